@@ -1,0 +1,134 @@
+"""Finding values in text whatever their width, case or invisible characters, with offsets into the original."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+# Scripts written without spaces (Thai, kana, Han) or with attached particles (Hangul): a value may start anywhere.
+UNSPACED = "\u0e00-\u0e7f\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+_LETTER = f"(?:[^\\W_{UNSPACED}]|[\u0300-\u036f])"
+_TOKEN = re.compile(f"{_LETTER}+|\\S")
+_INSIDE_WORD = re.compile(f"(?<={_LETTER}){_LETTER}")
+_HAN = re.compile("[\u3400-\u9fff]")
+_LATIN_WORD = re.compile("[A-Za-z]+")
+
+
+class _Table(dict[int, str]):
+    """A `str.translate` table that fills itself."""
+
+    def __init__(self, loose: bool) -> None:
+        self.loose = loose
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        if unicodedata.category(char) == "Cf":
+            plain = ""
+        elif self.loose:
+            plain = " " if char.isspace() else unicodedata.normalize("NFKD", char).casefold()
+        else:
+            plain = unicodedata.normalize("NFKC", char)
+        self[code] = plain = re.sub("[\u2010-\u2013\u2212]", "-", plain).replace("\u2019", "'")
+        return plain
+
+
+_PLAIN, _LOOSE = _Table(loose=False), _Table(loose=True)
+
+
+class Folded:
+    """Text with ordinary widths and no invisible characters; if `loose`, also in one case and one accent form."""
+
+    def __init__(self, original: str, *, loose: bool = False) -> None:
+        self._table = _LOOSE if loose else _PLAIN
+        self._original = original
+        self._ends: list[int] = []
+        self.text = original.translate(self._table)
+
+    def original(self, start: int, end: int) -> tuple[int, int]:
+        """Where `text[start:end]` stands in the original."""
+        if self._original.isascii():
+            return start, end
+        if not self._ends:
+            self._ends = list(accumulate(map(len, map(self._table.__getitem__, map(ord, self._original)))))
+        return bisect_right(self._ends, start), bisect_left(self._ends, end) + 1
+
+
+def fold(value: str) -> str:
+    """The form that all spellings of a value share."""
+    return "".join(value.translate(_LOOSE).split())
+
+
+def is_word(text: str, start: int, end: int) -> bool:
+    """Whether the range cuts no word: "Lan" is not a word in "plan", but is one in "叫Lan的"."""
+    return not (_INSIDE_WORD.match(text, start) or _INSIDE_WORD.match(text, end))
+
+
+def language(text: str) -> str:
+    """ "zh" where Chinese characters outnumber Latin words, else "en"."""
+    return "zh" if len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
+
+
+def spellings(value: str, text: str) -> Iterator[tuple[int, int]]:
+    """The ranges where `value` stands as a word, in any case, spacing or width."""
+    wanted = fold(value)
+    if not wanted or wanted not in fold(text):
+        return
+    folded = Folded(text, loose=True)
+    places = [place for place, char in enumerate(folded.text) if not char.isspace()]
+    packed = "".join(folded.text.split())
+    at = packed.find(wanted)
+    while at >= 0:
+        start, end = places[at], places[at + len(wanted) - 1] + 1
+        found = is_word(folded.text, start, end)
+        if found:
+            yield folded.original(start, end)
+        at = packed.find(wanted, at + (len(wanted) if found else 1))
+
+
+# Names that are also everyday words: knowing "Will" must not hide "will".
+_EVERYDAY = frozenset(
+    "amber april august baker bill black brook brown carol chase cook daisy dawn dean drew earl faith frank gene grace "
+    "grant gray green hall hill holly hope hunter iris jack jade june king lane lily long march mark mason miles nick "
+    "olive page park pearl penny price reed rich robin rose ruby sandy song summer violet white will wood young".split()
+)
+
+
+class Lexicon(Generic[T]):
+    """Values to find wherever they stand as words. Adding or removing one takes constant time.
+
+    Case and width are ignored, except that a short or everyday word must be spelled as it was added or in capitals.
+    A value of one character is never found: it would be everywhere.
+    """
+
+    def __init__(self) -> None:
+        self._entries: dict[str, dict[str, T]] = {}
+        self._lengths: dict[str, set[int]] = {}
+
+    def add(self, value: str, entry: T) -> None:
+        key = value.translate(_LOOSE).strip()
+        if len(value.strip()) > 1 and (first := _TOKEN.match(key)):
+            self._entries.setdefault(key, {})[value] = entry
+            self._lengths.setdefault(first[0], set()).add(len(key))
+
+    def remove(self, value: str) -> None:
+        self._entries.get(value.translate(_LOOSE).strip(), {}).pop(value, None)
+
+    def find(self, text: str) -> Iterator[tuple[int, int, T]]:
+        """Every occurrence with its entry, by start; occurrences may overlap."""
+        if not self._entries:
+            return
+        folded = Folded(text, loose=True)
+        for token in _TOKEN.finditer(folded.text):
+            for length in self._lengths.get(token[0], ()):
+                start = token.start()
+                key = folded.text[start : start + length]
+                if len(key) == length and key in self._entries and is_word(folded.text, start, start + length):
+                    first, last = folded.original(start, start + length)
+                    strict = key.isascii() and key.isalpha() and (length <= 3 or key in _EVERYDAY)
+                    for value, entry in self._entries[key].items():
+                        if not strict or text[first:last] in (value.strip(), value.strip().upper()):
+                            yield first, last, entry
