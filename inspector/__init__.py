@@ -1,1 +1,9 @@
-"""Memory Privacy Inspector."""
+"""Memory Privacy Inspector.
+
+The names exported here and the command line are the public interface. Everything else in the package is internal.
+"""
+
+from inspector.errors import InputError, InspectorError, ModelError
+from inspector.shield import Shield
+
+__all__ = ["InputError", "InspectorError", "ModelError", "Shield"]

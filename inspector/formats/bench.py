@@ -1,0 +1,114 @@
+"""MemPrivacy-Bench: one user a line, with `dialogues` whose `privacy_info` items name the private text."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from inspector.conversation import DEFAULT_OWNER, Conversation, Item, Message, Span
+from inspector.errors import InputError
+from inspector.formats.reading import Reading, Unreadable
+from inspector.taxonomy import TYPES, Level
+from inspector.text import is_word
+
+
+def recognises(record: dict[str, Any]) -> bool:
+    return "dialogues" in record
+
+
+def read(record: dict[str, Any], reading: Reading) -> None:
+    extra = reading.kept({key: value for key, value in record.items() if key not in ("uuid", "dialogues")})
+    metadata = extra["metadata"] = extra.get("metadata") or {}
+    if not isinstance(metadata, dict):
+        raise Unreadable('"metadata" is not an object; write it as {"user_name": "..."}')
+    owner, title = reading.text(metadata, "user_name").strip(), reading.text(metadata, "title")
+    metadata.pop("user_name", None)
+    metadata.pop("title", None)
+    messages = [_message(turn, reading) for turn in reading.messages(record, "dialogues")]
+    reading.add(messages, owner, title=title or owner, uuid=reading.text(record, "uuid"), extra=extra)
+
+
+def _message(turn: dict[str, Any], reading: Reading) -> Message:
+    if "content" not in turn:
+        raise Unreadable('the message has no "content"; add its text')
+    content = reading.text(turn, "content")
+    audience = turn.get("audience") or []
+    if not isinstance(audience, list) or not all(isinstance(name, str) for name in audience):
+        raise Unreadable('"audience" is not a list of names; write it as ["Ana", "Bo"]')
+    spans: dict[object, Span] = {}
+    unplaced = []
+    for entry in reading.objects(turn, "privacy_info"):
+        item = _item(entry, reading)
+        ranges = _ranges(entry, item.text, content, reading)
+        if not ranges:
+            unplaced.append(item)
+        for start, end in ranges:
+            span = Span(start, end, item.type, item.level, source="imported", reason="The file labels it.")
+            spans.setdefault(span.label, span)
+    return Message(
+        reading.role(turn),
+        content,
+        reading.text(turn, "speaker").strip(),
+        reading.time(turn),
+        tuple(map(reading.clean, audience)),
+        None if turn.get("privacy_info") is None else tuple(spans.values()),
+        tuple(unplaced),
+    )
+
+
+def _item(entry: dict[str, Any], reading: Reading) -> Item:
+    type = reading.text(entry, "privacy_type").strip()
+    if not type or entry.get("original_text") is None:
+        raise Unreadable('a label lacks "original_text" or "privacy_type"; add it or remove the label')
+    try:
+        level = Level.parse(entry.get("privacy_level"))
+    except InputError as error:
+        raise Unreadable(str(error)) from None
+    if type not in TYPES:
+        reading.note(f"Labels of the unknown type “{type[:60]}”, kept as they are")
+    return Item(reading.text(entry, "original_text"), type, level)
+
+
+def _ranges(entry: dict[str, Any], text: str, content: str, reading: Reading) -> list[tuple[int, int]]:
+    """An item with offsets is one occurrence. One without stands for all, leaving out those inside other words."""
+    start, end = entry.get("start"), entry.get("end")
+    placed = isinstance(start, int) and isinstance(end, int)
+    if isinstance(start, int) and start >= 0 and end == start + len(text) and text and content.startswith(text, start):
+        return [(start, start + len(text))]
+    ranges = [match.span() for match in re.finditer(re.escape(text), content)] if text.strip() else []
+    if not ranges:
+        reading.note("Labels whose text is not in their message, skipped")
+    elif placed:
+        reading.note("Labels whose offsets missed their text, moved to it")
+    return [each for each in ranges if is_word(content, *each)] or ranges
+
+
+def record_of(conversation: Conversation, labels: Iterable[Iterable[Span] | None]) -> dict[str, Any]:
+    """A conversation in this layout. A message whose labels are None gets no `privacy_info`: it is not labelled."""
+    metadata = dict(conversation.extra.get("metadata", {}))
+    if conversation.owner != DEFAULT_OWNER:
+        metadata["user_name"] = conversation.owner
+    if conversation.title not in ("", conversation.owner):
+        metadata["title"] = conversation.title
+    turns = [_turn(message, spans) for message, spans in zip(conversation.messages, labels, strict=True)]
+    return {"uuid": conversation.uuid, "questions": [], **conversation.extra, "metadata": metadata, "dialogues": turns}
+
+
+def _turn(message: Message, spans: Iterable[Span] | None) -> dict[str, Any]:
+    optional = {"speaker": message.speaker, "date": message.time, "audience": list(message.audience), "id": message.id}
+    turn = {"role": message.role, "content": message.content} | {k: v for k, v in optional.items() if v}
+    if spans is None:
+        return turn
+    items = [
+        {
+            "original_text": span.text(message.content),
+            "privacy_type": span.type,
+            "privacy_level": span.level,
+            "start": span.start,
+            "end": span.end,
+            "score": round(span.score, 3),
+            "source": span.source,
+            "reason": span.reason,
+        }
+        for span in spans
+    ]
+    return turn | {"privacy_info": items}

@@ -1,0 +1,1 @@
+"""Swapping private spans for placeholders, and back."""

@@ -1,0 +1,94 @@
+"""How a placeholder is spelled, and how it is recognised after a language model has rewritten it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+UNTYPED = "Mask"
+LITERAL = "Literal"
+BLANK = "***"
+
+Key = tuple[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Placeholder:
+    """`<Medical_Health_2>` has the stem "Medical_Health" and the number 2."""
+
+    stem: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"<{self.stem}_{self.number}>"
+
+    @property
+    def key(self) -> Key:
+        """What every rewriting of this placeholder has in common."""
+        return re.sub("[^a-z0-9]", "", self.stem.lower()), self.number
+
+
+class Sighting(NamedTuple):
+    start: int
+    end: int
+    placeholder: Placeholder
+
+
+@lru_cache(maxsize=1024)
+def stem_of(type: str) -> str:
+    return "_".join(re.findall("[A-Za-z0-9]+", type.replace("'", ""))) or "Private"
+
+
+# Brackets count only in pairs, so that a character beside a placeholder is never taken for a part of it.
+_BRACKETS = [
+    ("<", ">"),
+    ("＜", "＞"),
+    ("〈", "〉"),
+    ("&lt;", "&gt;"),
+    ("&amp;lt;", "&amp;gt;"),
+    ("&#60;", "&#62;"),
+    ("&#x3c;", "&#x3e;"),
+    ("%3c", "%3e"),
+    ("\\u003c", "\\u003e"),
+    ("\\x3c", "\\x3e"),
+    ("\\<", "\\>"),
+]
+_UNDERSCORE = r"\\?_"
+_GAP = rf"(?:{_UNDERSCORE}|[ -])"
+_MAY_HOLD_ONE = re.compile(r"_[0-9]|[0-9] ?[>＞〉&%\\]")
+
+
+class Scanner:
+    """Finds placeholders with the given stems: escaped, in another case, spaced out or without their brackets."""
+
+    def __init__(self, stems: frozenset[str]) -> None:
+        def named(inner: str, last: str) -> str:
+            names = "|".join(stem.replace("_", inner) for stem in sorted(stems))
+            return f"(?P<stem>{names}){last}(?P<number>[0-9]{{1,9}})"
+
+        loose = named(_GAP + "?", _GAP)
+        forms = [f"{re.escape(left)} ?{loose} ?{re.escape(right)}" for left, right in _BRACKETS]
+        forms.append(r"\\<" + named(r"\\_", r"\\_") + ">")  # Markdown writers escape only the opening bracket.
+        bracketed = "|".join(forms)
+        bare = r"(?:(?<![a-z0-9])(?<![a-z0-9]_)|(?<=\\[nt]))" + named(_UNDERSCORE, _UNDERSCORE)
+        flags = regex.IGNORECASE | regex.ASCII
+        self._whole = regex.compile(f"{bracketed}|{bare}(?![a-z0-9]|_[a-z0-9])", flags)
+        # The closing class matches nothing, so this can only match in part, by running into the end of the text.
+        self._unfinished = regex.compile(rf"(?:{bracketed}|{bare}_?)[^\s\S]", flags)
+
+    def find(self, text: str, start: int = 0) -> Iterator[Sighting]:
+        if _MAY_HOLD_ONE.search(text):
+            for match in self._whole.finditer(text, start):
+                yield Sighting(*match.span(), Placeholder(match["stem"], int(match["number"])))
+
+    def settled(self, text: str, start: int) -> int:
+        """How much of a growing text reads the same whatever comes next."""
+        unfinished = self._unfinished.search(text, start, partial=True)
+        cut = unfinished.start() if unfinished else len(text)
+        return next((seen.start for seen in self.find(text, start) if seen.start < cut < seen.end), cut)
+
+
+scanner = lru_cache(maxsize=16)(Scanner)

@@ -1,0 +1,87 @@
+"""Masking for programs that talk to a cloud model."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+
+from inspector.conversation import DEFAULT_OWNER, Conversation, Message
+from inspector.detect import Detector, load_detector
+from inspector.errors import ModelError
+from inspector.masking.mask import Known, Mode, echoes, mask, masked_text
+from inspector.masking.placeholders import LITERAL
+from inspector.masking.restore import pieces, restore, restore_stream
+from inspector.masking.vault import Vault
+from inspector.taxonomy import Level, Policy
+
+
+class Shield:
+    """Masks text on its way to the cloud and restores the reply.
+
+    `level` is the lowest level to hide. `mode` is "typed", "untyped" or "irreversible". `detector` is "default",
+    "rules" or a `Detector`. The vault starts empty and lives in memory; with `workspace`, it is `owner`'s vault there,
+    and the workspace stays open until `close`.
+    """
+
+    def __init__(
+        self,
+        level: str = "PL2",
+        *,
+        mode: str = "typed",
+        detector: str | Detector = "default",
+        owner: str = DEFAULT_OWNER,
+        workspace: str | PathLike[str] | None = None,
+    ) -> None:
+        self._policy = Policy(Level.parse(level))
+        self._mode = Mode.parse(mode)
+        self._detector = load_detector(detector) if isinstance(detector, str) else detector
+        self._owner = owner
+        self._lock = threading.Lock()
+        self._known = Known()
+        self._vault = Vault()
+        self._store = None
+        if workspace is not None:
+            from inspector.store import Store
+
+            self._store = Store(Path(workspace))
+            self._vault = Vault(self._store.vaults.read(owner))
+        self._levels: dict[str, Level] = {}
+        for entry in self._vault.entries():
+            if entry.value and entry.type != LITERAL:
+                self._learn(entry.value, entry.type, entry.level)
+
+    def mask(self, text: str) -> str:
+        """The text with its private spans, and every value found in earlier calls, replaced."""
+        [spans] = self._detector(Conversation((Message("user", text),), self._owner))
+        if spans is None:
+            raise ModelError("The detector could not analyse the text, so it was not masked; try again.")
+        with self._lock:
+            for span in spans:
+                self._learn(span.text(text), span.type, span.level)
+            found = [*spans, *echoes(text, spans, self._known)]
+            swaps = mask(text, found, self._vault, self._policy, self._mode)
+            if self._store:
+                self._store.vaults.save(self._owner, self._vault)
+        return masked_text(text, swaps)
+
+    def restore(self, reply: str) -> str:
+        """The reply with the values back in. Placeholders that the vault does not hold stay as they are."""
+        return restore(reply, self._vault)
+
+    def restore_stream(self, chunks: Iterable[str]) -> Iterator[str]:
+        """`restore` for a reply that arrives in chunks, which may split a placeholder anywhere."""
+        return restore_stream(chunks, self._vault)
+
+    def unrestored(self, reply: str) -> list[str]:
+        """The placeholders in a reply that `restore` has to leave."""
+        return [piece.text for piece in pieces(reply, self._vault) if piece.lost]
+
+    def close(self) -> None:
+        """Let go of the workspace, if there is one."""
+        if self._store:
+            self._store.close()
+
+    def _learn(self, value: str, type: str, level: Level) -> None:
+        if level > self._levels.get(value, Level.PL1):
+            self._levels[value] = level
+            self._known.add(value, (type, level))
