@@ -1,0 +1,84 @@
+"""The names of a conversation's owner and speakers."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from inspector.conversation import Conversation, Span
+from inspector.detect.rules.rule import HAN
+from inspector.taxonomy import TYPES
+from inspector.text import Lexicon
+
+_TYPE = "Real Name"
+_TITLES = re.compile(
+    r"""^ (?: (?: dr | mr | mrs | ms | mx | miss | prof | professor | doctor | sir | dame | rev | nurse ) [. ]+ )+
+    | [, ]{1,2} (?: jr | sr | ii | iii | ph\.?d | m\.?d | esq ) \.? $
+    | (?<=..) (?: 先生 | 女士 | 小姐 | 老师 | 医生 | 教授 | 博士 | 经理 | 律师 ) $
+    | [ ]? \( [^()]{0,40} \) $""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_GENERIC = re.compile(
+    r"""(?: the[ ] )? (?: me | i | you | myself | self | user | human | person | speaker | assistant | ai | bot | chatbot
+      | model | system | tool | function | agent | customer | client | support | admin | guest | unknown | anonymous
+      | owner | host | patient | doctor | nurse | teacher | student | interviewer | caller | operator | friend | boss
+      | mom | mum | dad | chatgpt | gpt | claude | gemini | copilot | developer | participant | default | test | team
+      | 我 | 你 | 本人 | 自己 | 用户 | 助手 | 助理 | 系统 | 客服 | 客户 | 机器人 | 管理员 | 医生 | 患者 | 老师 | 学生 | 对方
+      | 朋友 | 老板 | 妈妈 | 爸爸 | 匿名 ) (?: [ _-]? \d+ | [ _-] [a-z] )?
+    | [\W\d_]* | .""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Alone, these are more often words than names, even with a capital.
+_EVERYDAY = frozenset(
+    "amber april art august autumn baker bell best bill bin bishop black bob brook brown can carol case chance chase "
+    "church cook cross daisy dawn day dean del della den der des don dos drew earl early east faith field fisher ford "
+    "fox frank gene glass gold good grace grant gray green grey guy hall hill holly hope house hunter iris ivy jack "
+    "jade joy july june king knight lane law lily little long love major man march mark mason max may miles moon "
+    "nick north olive page park pat pearl penny price ray reed rice rich river rob robin rose ruby sandy sky small "
+    "snow son song south spring star stone strong sue summer sun van violet von ward wells west white will winter "
+    "wolf wood young 高兴 文明 文化 成功 光明 国家 建设 和平 安全 健康 美丽 希望 明天 未来 平安 阳光 智慧 胜利 方便 学习".split()
+)
+_CHINESE_NAME = re.compile(f"(?:欧阳|司马|上官|诸葛|司徒|皇甫|慕容|令狐|[{HAN}])([{HAN}]{{2}})")
+_FULL = Span(0, 0, _TYPE, TYPES[_TYPE].level, 0.95, "rule:speaker_name", "It is the name of the owner or a speaker.")
+_PART = Span(0, 0, _TYPE, TYPES[_TYPE].level, 0.6, "rule:speaker_name_part", "It is a speaker's given or family name.")
+
+
+def known_names(conversation: Conversation) -> Lexicon[Span]:
+    """Each spelling of the people's names, with the span to copy where it occurs."""
+    people = [conversation.owner, *(message.speaker for message in conversation.messages if message.role == "user")]
+    spellings: dict[str, Span] = {}
+    for person in dict.fromkeys(people):
+        name = _TITLES.sub("", " ".join(unicodedata.normalize("NFKC", person).split())).strip()
+        if _GENERIC.fullmatch(name):
+            continue
+        parts = [part for part in re.split("[ ,·•・]+", name) if part]
+        for part in _short_forms(parts):
+            spellings.setdefault(part, _PART)
+        for form in _full_forms(name, parts):
+            spellings[form] = _PART if form.lower() in _EVERYDAY else _FULL
+    lexicon: Lexicon[Span] = Lexicon()
+    for spelling, span in spellings.items():
+        lexicon.add(spelling, span)
+    return lexicon
+
+
+def _full_forms(name: str, parts: list[str]) -> Iterator[str]:
+    yield name
+    yield _without_accents(name)
+    if len(parts) > 1:
+        first, last = parts[0], parts[-1]
+        yield from (f"{first} {last}", f"{last}, {first}", f"{last} {first}")
+
+
+def _short_forms(parts: list[str]) -> Iterator[str]:
+    if len(parts) == 1:
+        given = _CHINESE_NAME.fullmatch(parts[0])
+        parts = [given[1]] if given else []
+    for part in parts:
+        long_enough = len(part) >= (3 if part.isascii() else 2) and not part.endswith(".")
+        if long_enough and part.lower() not in _EVERYDAY and not _GENERIC.fullmatch(part):
+            yield part
+            yield _without_accents(part)
+
+
+def _without_accents(name: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name)))
