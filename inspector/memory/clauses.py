@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# Callers blank each label with one of these, so that nothing inside it reads as punctuation or as a cue.
+# Callers lower the case and blank each label with one of these, so that nothing inside it reads as punctuation or as a cue.
 VALUE, PERSON = "\x01", "\x02"
 
 _BREAK = re.compile(
-    r"(?P<stop>[\n\r。！？；;]|[.!?](?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!Mrs\.)(?<!\.g\.)(?=[\"”’')*]{0,3}(?:\s|$))|[!?](?!\w=))"
-    r"|[，—…|]|[,:：](?!\d|//)| (?=[-–] |(?:but|because|while|whereas|although|which)\b|(?:and|so) (?:I|my|s?he|we|your?)\b)"
+    r"(?=[\n\r。！？；;.!?，—…|,:： ])(?:(?P<stop>[\n\r。！？；;]|[!?](?!\w+=)"
+    r"|\.(?<!\b[a-z]\.)(?<!\b[dms][rst]\.)(?<!mrs\.)(?=[\"”’')*]{0,3}\s))|[，—…|]|[,:：](?!(?<=\d.)\d|//)"
+    r"| (?=[-–] |(?:but|because|while|whereas|although|which|since)\b|(?:and|so) (?:i|my|s?he|we|your?)\b))"
 )
-_OPENING = re.compile(r"(?:[\s*#>•_`,，、)）”\-–—]|\d{1,2}[.)、] |(?:and|but|so|because|while|although|also) )*", re.I)
-_CUT_WORD = re.compile(f"[{VALUE}{PERSON}A-Za-z0-9'’]*")
+_OPENING = re.compile(r"(?:[\s*#>•_`,，、)）”\-–—]|\d{1,2}[.)、] |(?:and|but|so|because|while|although|since|also) )*")
+# Where a run-on is cut: at a joint if there is one in reach, else between words.
+_JOINT = re.compile(r"[、(（]| (?:and|that|to|for|with|when|after|before|as|so|in|from|by) |以及|并且")
+_CUT_WORD = re.compile(f"[{VALUE}{PERSON}a-z0-9'’]*")
 _ENOUGH = 24  # bytes around the labels: in UTF-8, a Chinese character says about as much as three letters
-_REACH = 110
+_REACH = 130  # bytes on either side of a value
 
 
 class Clause(NamedTuple):
@@ -43,19 +46,32 @@ def size(blanked: str) -> int:
     return len(blanked.encode(errors="replace").translate(None, b"\x01\x02*_ "))
 
 
+def trim(blanked: str, start: int, end: int) -> tuple[int, int]:
+    """The range without bullets, linking words and stray marks at its ends."""
+    start = _past(_OPENING, blanked, start, end)
+    return start, start + len(blanked[start:end].rstrip(" \t*_`(（、,，:："))
+
+
 def excerpt(blanked: str, parts: list[Clause], index: int, start: int, end: int) -> tuple[int, int]:
-    """The range to show for `start..end` of clause `index`: a fragment takes in its neighbours, and a run-on is cut."""
+    """The range to show for `start..end` of clause `index`: a fragment takes in its neighbours, a run-on is cut."""
     first = last = parts[index]
-    low, high = max(start - _REACH, 0), end + _REACH
+    around = blanked[max(start - _REACH, 0) : start] + blanked[end : end + _REACH]
+    reach = _REACH * (len(around) + 1) // (len(around.encode(errors="replace")) + 1)
+    low, high = max(start - reach, 0), end + reach
     for step in (-1, 1, -2, 2):
         if size(blanked[max(first.start, low) : min(last.end, high)]) >= _ENOUGH:
             break
         other = parts[index + step] if 0 <= index + step < len(parts) else None
         if other and other.sentence == first.sentence and low <= other.start and other.end <= high:
             first, last = min(first, other), max(last, other)
-    left = first.start if first.start >= low else _past(_CUT_WORD, blanked, low, start)
-    right = last.end if last.end <= high else high - _past(_CUT_WORD, blanked[end:high][::-1], 0, _REACH)
-    return _past(_OPENING, blanked, left, start), end + len(blanked[end:right].rstrip(" \t*_`(（、"))
+    left, right = first.start, last.end
+    if left < low:
+        joint = _JOINT.search(blanked, low, start - reach // 4)
+        left = joint.end() if joint else _past(_CUT_WORD, blanked, low, start)
+    if right > high:
+        joints = [joint.start() for joint in _JOINT.finditer(blanked, end, high)]
+        right = joints[-1] if joints else high - _past(_CUT_WORD, blanked[end:high][::-1], 0, reach)
+    return trim(blanked, left, right)
 
 
 def _past(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:

@@ -32,18 +32,19 @@ _FILLER = frozenset(
     "never longer anymore now currently current recently recent just still also really very quite actually usually "
     "always often some take takes taking took use uses using used get got stop stopped quit diagnosed diagnosis suffer "
     "suffers suffering history mild mildly moderate severe chronic acute occasional slight persistent recurring frequent "
-    "daily nightly twice once prescription prescribed medication supplement supplements symptoms flare up ups episodes "
+    "heavily severely discontinued former daily nightly twice once prescription prescribed medication supplement supplements symptoms flare up ups episodes "
     "like likes love loves enjoy enjoys prefer prefers hate hates dislike dislikes can stand fan big favorite favourite "
     "live lives living move moved work works working job".split()
 )
 _FILLER_ZH = re.compile(
-    "不喜欢|喜欢|讨厌|热爱|喜爱|偏爱|爱吃|爱喝|确诊|诊断|患有|服用|停用|补充剂?|正在|已经|目前|现在|最近|一直|偶尔|经常|每[天日晚]|长期|"
-    "严重|轻[微度]|中度|重度|慢性|急性|剧烈|持续|反复|发作|症状|问题|病史|非常|特别|不再|一[名位个些]|搬[到去来]|住在|工作|"
+    "不喜欢|喜欢|讨厌|热爱|喜爱|偏爱|爱吃|爱喝|确诊|诊断|患有|服用|停用|停止|还清|结清|补充剂?|正在|已经|目前|现在|最近|一直|偶尔|经常|每[天日晚]|长期|"
+    "严重|轻[微度]|中度|重度|慢性|急性|原发性|剧烈|持续|反复|发作|症状|问题|病史|非常|特别|不再|一[名位个些]|搬[到去来]|住在|工作|"
     "[我你您他她]们?|[的了着是在有很也都还会吃和与及得]"
 )
+_LONG = 300  # a longer label, such as a private key, is only ever repeated word for word
 _DOSE = re.compile(r"(?<![\d.])\d+(?:\.\d+)? ?(?:mg|mcg|iu|ml|毫克)(?![a-z/])")
 _READING = re.compile(
-    r"(?<![\d.])(?:\d{2,3}/\d{2,3}|\d+(?:\.\d+)?(?= ?(?:kg|cm|bpm|lbs?|mmol|mg/|公斤|厘米|次/分))|\d+\.\d+)"
+    r"(?<![\d.])(?:\d{2,3}/\d{2,3}|\d+(?:\.\d+)? ?(?:kg|cm|bpm|lb|公斤|厘米)|\d+\.\d+|\d+(?= ?(?:mmol|mg/|次/分)))"
 )
 _CURRENCIES = {
     word: words.split()[0]
@@ -104,7 +105,7 @@ def _phone(text: str) -> str:
 
 def _account(text: str) -> str:
     found = _TAIL.search(text)
-    return _code(found[1] or found[2]) if found else ""
+    return _code(found[1] or found[2]) if found else _amount(text)
 
 
 def _amount(text: str) -> str:
@@ -126,7 +127,8 @@ def _reference(text: str) -> str:
 
 def _health(text: str) -> str:
     text = _DOSE.sub(" ", text)
-    return " ".join(_READING.findall(text)) or gist(text)
+    readings = ",".join(_READING.findall(text)).replace("公斤", "kg").replace("厘米", "cm")
+    return _exact(readings) or gist(text)
 
 
 def _address(text: str) -> str:
@@ -164,4 +166,6 @@ IDENTIFIERS = frozenset({"email", "phone", "host", "password", "code", "id", "do
 def canonical(type: str, text: str) -> tuple[str, str]:
     """The kind and the value of a label's plain text."""
     kind, read = _READERS.get(type, (topic(type) if type in TYPES else type, gist))
+    if len(text) > _LONG:
+        return kind, _exact(text)
     return kind, read(text) or gist(text) or _exact(text)
