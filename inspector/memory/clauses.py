@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# Callers lower the case and blank each label with one of these, so that nothing inside it reads as punctuation or as a cue.
+# Callers lower the case and blank each label with one of these, so that nothing in it reads as punctuation or a cue.
 VALUE, PERSON = "\x01", "\x02"
 
 _BREAK = re.compile(
@@ -15,8 +15,11 @@ _BREAK = re.compile(
 _OPENING = re.compile(r"(?:[\s*#>•_`,，、)）”\-–—]|\d{1,2}[.)、] |(?:and|but|so|because|while|although|since|also) )*")
 # Where a run-on is cut: at a joint if there is one in reach, else between words.
 _JOINT = re.compile(r"[、(（]| (?:and|that|to|for|with|when|after|before|as|so|in|from|by) |以及|并且")
-_CUT_WORD = re.compile(f"[{VALUE}{PERSON}a-z0-9'’]*")
-_ENOUGH = 24  # bytes around the labels: in UTF-8, a Chinese character says about as much as three letters
+# Two values joined by "and" are shown apart, unless the second would stand bare.
+_FIRST = re.compile(f"[^{VALUE}]*?( and |[、和])[^{VALUE}]*{VALUE}")
+_SECOND = re.compile(f"{VALUE}(?: and |[、和])([^{VALUE}]{{4,}})$")
+_CUT_WORD = re.compile(f"[{VALUE}{PERSON}a-z0-9'’\\[\\]]*")
+_ENOUGH = 20  # bytes around the labels: in UTF-8, a Chinese character says about as much as three letters
 _REACH = 130  # bytes on either side of a value
 
 
@@ -41,7 +44,7 @@ def clauses(blanked: str) -> Iterator[Clause]:
             parts = []
 
 
-def size(blanked: str) -> int:
+def _size(blanked: str) -> int:
     """How much a text says outside its labels."""
     return len(blanked.encode(errors="replace").translate(None, b"\x01\x02*_ "))
 
@@ -59,12 +62,19 @@ def excerpt(blanked: str, parts: list[Clause], index: int, start: int, end: int)
     reach = _REACH * (len(around) + 1) // (len(around.encode(errors="replace")) + 1)
     low, high = max(start - reach, 0), end + reach
     for step in (-1, 1, -2, 2):
-        if size(blanked[max(first.start, low) : min(last.end, high)]) >= _ENOUGH:
+        said = _size(blanked[max(first.start, low) : min(last.end, high)])
+        if said + (end - start) // 2 >= _ENOUGH and said:
             break
         other = parts[index + step] if 0 <= index + step < len(parts) else None
-        if other and other.sentence == first.sentence and low <= other.start and other.end <= high:
+        near = other and other.sentence == first.sentence and low <= other.start and other.end <= high
+        # A neighbour with a value of its own is another statement.
+        if other and near and not (said > 3 and VALUE in blanked[other.start : other.end]):
             first, last = min(first, other), max(last, other)
     left, right = first.start, last.end
+    if found := _SECOND.search(blanked, max(left, low), start):
+        left = found.start(1)
+    if found := _FIRST.match(blanked, end, min(right, high)):
+        right = found.start(1)
     if left < low:
         joint = _JOINT.search(blanked, low, start - reach // 4)
         left = joint.end() if joint else _past(_CUT_WORD, blanked, low, start)

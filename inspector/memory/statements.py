@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from inspector.conversation import Message, Span
 from inspector.memory import cues
-from inspector.memory.clauses import PERSON, VALUE, Clause, clauses, excerpt, size, trim
-from inspector.memory.values import IDENTIFIERS, RELATIONS, canonical, gist, person, plain, topic
+from inspector.memory.clauses import PERSON, VALUE, Clause, clauses, excerpt, trim
+from inspector.memory.values import IDENTIFIERS, RELATIONS, UNIQUE, canonical, gist, liking, person, plain, topic
 from inspector.taxonomy import Level
 
 _FORGOTTEN = "[forgotten]"
@@ -56,21 +56,20 @@ class _Reading:
 
     def __init__(self, message: Message, spans: Sequence[Span], owner: str) -> None:
         self.content, self.role = message.content, message.role
-        self.owner = self.speaker_name = person(plain(owner))[1] or [plain(owner)]
+        self.owner = self.name = person(plain(owner))[1] or [plain(owner)]
         if message.role == "user" and (speaker := plain(message.speaker)) not in ("", "user", "me"):
             name = person(speaker)[1] or [speaker]
-            self.speaker_name = self.owner if name == self.owner[:1] else name
-        self.speaker = "".join(self.speaker_name)
-        labels = sorted({span.label for span in spans}, key=lambda label: (label[0], -label[1], label[2:]))
-        self.mentions = [
-            Mention(start, end, type, level, self.entity(type, text))
-            for start, end, type, level in labels
-            if (text := self.text(start, end)) and (_FORGOTTEN not in text or gist(text.replace(_FORGOTTEN, "")))
-        ]
+            self.name = self.owner if name == self.owner[:1] else name
+        self.speaker = "".join(self.name)
+        labels = sorted(
+            {span.label for span in spans if span.start < span.end}, key=lambda label: (label[0], -label[1], label[2:])
+        )
+        labelled = [Mention(*label, self.entity(label[2], self.text(*label[:2]))) for label in labels]
+        self.mentions = [mention for mention in labelled if mention.entity]
         self.starts = [mention.start for mention in self.mentions]
         # Labels that overlap are one block, for which the first and outermost speaks.
         self.blocks: list[tuple[Mention, int]] = []
-        for mention in self.mentions:
+        for mention in labelled:
             if self.blocks and mention.start < self.blocks[-1][1]:
                 self.blocks[-1] = self.blocks[-1][0], max(mention.end, self.blocks[-1][1])
             else:
@@ -91,10 +90,13 @@ class _Reading:
         return tuple(self.mentions[bisect_left(self.starts, start) : bisect_left(self.starts, end)])
 
     def entity(self, type: str, text: str) -> str:
+        """Empty for a label that holds nothing, or nothing but the mark that forgetting leaves."""
+        if not text or (_FORGOTTEN in text and not gist(text.replace(_FORGOTTEN, ""))):
+            return ""
         if type not in _PEOPLE:
             return ":".join(canonical(type, text))
         relation, name = person(text)
-        for known in (self.speaker_name, self.owner):
+        for known in (self.name, self.owner):
             # A family name alone may be a relative's, unless the label says that it is a speaker's.
             if name and not relation and type == "Real Name" and set(name) <= set(known):
                 return f"person:{''.join(known)}"
@@ -105,33 +107,43 @@ class _Reading:
         for index, clause in enumerate(self.clauses):
             valued = False
             for main, end in self.blocks[bisect_left(places, clause.start) : bisect_left(places, clause.end)]:
-                if main.type in _PEOPLE:
+                if not main.entity:
+                    valued = True
+                elif main.type in _PEOPLE:
                     yield from self.about_person(clause, main, end)
                 else:
                     valued = True
                     yield from self.about_value(index, main, end)
             if self.role == "user" and not valued:
-                yield from self.about_life(clause)
+                yield from self.about_life(index)
 
     def statement(self, start: int, end: int, fact: str, main: Mention) -> Statement:
         others = (mention for mention in self.inside(start, end) if mention is not main)
         return Statement(start, end, fact, topic(main.type), (main, *others))
 
-    def about_value(self, index: int, main: Mention, end: int) -> Iterator[Statement]:
-        """What a clause says of a value, unless it is advice, a courtesy or a general question."""
-        clause = self.clauses[index]
+    def is_idle(self, clause: Clause, main: Mention, before: str, subject: str) -> bool:
+        """Whether a value stands in a general question, or in an assistant's advice, courtesy or own words."""
         kind, _, value = main.entity.partition(":")
-        before, text = self.blanked[max(clause.start, main.start - _NEAR) : main.start], self.text(main.start, main.end)
-        subject = self.subject(index, main.start)
-        if kind not in IDENTIFIERS and (clause.asks or self.role == "assistant"):
-            sentence = self.blanked[max(clause.sentence, main.start - _NEAR) : min(clause.end, end + _NEAR)] + text
-            figure = kind != "health" and " " not in value and not value.isalpha()
-            if self.role == "assistant" and (value.count(" ") >= _WORDY or cues.COURTESY.search(before)):
-                return
-            if (clause.asks or not figure) and subject == self.speaker and not cues.SPEAKER.search(sentence):
-                return
-            if cues.SUPPOSED.search(before) and not figure and not cues.OWNED.search(before[-50:]):
-                return
+        figure = kind != "health" and " " not in value and not value.isalpha()
+        if kind in IDENTIFIERS or (figure if self.role == "assistant" else not clause.asks):
+            return False
+        around = self.blanked[max(clause.sentence, main.start - _NEAR) : min(clause.end, main.end + _NEAR)]
+        personal = PERSON in around or cues.SPEAKER.search(around + self.text(main.start, main.end))
+        if subject == self.speaker and not personal:
+            return True
+        supposed = bool(cues.SUPPOSED.search(before)) and not cues.OWNED.search(before[-50:])
+        if self.role == "assistant":
+            return supposed or value.count(" ") >= _WORDY or bool(cues.COURTESY.search(before))
+        return supposed and kind in ("health", "travel")
+
+    def about_value(self, index: int, main: Mention, end: int) -> Iterator[Statement]:
+        """Whose a value is, and whether it still holds."""
+        clause, kind = self.clauses[index], main.entity.partition(":")[0]
+        before = self.blanked[max(clause.start, main.start - _NEAR) : main.start]
+        subject = "" if kind in UNIQUE else self.subject(index, main.start)
+        if self.is_idle(clause, main, before, subject):
+            return
+        text = self.text(main.start, main.end)
         if kind == "preferences":
             stance = "dislikes" if cues.DISLIKE.search(before[-24:] + text) else ""
         elif (
@@ -151,38 +163,51 @@ class _Reading:
         found = cues.INTRODUCTION.search(self.blanked, max(clause.sentence, main.start - 40), main.start)
         if found:
             relation = relation or RELATIONS.get(found["relation"], "name")
-        if name and relation:
+        written = self.content[main.start : main.end]
+        # What is left of "my lab partner" (lower case) or of a whole sentence about a relative is no name.
+        if relation and 0 < len(name) <= 6 and (relation == "name" or not written.isascii() or name[0] not in written):
             start = found.start() if found else main.start
             yield self.statement(start, end, f"{self.speaker}|{relation}|{main.entity}", main)
 
-    def about_life(self, clause: Clause) -> Iterator[Statement]:
+    def about_life(self, index: int) -> Iterator[Statement]:
         """What a clause plainly tells of somebody's life without a labelled value."""
-        found = cues.LIFE.match(self.blanked, clause.start, clause.end) if clause.end - clause.start <= _NEAR else None
-        if not found or self.blanked.startswith(("?", "？"), clause.end):
+        start, end, *_ = self.clauses[index]
+        if end - start > _NEAR or not (found := cues.LIFE.match(self.blanked, start, end)):
             return
-        about, text = found.lastgroup or "other", found.string[clause.start : clause.end]
-        words = gist(self.text(found.start(about), clause.end))
-        if words and _FORGOTTEN not in text and size(text) >= 8 and not cues.COURTESY.search(text):
-            if about == "preferences":
-                stance = "dislikes" if cues.DISLIKE.search(found[0]) else ""
-            else:
-                stance = "ended" if cues.NO_LONGER.search(found[0]) else ""
-            start, end = trim(self.blanked, clause.start, clause.end)
+        for following in self.clauses[index + 1 : index + 4]:
+            listed = self.blanked.startswith(", ", end) and end - start < 30 and following.end - start <= _NEAR
+            if (
+                not listed
+                or VALUE in self.blanked[end : following.end]
+                or cues.NEW_THOUGHT.match(self.blanked, end + 1)
+            ):
+                break
+            end = following.end
+        about, text = found.lastgroup or "other", self.blanked[start:end]
+        if _FORGOTTEN in text or cues.COURTESY.search(text) or self.blanked.startswith(("?", "？"), end):
+            return
+        told = self.text(found.start(about), end)
+        if about == "preferences":
+            words, stance = liking(told), "dislikes" if cues.DISLIKE.search(found[0]) else ""
+        else:
+            words, stance = gist(told), "ended" if cues.NO_LONGER.search(found[0]) else ""
+        if words:
+            start, end = trim(self.blanked, start, end)
             yield Statement(start, end, f"{self.who(found)}|{about}:{words}|{stance}", about, self.inside(start, end))
 
     def subject(self, index: int, at: int) -> str:
-        """Whose the value at `at` is: its possessor's, else the nearest subject's in its sentence, else the speaker's."""
+        """Whose the value at `at` is: its possessor's, else the nearest subject's, else the speaker's."""
         own = self.clauses[index]
         near = max(own.start, at - 50)
         if cues.POSSESSIVE.search(self.blanked, near, at):
             found = cues.POSSESSOR.search(self.blanked, near, at)
-            if found and not cues.SPEAKER.search(self.blanked, found.end(), at):
+            if found and not cues.HANDOVER.search(self.blanked, found.end(), at):
                 return self.who(found)
         for clause in reversed(self.clauses[max(index - 2, 0) : index + 1]):
             if clause.sentence != own.sentence or clause.start < at - _NEAR:
                 break
             found = cues.SUBJECT.match(self.blanked, clause.start, at)
-            if cues.SPEAKER.search(self.blanked, found.end() if found else clause.start, at):
+            if cues.HANDOVER.search(self.blanked, found.end() if found else clause.start, at):
                 break
             if found:
                 return self.who(found)
@@ -192,13 +217,13 @@ class _Reading:
         """The key of the person whom a cue matched; for a pronoun, of the last one named before it."""
         if unknown := found.groupdict().get("unknown"):
             earlier = list(cues.NAMED.finditer(self.blanked, max(found.start() - _NEAR, 0), found.start()))
-            return self.who(earlier[-1]) if earlier and unknown != _FORGOTTEN else "somebody"
+            return self.who(earlier[-1]) if earlier and unknown != _FORGOTTEN else f"{self.speaker}/somebody"
         relation, name = RELATIONS.get(found["relation"], ""), ""
         at = max(found.start("name"), found.start("called"))
         if at >= 0 and (index := bisect_right(self.blocks, at, key=lambda block: block[0].start)):
             main = self.blocks[index - 1][0]
             relation = relation or person(self.text(main.start, main.end))[0]
-            name = main.entity.removeprefix("person:")
+            name = main.entity.removeprefix("person:") or f"{self.speaker}/somebody"
         if relation in _ONLY_ONE or (relation and not name):
             return f"{self.speaker}/{relation}"
         return name or self.speaker
