@@ -23,7 +23,7 @@ NAMED = re.compile(_NAMED)
 SUBJECT = re.compile(_LEAD + _SOMEBODY)
 POSSESSIVE = re.compile(r"的|['’]s |\bh(?:is|er) ")  # a quick test that spares most values the next pattern
 POSSESSOR = re.compile(
-    rf"{_SOMEBODY}(?:(?:['’]s|(?<=his|her)) (?:(?!(?:to|for|with|and|at|in|on) )[a-z]+ ){{0,4}}"
+    rf"{_SOMEBODY}(?:(?:['’]s|(?<=his|her)) (?:(?!(?:to|for|with|and|at|in|on|my|your|the|an?|about) )[a-z]+ ){{0,4}}"
     r"|的[^\sa-z,，]{0,8})[ :：*]{0,3}$"
 )
 SPEAKER = re.compile(r"\b(?:i|me|my|we|our|you|your)\b|[我你您]")

@@ -140,10 +140,13 @@ class _Reading:
         """Whose a value is, and whether it still holds."""
         clause, kind = self.clauses[index], main.entity.partition(":")[0]
         before = self.blanked[max(clause.start, main.start - _NEAR) : main.start]
+        text = self.text(main.start, main.end)
         subject = "" if kind in UNIQUE else self.subject(index, main.start)
+        # A label may take in its own subject: "my father's asthma".
+        if subject and (found := cues.NAMED.match(text)) and found["relation"] and not found["called"]:
+            subject = self.who(found)
         if self.is_idle(clause, main, before, subject):
             return
-        text = self.text(main.start, main.end)
         if kind == "preferences":
             stance = "dislikes" if cues.DISLIKE.search(before[-24:] + text) else ""
         elif (

@@ -75,6 +75,8 @@ def fact(marked: str, role: Role = "user", speaker: str = "") -> str:
         ("寄到{home:杭州市西湖区梧桐路88号}。", "我住在{home:梧桐路 88 号}。"),
         ("{relative:我妻子Lena}来了。", "我老婆{person:Lena}很忙。"),
         ("I was {health:treated for a sprain}.", "My {health:sprain} hurts."),
+        ("My dad has {health:asthma}.", "I worry about {health:my father's asthma}."),
+        ("I have {health:asthma}.", "I'll tell her my {health:asthma} is fine."),
         ("我搬到了杭州。", "我现在住在杭州。"),
     ],
 )
