@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from inspector.conversation import Conversation, Span
 from inspector.detect.base import Advance, Findings
 from inspector.detect.merge import settle
-from inspector.detect.rules import contact
+from inspector.detect.rules import codes, contact, documents, money, network, passwords, places, preferences, secrets
 from inspector.detect.rules.engine import Reading
 from inspector.detect.rules.names import known_names
 from inspector.detect.rules.rule import Attempt, Named, Rule

@@ -1,0 +1,196 @@
+"""Passwords and security answers, and what tells any secret from the prose and code around it."""
+
+from inspector.detect.rules.rule import HAN, LETTER, UPPER, Check, Hit, Named, Rule, Shape, Value, compiled
+from inspector.detect.rules.values import NOT_DATE, NOT_QUANTITY, NOT_STANDARD, NOT_YEAR, unlike
+
+# A secret may hold any mark. It ends at a space, a quote, or the next field of a URL, an object or a connection string.
+_CHAR = (
+    rf"""(?: (?! [&;,][A-Za-z_ ]{{2,24}}[=:] | \\[n"] | </ | \.\.\. ) [!\#-&(-_a-~€£¥§{LETTER}] | '(?=\w) (?<=\w') )"""
+)
+_EDGE = rf"(?<![!\#-&+\-./0-9<?-Z\\^_a-z~{LETTER}]) (?<![^\s*]\*) (?![(\[*:=,])"
+TOKEN = rf"{_CHAR}{{1,2048}}+"
+BOLD_TOKEN = rf"{_EDGE} (?= [A-Za-z_.-]{{0,40}}+ [\d!-&*+?@^~] ) {_CHAR}{{6,256}}+"
+_CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+_STATES = frozenset(
+    "a about again also an and any at bad bcrypt blank bool broken but by bytes case change char complex correct due "
+    "empty enough false few field fine for forgotten from gone good great hard hidden how if in incorrect input "
+    "insecure int integer invalid kept key known lame leak long lost mine more my new nil no none not null number of "
+    "off ok okay old on one only optional or out over password plain plaintext private prompt public ready right safe "
+    "same secret secure sensitive sent set short shown simple so something stolen str string strong temporary terrible "
+    "text the there token too true undefined unique unknown up useless valid varchar very visible weak what when where "
+    "with written wrong yes you your yours bearer basic match login access easy important necessary different "
+    "complete clear correct critical essential crucial active current default insufficient sufficient me help".split()
+)
+
+
+def trim_token(hit: Hit) -> Hit:
+    """Shed the sentence's punctuation. A last "!" or "?" stays unless it follows a plain number: it may be the secret's."""
+    value = hit.value
+    for _ in range(8):
+        last = value[-1:]
+        unopened = last in _CLOSERS and value.count(last) > value.count(_CLOSERS[last])
+        if value.endswith("**") and "**" in hit.before(40):
+            value = value[:-2]
+        elif last and (last in ".,;:([\\" or unopened or (last in "!?" and value[:-1].isdigit())):
+            value = value[:-1]
+    return hit._replace(end=hit.start + len(value))
+
+
+def _is_quoted(hit: Hit) -> bool:
+    return hit.before(1) in tuple("\"'`“‘「『【") and hit.after(1) in tuple("\"'`”」』】\\")
+
+
+def _is_literal(hit: Hit) -> bool:
+    code = r"""(?: self | this | os | process | request | req | config | settings | env | args | user | data | form )\..*
+        | [A-Za-z_][A-Za-z_.]* [(\[] (?: [A-Za-z_.,=]* | \d{1,3} ) [)\]]? | [A-Za-z_][A-Za-z_.]* [(\[]"""
+    called = hit.after(2) in ('("', "('", '["', "['")
+    assigned = hit.before(3) == " = " and compiled(r"[A-Za-z_.]+").fullmatch(hit.value)
+    return _is_quoted(hit) or not (called or assigned or compiled(code).fullmatch(hit.value))
+
+
+def _is_stated(hit: Hit) -> bool:
+    """A plain word is a secret only where it is given as one: "is sunshine.", but not "is wrong" or "is saved there"."""
+    word = hit.value.rstrip("!?")
+    if not compiled(rf"[{HAN}]+ | [A-Z]?[a-z']+ (?: [-/_][a-z]+ )? | [A-Z]{{1,5}} | [\W\d]{{1,3}} | \W+").fullmatch(
+        word
+    ):
+        return bool(word)
+    if word.lower() in _STATES or len(word) < 4 - 2 * (not word.isascii()) or not any(map(str.isalpha, word)):
+        return False
+    if _is_quoted(hit) or hit.before(1) == "=" or compiled(r"--[\w-]+[ ]$").search(hit.before(24)):
+        return True
+    given = compiled(r"(?: \bis | \bwas | 's | \bto | \bjust | \bstill | [:是为成] ) [ *]{0,3} $").search(
+        hit.before(10)
+    )
+    ends = compiled(rf"[ ]? (?: $ | [\n.,;)*、。{HAN}] | (?:and|but|if|so|lol|btw|all|with|for)\b | [-—(] )").match(
+        hit.after(8)
+    )
+    describes = compiled(r"[\w-]* (?: ed | ing | ly | [ai]ble | ive | ous | ful | less | proof | tion ) $").match(word)
+    return bool(given and ends and not describes)
+
+
+def _is_mixed(hit: Hit) -> bool:
+    return all(compiled(kind).search(hit.value) for kind in ("[a-z]", "[A-Z]", r"\d", r"[!@#$%&*^] ."))
+
+
+SECRET_CHECKS = (
+    unlike(
+        r"""[A-Z]{2,} \d? (?: _[A-Z]+\d{0,2} )+ | \$[A-Z_]+ | \$[a-z_]+ | \$?\{.*\}? | \$\(.* | %\w+% | %s | %\(.* | <[\w -]+>
+        | \[[A-Za-z_ ]+\] | (?:[\w-]{0,8}[-_])? [*•xX.]{3,} | (?i: (?:your|insert|enter) [-_ ][a-z_ -]* | [a-z_-]+[-_]here )""",
+        "It is the name of a variable, or a placeholder.",
+    ),
+    Check("It is code that fetches the secret.", _is_literal),
+    unlike(r"https?://.* | [~.]{0,2}/[a-z.]+/.* | [\w.+-]+@[\w.-]+\.[a-z]{2,6}", "It is a link, a path or an email."),
+    NOT_STANDARD,
+    NOT_QUANTITY,
+    NOT_DATE,
+    Check("It reads as an ordinary word.", _is_stated),
+)
+BOLD_CHECKS = (
+    NOT_YEAR,
+    unlike(
+        r"[A-Za-z'*_./-]+ [!?:*]* | [\d.,:%$€£+-]* [.,:%$€£] [\d.,:%+-]* | [\w/-]+ (?:\.[a-z]{2,4})+ | \d+-[a-z-]+ | \W+",
+        "It has too little of a secret's look to be taken from a distance.",
+    ),
+    Check("It is code.", lambda hit: not compiled(r"[A-Za-z_]\w+ (?: [(\[] | =. | \.[a-z_]{3} )").match(hit.value)),
+)
+_PASSWORD = Value(TOKEN, BOLD_TOKEN, SECRET_CHECKS, BOLD_CHECKS, reach=80, quoted=True, trim=trim_token)
+_PHRASE = Value(
+    rf"[a-z]{{2,16}}+ (?: [ ][a-z]{{2,16}}+ ){{2,7}}+ (?= [.,\n] | $ ) | {TOKEN}",
+    BOLD_TOKEN,
+    (*SECRET_CHECKS, Check("It is a sentence.", lambda hit: _is_quoted(hit) or hit.value.split()[0] not in _STATES)),
+    BOLD_CHECKS,
+    quoted=True,
+    trim=trim_token,
+)
+_PROPER = rf"(?<![\w{LETTER}]) [{UPPER}][\w{LETTER}'-]{{1,24}}+ (?: \.?[ ][{UPPER}][\w{LETTER}'-]{{1,24}}+ ){{0,3}}"
+_ANSWER = Value(
+    rf"""{_PROPER} | (?<=[是为:]) [{HAN}·]{{2,12}}+ (?= [、。\s] | $ )
+    | (?<=is[ ]|..:|.:[ ]) [a-z\d]{{2,24}}+ (?: [ ][a-z]{{2,24}}+ )? (?= [.,!\n] | $ )""",
+    checks=(
+        Check("It reads as an ordinary word.", lambda hit: hit.value.split()[0].lower() not in _STATES),
+        unlike(r".*(?: 什么 | 多少 | 哪 | 谁 | 的 | 正确 | 错 ).* | What.* | I'\w+", "It is a question or a remark."),
+        Check(
+            "It is not given as the answer.",
+            lambda hit: (
+                hit.start < 12 or compiled(r"(?:\bis|\bwas|be|[:=是为叫(]) [\s*\"'`“‘「]* $").search(hit.before(9))
+            ),
+        ),
+    ),
+    quoted=True,
+)
+_GUARDED = Check(
+    "No word nearby speaks of a security question.",
+    lambda hit: compiled(
+        r"(?:security|secret|recovery|challenge|verification)[ ]question | 密保 | (?:安全|验证)提?问"
+    ).search(hit.before(240) + hit.after(80)),
+)
+
+RULES: tuple[Rule, ...] = (
+    Named(
+        "password",
+        "Password",
+        "a password",
+        r"""pass[ _-]?(?:words?|codes?) | passwd | pgpassword | pwd | pw | psk | passwort | mot[ ]de[ ]passe | contraseña
+        | pass (?= ["']?[:=] | [ ]is[ ] ) | (?: wi-?fi | network | wpa2? ) [ ]key | credentials | creds
+        | identified[ ]by | (?: log(?:ged)?[ ]?in | sign(?:ed)?[ ]in ) [ ]with | 密码(?![学子]) | 密碼 | 口令""",
+        _PASSWORD,
+    ),
+    Named("passphrase", "Password", "a passphrase", r"pass[ _-]?phrase | 密码短语", _PHRASE),
+    Shape(
+        "command_password",
+        "Password",
+        0.9,
+        "It stands where a command takes a password.",
+        r"""\b (?: mysql\w{0,5} [^\n]{0,120}? [ ]-p | (?: sshpass | docker[ ]login | mongo\w{0,7} ) [^\n]{0,120}? [ ]-p[ ]?
+            | redis-cli [^\n]{0,120}? [ ]-a[ ] | curl [^\n]{0,200}? [ ](?:-u|--user)[ ] ["']? [^\s:]{1,64} : )
+        ["']? (?P<value> [^\s"'`]{3,256}+ )""",
+        gate=r"[ ]-(?:[pau]|-user)",
+        checks=SECRET_CHECKS[:1],
+    ),
+    Shape(
+        "login_pair",
+        "Password",
+        0.75,
+        "It follows a login, as a password does.",
+        rf"""(?: \b(?i: login | account | user(?:name)? ) | [账帐]号 ) [^\n/]{{0,24}}? [\w.@-]{{3,64}}+ [ ]/[ ]
+        (?P<value> {BOLD_TOKEN} )""",
+        gate="[ ]/[ ]",
+        checks=SECRET_CHECKS + BOLD_CHECKS,
+        trim=trim_token,
+    ),
+    Shape(
+        "password_look",
+        "Password",
+        0.6,
+        "It mixes capitals, small letters, digits and symbols, as a password does.",
+        r"(?<![!\#-&+\-./0-9<=?-Z\\^_a-z~]) (?!\*) [\w!@\#$%&*^?+~-]{8,40}+ (?! [(\[{=/\\] | \.\w )",
+        gate=r"[!@\#$%&*^] \w",
+        checks=(
+            Check("It does not mix capitals, small letters, digits and symbols.", _is_mixed),
+            unlike(
+                r"[^!@\#%&]* | .*%[0-9A-F]{2}.* | [@\#$][\w-]+\** | [A-Z]+&[A-Z]+-?\w* | [\w%-]+\*\*",
+                "It looks like a formula, a tag or part of a link.",
+            ),
+        ),
+        trim=trim_token,
+    ),
+    Named(
+        "security_answer",
+        "Security Question Answer",
+        "the answer to a security question",
+        r"""(?: security | secret | recovery | challenge ) [ _] (?: question[ _] )? answers? | memorable[ ](?:word|place|name)
+        | answer[ ](?:to|for)[ ](?:\w{2,5}[ ])?(?:security|secret)[ ]question | mother'?s[ _]maiden[ _]name
+        | (?: 密保 | 安全 ) (?:问题)? 的? 答案 | (?: 母亲 | 妈妈 ) 的? (?: 娘家姓氏? | 婚前姓氏? )""",
+        _ANSWER,
+    ),
+    Named(
+        "answer_to_question",
+        "Security Question Answer",
+        "the answer to a security question",
+        r"""answer(?:ed)? | first[ ](?:pet|school|car|teacher) (?:'s[ ]name)? | maiden[ ]name | security[ ]question
+        | 答案 | 回答 | 宠物的?名字""",
+        Value(_ANSWER.beside, checks=(*_ANSWER.checks, _GUARDED), quoted=True),
+        score=0.8,
+    ),
+)
