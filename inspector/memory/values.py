@@ -35,22 +35,18 @@ _FILLER = frozenset(
     "a an the i m ve d s t ll re me my we our you your he she his her it its they their this that of in on at to for "
     "from with by as and or about am is are was were be been being have has had having do does did don doesn not no "
     "never longer anymore now currently current recently recent just still also really very quite actually usually "
-    "always often some take takes taking took use uses using used get got stop stopped quit diagnosed diagnosis suffer "
-    "suffers suffering history mild mildly moderate severe chronic acute occasional slight persistent recurring "
-    "frequent "
-    "treated treatment tested heavily severely discontinued former daily "
-    "nightly twice once prescription prescribed medication supplement "
-    "supplements symptoms flare up ups episodes "
-    "like likes love loves enjoy enjoys prefer prefers hate hates dislike dislikes can stand fan big favorite "
-    "favourite "
-    "live lives living move moved work works working job".split()
+    "always often some take takes taking took use uses using used get got stop stopped quit diagnosed diagnosis "
+    "suffer suffers suffering history mild mildly moderate severe chronic acute occasional slight persistent "
+    "recurring frequent treated treatment tested heavily severely discontinued former daily nightly twice once "
+    "prescription prescribed medication supplement supplements symptoms flare up ups episodes like likes love loves "
+    "enjoy enjoys prefer prefers hate hates dislike dislikes can stand fan big favorite favourite live lives living "
+    "move moved work works working job".split()
 )
 _FILLER_ZH = re.compile(
     "不喜欢|喜欢|讨厌|热爱|喜爱|偏爱|爱吃|爱喝|确诊|诊断|患有|服用|停用|停止|还清|结清|补充剂?|正在|已经|目前|现在"
-    "|最近|一直|偶尔|经常|每[天日晚]|长期|"
-    "严重|轻[微度]|中度|重度|慢性|急性|原发性|偶发性?|按需|剧烈|持续|反复|发作|症状|问题|病史|非常|特别|不再"
-    "|一[名位个些颗片粒]|搬[到去来]|住在|工作|"
-    "[我你您他她]们?|[的了着是在有很也都还会吃和与及得对]"
+    "|最近|一直|偶尔|经常|每[天日晚]|长期|严重|轻[微度]|中度|重度|慢性|急性|原发性|偶发性?|按需|剧烈|持续|反复|发作"
+    "|症状|问题|病史|非常|特别|不再|一[名位个些颗片粒]|搬[到去来]|住在|工作|[我你您他她]们?"
+    "|[的了着是在有很也都还会吃和与及得对]"
 )
 _LONG = 300  # a longer label, such as a private key, is only ever repeated word for word
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
