@@ -14,7 +14,17 @@ from inspector.taxonomy import TYPES
 
 __all__ = ["NearMiss", "RuleDetector", "candidates", "near_misses"]
 
-_RULES: tuple[Rule, ...] = (*contact.RULES,)
+_RULES: tuple[Rule, ...] = (
+    *contact.RULES,
+    *places.RULES,
+    *documents.RULES,
+    *money.RULES,
+    *network.RULES,
+    *codes.RULES,
+    *passwords.RULES,
+    *secrets.RULES,
+    *preferences.RULES,
+)
 
 
 @dataclass(frozen=True)
