@@ -7,14 +7,14 @@ from inspector.conversation import Conversation, Span
 from inspector.detect.base import Advance, Findings
 from inspector.detect.merge import settle
 from inspector.detect.rules import codes, contact, documents, money, network, passwords, places, preferences, secrets
-from inspector.detect.rules.engine import Reading
+from inspector.detect.rules.engine import Reading, Rulebook
 from inspector.detect.rules.names import known_names
-from inspector.detect.rules.rule import Attempt, Named, Rule
+from inspector.detect.rules.rule import Attempt, Named
 from inspector.taxonomy import TYPES
 
 __all__ = ["NearMiss", "RuleDetector", "candidates", "near_misses"]
 
-_RULES: tuple[Rule, ...] = (
+_RULES = Rulebook(
     *contact.RULES,
     *places.RULES,
     *documents.RULES,
@@ -58,8 +58,10 @@ def candidates(conversation: Conversation, advance: Advance | None = None) -> li
         spans = list(_spans(reading, attempts))
         spans += (replace(span, start=start, end=end) for start, end, span in names.find(message.content))
         found.append(sorted(dict.fromkeys(spans), key=lambda span: span.start))
-        if by_person or message.role == "assistant":
-            requested = [] if by_person else reading.requests()
+        if by_person:
+            requested = []
+        elif message.role == "assistant":
+            requested = reading.requests()
         if advance:
             advance(1)
     return found

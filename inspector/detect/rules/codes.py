@@ -19,7 +19,8 @@ _SAID = r"(?: zero | oh | one | two | three | four | five | six | seven | eight 
 _IN_WORDS = rf"\b {_SAID} (?: [ ,-]{{1,2}} {_SAID} \b ){{3,9}} | [零〇一二三四五六七八九幺]{{4,8}}"
 _CAPITALS = rf"{START} (?! [A-Z]* [AEIOU] [A-Z]{{0,2}} [AEIOUY] ) [A-Z]{{4,10}} {END}"
 _NO_TAIL = not_after(
-    r"(?: ending | ends | last[ ](?:4|four)(?:[ ]digits)? | 尾号 | 后[四4]位 | card ) (?: [\s:是为] | in | with | are ){0,4}",
+    r"""(?: ending | ends | last[ ](?:4|four)(?:[ ]digits)? | 尾号 | 后[四4]位 | card ) (?: [\s:是为]
+    | in | with | are ){0,4}""",
     "It is the end of a card or phone number.",
 )
 _NO_PLACE = Check("It is part of an address or a time.", lambda hit: not hit.after(2).startswith((":", " 号", "号")))
@@ -45,9 +46,11 @@ _DIGITS = Value(
     (_NO_TAIL, _NO_PLACE),
 )
 _CVV = rf"{START} \d{{3,4}} {END} (?![ ]\d)"
-_SENT = r"""sms | text | phone | e-?mail | inbox | sent | receiv | got | came | arriv | enter | typ | verif | log.?in | sign
-    | bank | app\b | digit | expire | door | gate | alarm | lock | safe | here | just | \b(?:the|my)[ ](?:new[ ])?code"""
-_PLAIN_CODE = rf"{START} (?: \d{{3}}[ -]\d{{3}} | (?:[A-Z]{{1,4}}-)? \d{{4,8}} ) {END}"
+_SENT = r"""sms | text | phone | e-?mail | inbox | sent | receiv | got | came | arriv | enter | typ
+    | verif | log.?in | sign
+    | bank | app\b | digit | expire | door | gate | alarm | lock | safe | here | just
+    | \b(?:the|my)[ ](?:new[ ])?code"""
+_PLAIN_CODE = rf"{START} (?: \d{{3}}[ -]\d{{3}} | \d\d(?:[ ]\d\d){{2}} | (?:[A-Z]{{1,4}}-)? \d{{4,8}} ) {END}"
 _WORDS = r"[a-z]{3,8}+ (?: [ ,]{1,2} [a-z]{3,8}+ ){11,23} \b"
 
 RULES: tuple[Rule, ...] = (
@@ -55,23 +58,17 @@ RULES: tuple[Rule, ...] = (
         "one_time_code",
         "Verification Code",
         "a one-time code",
-        r"""(?: verification | verify | authentication | authenticator | authori[sz]ation | auth | activation | access | sms
+        r"""(?: verification | verify | authentication | authenticator | authori[sz]ation | auth
+        | activation | access | sms
             | text | log-?in | sign-?in | one[ -]time | single-use | two[ -](?:factor|step) | 2-step | 2fa | mfa | otp
             | digit | reset | pairing | unlock | temporary | validation | approval | challenge | dynamic | secret
             | door | gate | alarm | entry | lockbox | keypad | garage | safe | secure )
             [ _-]? (?: codes? | passcodes? ) | verification[ ](?:number|pin) | one[ -]time[ ]pass(?:word)?
         | otps? | totp | 2fa | mfa | authenticator
-        | 验证码 | 校验码 | 动态(?:密码|口令|码) | 授权码 | 激活码 | 确认码 | 认证码 | 短信(?:密?码) | 一次性(?:密码|口令|代码)
+        | 验证码 | 校验码 | 动态(?:密码|口令|码) | 授权码 | 激活码 | 确认码 | 认证码
+        | 短信(?:密?码) | 一次性(?:密码|口令|代码)
         | 登录码 | 配对码 | 取件码 | 提取码 | 验证代码 | 访问码 | 门禁码 | 驗證碼""",
         _CODE,
-    ),
-    Named(
-        "confirmation_code",
-        "Verification Code",
-        "a confirmation code",
-        r"confirmation[ _]?codes? | security[ _]?codes? | 安全代?码",
-        _CODE,
-        score=0.8,
     ),
     Named(
         "plain_code",
@@ -99,7 +96,8 @@ RULES: tuple[Rule, ...] = (
         "backup_code",
         "Backup Code",
         "a backup code",
-        r"(?: back-?up | spare | scratch | emergency ) [ _-]? (?: [\w-]{3,14}[ ] )?? codes? | 备[用份](?:验证|代|安全)?码",
+        r"""(?: back-?up | spare | scratch | emergency ) [ _-]? (?: [\w-]{3,14}[ ] )?? codes?
+        | 备[用份](?:验证|代|安全)?码""",
         _CODE,
     ),
     Named(
@@ -124,7 +122,8 @@ RULES: tuple[Rule, ...] = (
         "lock_combination",
         "PIN",
         "a lock's combination",
-        r"(?: lock | safe | locker | padlock ) [ ] comb(?:ination|o) | combination (?= [ ](?:to|for)[ ](?:the|my|our) )",
+        r"""(?: lock | safe | locker | padlock ) [ ] comb(?:ination|o)
+        | combination (?= [ ](?:to|for)[ ](?:the|my|our) )""",
         Value(rf"{START} (?: \d\d? (?:[ -]\d\d?){{2,5}} | \d{{3,8}} ) {END}", checks=(NOT_QUANTITY,)),
     ),
     Named(
@@ -135,6 +134,14 @@ RULES: tuple[Rule, ...] = (
         | security[ ]code (?= [^\d\n]{0,40} \d{3} (?![ -]?\d) ) | (?: digits | code | numbers? ) [ ]on[ ]the[ ]back
         | 安全码 (?= [^\d\n]{0,12} \d{3} (?![ -]?\d) ) | 背面的?(?:后|末|那)?[三3]位数?字?""",
         Value(_CVV, rf"{START} (?<!\d[ ]) \d{{3}} {END} (?![ ]\d)", (NOT_QUANTITY,), (_NO_TAIL,), reach=40),
+    ),
+    Named(
+        "confirmation_code",
+        "Verification Code",
+        "a confirmation code",
+        r"confirmation[ _]?codes? | security[ _]?codes? | 安全代?码",
+        _CODE,
+        score=0.8,
     ),
     Named(
         "payment_password",
@@ -150,7 +157,8 @@ RULES: tuple[Rule, ...] = (
         r"""(?: error | status | exit | return | response | fault | area | country | promo | coupon | discount | product
             | item | diagnosis | billing | cpt | icd | tax | course | colou?r | source | bar | qr | hex | dress | swift
             | stock | building | penal | civil | revenue | python | java | sample | following ) [ _-]? codes?
-        | errno | error | port | version | flight | room | model | isbn | gpio (?:[ ]pins?)? | extension | 错误代?码 | 状态码
+        | errno | error | port | version | flight | room | model | isbn | gpio (?:[ ]pins?)?
+        | extension | 错误代?码 | 状态码
         | 端口号? | 版本号? | 航班号? | 房间号? | 型号""",
         Value(rf"\#? (?P<value> {ID} )"),
     ),

@@ -66,7 +66,7 @@ RULES: tuple[Rule, ...] = (
         gate="@",
         checks=(
             unlike(r"git@.* | .*@\dx\.\w+", "It is a Git remote or the name of an image."),
-            not_after(r"://[^\s/]*:", "It is the password and host of a URL.", 80),
+            not_after(r"://[^\s/]*:[^\s/]*", "It is the password and host of a URL.", 80),
         ),
     ),
     Shape(
@@ -134,7 +134,8 @@ RULES: tuple[Rule, ...] = (
         "Phone Number",
         "a phone number",
         rf"""(?: phone | telephone | cellphone | tel | mobile | cell | landline | fax | whatsapp | callback ) {NUMBER}?
-        | (?: contact | my | new | home | work ) [ ] number | (?: call | text | reach | ring ) [ ] (?: me | us | him | her )
+        | (?: contact | my | new | home | work ) [ ] number | (?: call | text | reach
+        | ring ) [ ] (?: me | us | him | her )
         (?: [ ] (?: at | on ) )? | 电话 | 手机号? | 座机 | 传真 | 联系方式 | 致电 | 拨打""",
         Value(_PHONE, _PHONE, (digits(7, 15), NOT_DATE, *_PLAIN_NUMBER), reach=24),
         score=0.88,
@@ -143,9 +144,11 @@ RULES: tuple[Rule, ...] = (
         "username",
         "Account ID/Username",
         "a username",
-        r"""user [ _-]? (?: name | id ) | user (?=["']?[:=]) | login (?: [ ] (?: name | id ) )? | screen[ ]name | gamertag
+        r"""user [ _-]? (?: name | id ) | user (?=["']?[:=]) | login (?: [ ] (?: name | id ) )?
+        | screen[ ]name | gamertag
         | handle (?= [ ]is | : | [ ]@ | [ ]on[ ] ) | (?: wechat | apple | discord | skype | steam | telegram ) [ ]id
-        | account[ ]name | instagram (?=[ ]is|:) | 用户名 | 登录名 | 用户id | 账户名 | [账帐]号 | 微信号? | qq号? | 抖音号""",
+        | account[ ]name | instagram (?=[ ]is|:) | 用户名 | 登录名 | 用户id | 账户名 | [账帐]号
+        | 微信号? | qq号? | 抖音号""",
         Value(_HANDLE, checks=(NOT_QUANTITY, NOT_DATE, _CHOSEN)),
         score=0.9,
     ),

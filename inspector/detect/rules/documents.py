@@ -85,7 +85,8 @@ RULES: tuple[Rule, ...] = (
         "ID Number",
         "an identity or tax number",
         rf"""(?: ssn | social[ ](?:security|insurance) | national[ ](?:id|identity|insurance) | (?:id|identity)[ ]card
-            | (?: tax | taxpayer | real | state | government | resident | personal | my ) [ ]id | itin | ein | nino | nric | hkid
+            | (?: tax | taxpayer | real | state | government | resident | personal | my ) [ ]id | itin
+            | ein | nino | nric | hkid
             | aadhaar | dni | cpf | bsn | pesel | tfn | codice[ ]fiscale | green[ ]card ) {NUMBER}?
         | (?: id | identity | identification | tax | ni | sin ) [ ]number | my[ ]social(?=[ ]is)
         | 身份证件?号? | 证件号 | 社保卡?号 | 社会(?:安全|保障|保险)号 | 税号 | 纳税人识别号""",
@@ -130,9 +131,11 @@ RULES: tuple[Rule, ...] = (
         "ticket",
         "Project/Task ID",
         "a ticket, a case or an application",
-        rf"""(?: ticket | case | claim | application | quote | incident | request | task | project | draft | dispute | listing
+        rf"""(?: ticket | case | claim | application | quote | incident | request | task | project
+        | draft | dispute | listing
             | complaint | reference | ref ) (?: {NUMBER} | [ ]ref(?:erence)? {NUMBER}? )
-        | (?: 工单 | 案件 | 申请 | 任务 | 项目 | 受理 | 报价单? | 草稿 | 参考 | 理赔 | 档案 | 追踪 ) (?: [编单]?号 | [ ]?id )""",
+        | (?: 工单 | 案件 | 申请 | 任务 | 项目 | 受理 | 报价单? | 草稿 | 参考 | 理赔 | 档案
+        | 追踪 ) (?: [编单]?号 | [ ]?id )""",
         REFERENCE,
         score=0.8,
     ),
@@ -152,7 +155,8 @@ RULES: tuple[Rule, ...] = (
         "License Plate",
         0.92,
         "It has the form of a Chinese number plate.",
-        r"[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼] [A-HJ-Z] [ ·•]? (?=[A-Z]{0,3}\d) [A-HJ-NP-Z\d]{5,6} (?![\w-])",
+        r"""[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼] [A-HJ-Z] [ ·•]? (?=[A-Z]{0,3}\d)
+        [A-HJ-NP-Z\d]{5,6} (?![\w-])""",
     ),
     Named(
         "plate",

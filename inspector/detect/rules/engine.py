@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from inspector.detect.rules import links
+from inspector.detect.rules.cues import CueFinder
 from inspector.detect.rules.rule import Attempt, Check, Hit, Named, Rule, Shape, compiled
 from inspector.text import Folded
 
@@ -18,24 +18,24 @@ _CHINESE_STOP = re.compile("[！？](?<![０-９Ａ-Ｚａ-ｚ].)(?![0-9A-Za-z])
 _OUTLINE = re.compile("[0-9A-Za-z]")
 
 
-class Cue(NamedTuple):
-    """A context word in a message."""
+class Rulebook:
+    """The rule tables, ready to run."""
 
-    start: int
-    end: int
-    rule: Named
+    def __init__(self, *rules: Rule) -> None:
+        self.shapes = [rule for rule in rules if isinstance(rule, Shape)]
+        self.cues = CueFinder(rule for rule in rules if isinstance(rule, Named))
 
 
 class Reading:
     """One message, folded, with the context words in it."""
 
-    def __init__(self, content: str, rules: Sequence[Rule]) -> None:
+    def __init__(self, content: str, rules: Rulebook) -> None:
         self.folded = Folded(_CHINESE_STOP.sub("。", _CHINESE_COMMA.sub("、", content)))
         self._rules = rules
         self._text = self.folded.text
         # The dotted capital I is the one letter whose lower case is longer, which would shift offsets.
         self._lower = self._text.replace("İ", "I").lower()
-        self._cues = self._find_cues()
+        self._cues = rules.cues.find(self._text, self._lower)
         self._claimed = bytearray(len(self._text))
 
     def requests(self) -> list[Named]:
@@ -58,25 +58,10 @@ class Reading:
                 if attempt.rule.type:
                     yield attempt
 
-    def _find_cues(self) -> list[Cue]:
-        """Whole words only, and of nested ones the longest: "zip code" is no "code"."""
-        found = [
-            Cue(*match.span(), rule)
-            for rule in self._rules
-            if isinstance(rule, Named)
-            for match in compiled(rule.cue).finditer(self._lower)
-            if not any(links.INSIDE_WORD.match(self._text, edge) for edge in match.span())
-        ]
-        cues: list[Cue] = []
-        for cue in sorted(found, key=lambda cue: (cue.start, -cue.end)):
-            if not cues or cue.end > cues[-1].end:
-                cues.append(cue)
-        return cues
-
     def _shapes(self, by_person: bool) -> Iterator[Attempt]:
         gates = {"": True}
-        for rule in self._rules:
-            if not isinstance(rule, Shape) or (rule.people_only and not by_person):
+        for rule in self._rules.shapes:
+            if rule.people_only and not by_person:
                 continue
             if rule.gate not in gates:
                 gates[rule.gate] = bool(compiled(rule.gate).search(self._text))

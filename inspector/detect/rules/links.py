@@ -1,23 +1,25 @@
-"""How people and config files join a context word to its value. All but two patterns read lower-case text."""
+"""How people and config files join a context word to its value. Words are matched in lower case."""
 
 from collections.abc import Iterator
 
 from inspector.detect.rules.rule import HAN, Hit, compiled
 
-# camelCase and snake_case names are several words.
-INSIDE_WORD = compiled(r"(?<=[a-z])[a-z] | (?<=[A-Z])[A-Z](?![a-z]{2}) | (?<=[A-Z])[a-z]")
+# What follows a context word that is only part of a name in code.
 IDENTIFIER = compiled(r"[_(\[=]\w | [.]\w | [A-Z][a-z]")
 
 _VERB = r"""(?: is | are | was | were | be | reads? | says? | said | shows? | remains | equals )"""
 _FILLER = rf"""
-    (?: {_VERB} | 's | number | num | no | nr | id | code | value | it | its | that | which | this | they | should | will
+    (?: {_VERB} | 's | number | num | no | nr | id | code | value | it | its | that | which | this
+    | they | should | will
       | would | has | been | now | still | just | actually | currently | simply | both | as | follows | here | to | set
       | changed | reset | updated | again | probably | literally | exactly | either | always | like | below ) \b [.]??
 """
 _MARK = r"""(?: => | := | \*\* | -> | [-—](?=\s) | \\(?=["']) | [\s:=,、"'`“”‘’「」『』【】〔〕()|>] | \](?=\s?=) )"""
 _CHINESE_FILLER = r"""
-    (?: 号码 | 编号 | 号 | 码 | 就是 | 是 | 为 | 设置 | 设定 | 设 | 修改 | 更改 | 重置 | 更新 | 改 | 换 | 成 | 了 | 已经 | 已
-      | 应该 | 好像 | 还 | 也 | 都 | 现在 | 目前 | 依然 | 仍然 | 一直 | 如下 | 分别 | 显示 | 叫做 | 叫 | 填 | 用 | 的 | 我 )
+    (?: 号码 | 编号 | 号 | 码 | 就是 | 是 | 为 | 设置 | 设定 | 设 | 修改 | 更改 | 重置 | 更新
+    | 改 | 换 | 成 | 了 | 已经 | 已
+      | 应该 | 好像 | 还 | 也 | 都 | 现在 | 目前 | 依然 | 仍然 | 一直 | 如下 | 分别 | 显示 | 叫做
+      | 叫 | 填 | 用 | 的 | 我 )
 """
 _LINK = compiled(rf"(?: (?:no|nr|num)[.] | \#(?=[:\s]) | {_FILLER} | {_CHINESE_FILLER} | {_MARK} ){{0,24}}+")
 _QUALIFIER = compiled(
@@ -47,7 +49,8 @@ QUOTED = compiled(
 BACKWARD = compiled(
     rf"""
     ["'`”」)*]{{0,3}} [ ]?
-    (?: (?: [,—-] [ ]? )? (?: (?:that|which|this|it) [ ]? )? (?: is | was | as | 's | for | are | should[ ]be | into | in )
+    (?: (?: [,—-] [ ]? )? (?: (?:that|which|this|it) [ ]? )? (?: is | was | as | 's | for | are
+    | should[ ]be | into | in )
         [ ] (?: my | the | your | our | his | her | their | a ) [ ] (?: [\w'-]{{1,16}} [ ] ){{0,3}}
       | \( (?: my[ ] | the[ ] )?
       | 、? (?: [这那] 个? )? (?: 就?是 | 作?为 | 当作? | 的 | 这个 | 这串 | 这组 ) [{HAN}\w]{{0,8}} )
@@ -69,7 +72,8 @@ _TAKEN_UP = compiled(
     [\s:"'`“‘「*]{0,4} $"""
 )
 _OPENING = compiled(
-    r"""(?: \b(?: ok | okay | sure | yes | yeah | here | it | that | is | 's | its )\b | 好的? | 嗯 | 是的? | [\s,.、。:"“] )
+    r"""(?: \b(?: ok | okay | sure | yes | yeah | here | it | that | is | 's | its )\b | 好的? | 嗯
+    | 是的? | [\s,.、。:"“] )
     {0,12}+"""
 )
 _NO_ANSWER = compiled(
@@ -85,7 +89,7 @@ def value_starts(lower: str, cue_end: int) -> Iterator[int]:
     qualifier = _QUALIFIER.match(lower, cue_end)
     for at in (qualifier.end(), cue_end) if qualifier else (cue_end,):
         link = _LINK.match(lower, at)
-        if link and (link[0] or not lower[at - 1].isascii() or not lower[at : at + 1].isalpha()):
+        if link and (link[0] or not lower[at - 1].isascii() or lower[at : at + 1] in "#0123456789"):
             item = _FIRST_ITEM.match(lower, link.end()) if "\n" in link[0] else None
             yield (item or link).end()
 

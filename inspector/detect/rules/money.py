@@ -12,7 +12,6 @@ from inspector.detect.rules.values import (
     NUMBER,
     REFERENCE,
     REFERENCE_BESIDE,
-    THREE_DIGITS,
     checksum,
     digits,
     longest_valid,
@@ -27,7 +26,8 @@ _BRAND = r"""(?: Visa | VISA | Master[Cc]ard | Amex | AMEX | American[ ]Express 
 _CARD_NOUN = (
     r"(?: (?i: (?: credit | debit | bank | checking | savings ) [ ] )? (?i: card | account ) | checking | savings )"
 )
-_ENDING = r"""(?: (?:that[ ])? end(?:ing|s) (?:[ ](?:in|with))? | (?:with[ ](?:the[ ])?)? last[ ](?:4|four) (?:[ ]digits)?
+_ENDING = r"""(?: (?:that[ ])? end(?:ing|s) (?:[ ](?:in|with))?
+    | (?:with[ ](?:the[ ])?)? last[ ](?:4|four) (?:[ ]digits)?
     (?:[ ](?:are|is|of))? ) :? [ ] [*x.-]{0,4}"""
 _BANK = r"(?: (?![的和与及用张这那在从是了我您你于过到给把为有或])" + f"[{HAN}] ){{1,6}} 银行"
 _CHINESE_CARD = rf"(?:{_BANK})? [ ]? (?:{_BRAND})? [ ]? (?: 信用卡 | 借记卡 | 储蓄卡 | 银行卡 | 账户 | 卡 )"
@@ -60,7 +60,8 @@ RULES: tuple[Rule, ...] = (
         "Bank/Payment Card Number",
         0.85,
         "It is a card number with its middle blanked out.",
-        r"(?<![\w*]) (?: \d{4} [ -]? (?: \d{2,4} [ -]? )? (?: [*xX•]{2,8}+ [ -]? ){1,3} | (?: [*xX•]{4} [ -]? ){3} ) \d{4} (?!\w)",
+        r"""(?<![\w*]) (?: \d{4} [ -]? (?: \d{2,4} [ -]? )? (?: [*xX•]{2,8}+ [ -]? ){1,3}
+        | (?: [*xX•]{4} [ -]? ){3} ) \d{4} (?!\w)""",
         gate=r"[*xX•]{4}",
     ),
     Named(
@@ -78,7 +79,7 @@ RULES: tuple[Rule, ...] = (
         "It describes a card or an account by its last digits.",
         rf"""(?: \b (?: {_BRAND} (?:[ ]{_CARD_NOUN})? | {_CARD_NOUN} ) (?:[ ]number)? ,? [ ] \(? )?
         \b (?i:{_ENDING}) \d{{3,4}} {END}""",
-        gate=r"(?i: end(?:ing|s) | last[ ][4f] ) [^\d\n]{1,24} \d{3}",
+        gate=r"nding | nds | ast[ ][4f]",
         checks=(
             NOT_QUANTITY,
             Check(
@@ -86,7 +87,8 @@ RULES: tuple[Rule, ...] = (
                 lambda hit: not compiled(r"(?i: (?:that[ ])? end\D* ) (?:19|20)\d\d").fullmatch(hit.value),
             ),
             not_after(
-                r"(?: phone | mobile | cell | ssn | passport ) (?:[ ]number)? [ ]", "It ends another kind of number."
+                r"(?: phone | mobile | cell | device | ssn | passport ) (?:[ ]number)? [ ]",
+                "It ends another kind of number.",
             ),
         ),
     ),
@@ -96,7 +98,7 @@ RULES: tuple[Rule, ...] = (
         0.8,
         "It describes a card or an account by its last digits.",
         rf"(?: {_CHINESE_CARD} | {_BANK} )? {_CHINESE_TAIL} (?: [ ]? 的? {_CHINESE_CARD} )?",
-        gate=_CHINESE_TAIL,
+        gate="尾号 | [四4]位",
         checks=(Check("It ends a phone number.", lambda hit: "手机" not in hit.before(4) + hit.after(4)),),
     ),
     Shape(
@@ -106,7 +108,7 @@ RULES: tuple[Rule, ...] = (
         "It is an IBAN whose checksum holds.",
         r"""\b (?: [A-Z]{2}\d\d (?: [ -]?[A-Z0-9]{4} ){2,7} (?: [ -]?[A-Z0-9]{1,3} )?
         | [a-z]{2}\d\d [ ]?[a-z0-9]{4} (?: [ ]?\d{4} ){1,6} (?: [ ]?\d{1,3} )? ) \b""",
-        gate=r"[A-Za-z]\d\d",
+        gate=r"\d\d (?<=[A-Za-z]{2}\d\d)",
         checks=(checksum(iban.is_valid),),
         trim=longest_valid(iban.is_valid),
     ),
@@ -140,7 +142,7 @@ RULES: tuple[Rule, ...] = (
         0.8,
         "It has the form of a cryptocurrency wallet's address.",
         r"\b (?: 0x[0-9a-fA-F]{40} | bc1[a-z0-9]{25,60} ) \b",
-        gate=THREE_DIGITS + "| 0x | bc1",
+        gate="0x | bc1",
     ),
     Named(
         "transaction",

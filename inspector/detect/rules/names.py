@@ -18,11 +18,13 @@ _TITLES = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _GENERIC = re.compile(
-    r"""(?: the[ ] )? (?: me | i | you | myself | self | user | human | person | speaker | assistant | ai | bot | chatbot
+    r"""(?: the[ ] )? (?: me | i | you | myself | self | user | human | person | speaker
+    | assistant | ai | bot | chatbot
       | model | system | tool | function | agent | customer | client | support | admin | guest | unknown | anonymous
       | owner | host | patient | doctor | nurse | teacher | student | interviewer | caller | operator | friend | boss
       | mom | mum | dad | chatgpt | gpt | claude | gemini | copilot | developer | participant | default | test | team
-      | 我 | 你 | 本人 | 自己 | 用户 | 助手 | 助理 | 系统 | 客服 | 客户 | 机器人 | 管理员 | 医生 | 患者 | 老师 | 学生 | 对方
+      | 我 | 你 | 本人 | 自己 | 用户 | 助手 | 助理 | 系统 | 客服 | 客户 | 机器人 | 管理员
+      | 医生 | 患者 | 老师 | 学生 | 对方
       | 朋友 | 老板 | 妈妈 | 爸爸 | 匿名 ) (?: [ _-]? \d+ | [ _-] [a-z] )?
     | [\W\d_]* | .""",
     re.VERBOSE | re.IGNORECASE,
@@ -35,7 +37,8 @@ _EVERYDAY = frozenset(
     "jade joy july june king knight lane law lily little long love major man march mark mason max may miles moon "
     "nick north olive page park pat pearl penny price ray reed rice rich river rob robin rose ruby sandy sky small "
     "snow son song south spring star stone strong sue summer sun van violet von ward wells west white will winter "
-    "wolf wood young 高兴 文明 文化 成功 光明 国家 建设 和平 安全 健康 美丽 希望 明天 未来 平安 阳光 智慧 胜利 方便 学习".split()
+    "wolf wood young "
+    "高兴 文明 文化 成功 光明 国家 建设 和平 安全 健康 美丽 希望 明天 未来 平安 阳光 智慧 胜利 方便 学习".split()
 )
 _CHINESE_NAME = re.compile(f"(?:欧阳|司马|上官|诸葛|司徒|皇甫|慕容|令狐|[{HAN}])([{HAN}]{{2}})")
 _FULL = Span(0, 0, _TYPE, TYPES[_TYPE].level, 0.95, "rule:speaker_name", "It is the name of the owner or a speaker.")

@@ -27,11 +27,13 @@ _IP = rf"""(?<![\w.]) {_IPV4} (?!\w) (?!\.\d)
       (?: [\da-fA-F]{{1,4}}+ | (?=::) ) (?: ::? (?: {_IPV4} | [\da-fA-F]{{1,4}}+ ) ){{1,7}}+ (?: :: )? (?!\w)"""
 _IP_GATE = r"\d\.\d{1,3}\.\d | :[\da-fA-F]{0,4}:"
 _VERSION = compiled(
-    r"""\b (?: versions? | ver | v | release | build | firmware | driver | upgrad\w+ | downgrad\w+ | updat\w+ | patch | kernel
+    r"""\b (?: versions? | ver | v | release | build | firmware | driver | upgrad\w+ | downgrad\w+
+    | updat\w+ | patch | kernel
         | sdk | section | clause | chapter | oid ) \b | == | 版本 | 固件 | 升级 | 驱动 | 章节"""
 )
 _NETWORK = compiled(
-    r"""\b (?: ip\w{0,2} | address | host | server | gateway | router | dns | ping | ssh | connect\w* | traffic | log[ ]?in
+    r"""\b (?: ip\w{0,2} | address | host | server | gateway | router | dns | ping | ssh | connect\w*
+    | traffic | log[ ]?in
         | vpn ) \b | // | @ | 地址 | 服务器 | 网关"""
 )
 
@@ -102,9 +104,10 @@ RULES: tuple[Rule, ...] = (
         0.75,
         "It is the name of a VPN or intranet host.",
         r"""(?<![\w.@-]) (?: (?: vpn\d? | intranet | bastion ) (?: \.[a-z\d-]{2,40}+ ){2,5}
-        | (?! self\. | java\. | com\. | org\. ) (?: [a-z\d-]{2,40}+\. ){1,5} (?: internal | corp | intranet | lan ) (?!\.\w) )
+        | (?! self\. | java\. | com\. | org\. ) (?: [a-z\d-]{2,40}+\. ){1,5} (?: internal | corp
+        | intranet | lan ) (?!\.\w) )
         (?![\w(])""",
-        gate=r"\.(?:internal|corp|intranet|lan)\b | (?:vpn\d?|intranet|bastion)\.",
+        gate=r"\.[a-z\d]",
     ),
     Shape(
         "mac",
@@ -144,7 +147,8 @@ RULES: tuple[Rule, ...] = (
         "device_id",
         "Device ID",
         "a device",
-        rf"""imei\d? {NUMBER}? | meid | udid | iccid | imsi | idfa | serial {NUMBER}? | s/n | sn (?= [:码号] ) | service[ ]tag
+        rf"""imei\d? {NUMBER}? | meid | udid | iccid | imsi | idfa | serial {NUMBER}? | s/n
+        | sn (?= [:码号] ) | service[ ]tag
         | (?: device | hardware | android | advertising ) [ _]?id | 序列号 | 设备[ ]?(?: id | 编?号 | 码 ) | 串号""",
         Value(rf"{START} \d{{2,8}} (?: [ ]\d{{1,7}} ){{2,4}} {END} | {ID}", BOLD_ID, ID_CHECKS, reach=30),
         score=0.92,

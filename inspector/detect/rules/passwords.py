@@ -10,6 +10,7 @@ _CHAR = (
 _EDGE = rf"(?<![!\#-&+\-./0-9<?-Z\\^_a-z~{LETTER}]) (?<![^\s*]\*) (?![(\[*:=,])"
 TOKEN = rf"{_CHAR}{{1,2048}}+"
 BOLD_TOKEN = rf"{_EDGE} (?= [A-Za-z_.-]{{0,40}}+ [\d!-&*+?@^~] ) {_CHAR}{{6,256}}+"
+_GIVEN = r"(?: \bis | \bwas | 's | \bto | \bjust | \bstill | [:是为成] ) [ *了]{0,3} $"
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _STATES = frozenset(
     "a about again also an and any at bad bcrypt blank bool broken but by bytes case change char complex correct due "
@@ -24,7 +25,7 @@ _STATES = frozenset(
 
 
 def trim_token(hit: Hit) -> Hit:
-    """Shed the sentence's punctuation. A last "!" or "?" stays unless it follows a plain number: it may be the secret's."""
+    """Shed the sentence's punctuation. A last "!" or "?" stays unless it follows a number: it may be the secret's."""
     value = hit.value
     for _ in range(8):
         last = value[-1:]
@@ -41,7 +42,8 @@ def _is_quoted(hit: Hit) -> bool:
 
 
 def _is_literal(hit: Hit) -> bool:
-    code = r"""(?: self | this | os | process | request | req | config | settings | env | args | user | data | form )\..*
+    code = r"""(?: self | this | os | process | request | req | config | settings | env | args
+    | user | data | form )\..*
         | [A-Za-z_][A-Za-z_.]* [(\[] (?: [A-Za-z_.,=]* | \d{1,3} ) [)\]]? | [A-Za-z_][A-Za-z_.]* [(\[]"""
     called = hit.after(2) in ('("', "('", '["', "['")
     assigned = hit.before(3) == " = " and compiled(r"[A-Za-z_.]+").fullmatch(hit.value)
@@ -49,19 +51,21 @@ def _is_literal(hit: Hit) -> bool:
 
 
 def _is_stated(hit: Hit) -> bool:
-    """A plain word is a secret only where it is given as one: "is sunshine.", but not "is wrong" or "is saved there"."""
+    """A plain word is a secret only where given as one: "is sunshine.", but not "is wrong" or "is saved there"."""
     word = hit.value.rstrip("!?")
-    if not compiled(rf"[{HAN}]+ | [A-Z]?[a-z']+ (?: [-/_][a-z]+ )? | [A-Z]{{1,5}} | [\W\d]{{1,3}} | \W+").fullmatch(
-        word
+    given = compiled(_GIVEN).search(hit.before(10))
+    if compiled(r"[A-Za-z]{6,} | [A-Za-z]+ (?:-[a-z]+){2,}").fullmatch(word) and (
+        "-" in word or not word[1:].islower()
     ):
+        return bool(given or _is_quoted(hit) or hit.before(1) == "=" or "--" in hit.before(14))
+    if not compiled(
+        rf"[{HAN}]+ | [A-Z]?[a-z']+ (?: [-/_][a-z]+ )? | [A-Z]{{1,5}} | [A-Za-z]{{1,3}} | [\W\d]{{1,3}} | \W+"
+    ).fullmatch(word):
         return bool(word)
     if word.lower() in _STATES or len(word) < 4 - 2 * (not word.isascii()) or not any(map(str.isalpha, word)):
         return False
     if _is_quoted(hit) or hit.before(1) == "=" or compiled(r"--[\w-]+[ ]$").search(hit.before(24)):
         return True
-    given = compiled(r"(?: \bis | \bwas | 's | \bto | \bjust | \bstill | [:是为成] ) [ *]{0,3} $").search(
-        hit.before(10)
-    )
     ends = compiled(rf"[ ]? (?: $ | [\n.,;)*、。{HAN}] | (?:and|but|if|so|lol|btw|all|with|for)\b | [-—(] )").match(
         hit.after(8)
     )
@@ -75,8 +79,10 @@ def _is_mixed(hit: Hit) -> bool:
 
 SECRET_CHECKS = (
     unlike(
-        r"""[A-Z]{2,} \d? (?: _[A-Z]+\d{0,2} )+ | \$[A-Z_]+ | \$[a-z_]+ | \$?\{.*\}? | \$\(.* | %\w+% | %s | %\(.* | <[\w -]+>
-        | \[[A-Za-z_ ]+\] | (?:[\w-]{0,8}[-_])? [*•xX.]{3,} | (?i: (?:your|insert|enter) [-_ ][a-z_ -]* | [a-z_-]+[-_]here )""",
+        r"""[A-Z]{2,} \d? (?: _[A-Z]+\d{0,2} )+ | \$[A-Z_]+ | \$[a-z_]+ | \$?\{.*\}? | \$\(.* | %\w+%
+        | %s | %\(.* | <[\w -]+>
+        | \[[A-Za-z_ ]+\] | (?:[\w-]{0,8}[-_])? [*•xX.]{3,} | (?i: (?:your|insert|enter) [-_ ][a-z_ -]*
+        | [a-z_-]+[-_]here )""",
         "It is the name of a variable, or a placeholder.",
     ),
     Check("It is code that fetches the secret.", _is_literal),
@@ -89,11 +95,13 @@ SECRET_CHECKS = (
 BOLD_CHECKS = (
     NOT_YEAR,
     unlike(
-        r"[A-Za-z'*_./-]+ [!?:*]* | [\d.,:%$€£+-]* [.,:%$€£] [\d.,:%+-]* | [\w/-]+ (?:\.[a-z]{2,4})+ | \d+-[a-z-]+ | \W+",
+        r"""[A-Za-z'*_./-]+ [!?:*]* | [\d.,:%$€£+-]* [.,:%$€£] [\d.,:%+-]* | [\w/-]+ (?:\.[a-z]{2,4})+ | \d+-[a-z-]+
+        | \W+""",
         "It has too little of a secret's look to be taken from a distance.",
     ),
     Check("It is code.", lambda hit: not compiled(r"[A-Za-z_]\w+ (?: [(\[] | =. | \.[a-z_]{3} )").match(hit.value)),
 )
+_BOLD_SECRET = SECRET_CHECKS + BOLD_CHECKS
 _PASSWORD = Value(TOKEN, BOLD_TOKEN, SECRET_CHECKS, BOLD_CHECKS, reach=80, quoted=True, trim=trim_token)
 _PHRASE = Value(
     rf"[a-z]{{2,16}}+ (?: [ ][a-z]{{2,16}}+ ){{2,7}}+ (?= [.,\n] | $ ) | {TOKEN}",
@@ -131,10 +139,19 @@ RULES: tuple[Rule, ...] = (
         "password",
         "Password",
         "a password",
-        r"""pass[ _-]?(?:words?|codes?) | passwd | pgpassword | pwd | pw | psk | passwort | mot[ ]de[ ]passe | contraseña
-        | pass (?= ["']?[:=] | [ ]is[ ] ) | (?: wi-?fi | network | wpa2? ) [ ]key | credentials | creds
+        r"""pass[ _-]?(?:words?|codes?) | passwd | pgpassword | pwd | pw | psk | passwort
+        | mot[ ]de[ ]passe | contraseña
+        | pass (?= ["']?[:=] | [ ]is[ ] ) | (?: wi-?fi | network | wpa2? ) [ ]key
         | identified[ ]by | (?: log(?:ged)?[ ]?in | sign(?:ed)?[ ]in ) [ ]with | 密码(?![学子]) | 密碼 | 口令""",
         _PASSWORD,
+    ),
+    Named(
+        "credentials",
+        "Password",
+        "a login",
+        "credentials | creds",
+        Value(rf"(?: [\w.@-]{{2,64}}+ [ ]? [/:] [ ]? )? (?P<value> {TOKEN} )", checks=_BOLD_SECRET, trim=trim_token),
+        score=0.75,
     ),
     Named("passphrase", "Password", "a passphrase", r"pass[ _-]?phrase | 密码短语", _PHRASE),
     Shape(
@@ -142,7 +159,8 @@ RULES: tuple[Rule, ...] = (
         "Password",
         0.9,
         "It stands where a command takes a password.",
-        r"""\b (?: mysql\w{0,5} [^\n]{0,120}? [ ]-p | (?: sshpass | docker[ ]login | mongo\w{0,7} ) [^\n]{0,120}? [ ]-p[ ]?
+        r"""\b (?: mysql\w{0,5} [^\n]{0,120}? [ ]-p | (?: sshpass | docker[ ]login
+        | mongo\w{0,7} ) [^\n]{0,120}? [ ]-p[ ]?
             | redis-cli [^\n]{0,120}? [ ]-a[ ] | curl [^\n]{0,200}? [ ](?:-u|--user)[ ] ["']? [^\s:]{1,64} : )
         ["']? (?P<value> [^\s"'`]{3,256}+ )""",
         gate=r"[ ]-(?:[pau]|-user)",
@@ -156,7 +174,7 @@ RULES: tuple[Rule, ...] = (
         rf"""(?: \b(?i: login | account | user(?:name)? ) | [账帐]号 ) [^\n/]{{0,24}}? [\w.@-]{{3,64}}+ [ ]/[ ]
         (?P<value> {BOLD_TOKEN} )""",
         gate="[ ]/[ ]",
-        checks=SECRET_CHECKS + BOLD_CHECKS,
+        checks=_BOLD_SECRET,
         trim=trim_token,
     ),
     Shape(
@@ -179,7 +197,8 @@ RULES: tuple[Rule, ...] = (
         "security_answer",
         "Security Question Answer",
         "the answer to a security question",
-        r"""(?: security | secret | recovery | challenge ) [ _] (?: question[ _] )? answers? | memorable[ ](?:word|place|name)
+        r"""(?: security | secret | recovery | challenge ) [ _] (?: question[ _] )? answers?
+        | memorable[ ](?:word|place|name)
         | answer[ ](?:to|for)[ ](?:\w{2,5}[ ])?(?:security|secret)[ ]question | mother'?s[ _]maiden[ _]name
         | (?: 密保 | 安全 ) (?:问题)? 的? 答案 | (?: 母亲 | 妈妈 ) 的? (?: 娘家姓氏? | 婚前姓氏? )""",
         _ANSWER,

@@ -13,9 +13,11 @@ RULES: tuple[Rule, ...] = (
         "Preference",
         0.7,
         _REASON,
-        rf"""\b (?: [Ii] [ ] (?: (?: really | absolutely | just | also | generally | usually | much | still | do | always ) [ ] ){{0,2}}
+        rf"""\b (?: [Ii] [ ] (?: (?: really | absolutely | just | also | generally | usually | much | still | do
+        | always ) [ ] ){{0,2}}
             | [Ii] (?:'m|[ ]am) [ ] | (?=[Mm]y[ ]fav) )
-        (?P<value> (?: love | like | enjoy | prefer | adore | hate | dislike | can'?t[ ]stand | (?:don't|do[ ]not)[ ](?:like|enjoy|eat)
+        (?P<value> (?: love | like | enjoy | prefer | adore | hate | dislike | can'?t[ ]stand
+        | (?:don't|do[ ]not)[ ](?:like|enjoy|eat)
               | never[ ](?:eat|drink) | (?:not[ ])? a[ ] (?:big[ ]|huge[ ])? fan[ ]of | (?:really[ ])? into | fond[ ]of
               | [Mm]y[ ]favou?rite ) {_CLAUSE}
             | (?:a[ ])? (?: vegetarian | vegan | pescatarian | morning[ ]person | night[ ]owl ) \b )""",

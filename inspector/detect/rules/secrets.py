@@ -40,6 +40,7 @@ _LOOKS_SECRET = Value(
     reach=40,
     trim=trim_token,
 )
+_LONG_WORD = r"[\dA-Z_-] [\w+/-]{11}"
 _BASE64 = r"[A-Za-z0-9+/=]"
 _BREAK = r"(?: [\s>] | \\[rn] ){1,16}+"
 _PEM_LABEL = r"[A-Z0-9 ]{0,24} (?: PRIVATE | SECRET ) [ ]KEY (?:[ ]BLOCK)? [ ]? -{3,5}"
@@ -63,7 +64,8 @@ RULES: tuple[Rule, ...] = (
         "Key",
         0.95,
         "It is the end of a private key in PEM form.",
-        rf"(?<!{_BASE64}) {_BASE64}{{16,80}}+ (?: {_BREAK} {_BASE64}{{1,80}}+ ){{0,60}}+ {_BREAK} -{{3,5}} END {_PEM_LABEL}",
+        rf"""(?<!{_BASE64}) {_BASE64}{{16,80}}+ (?: {_BREAK} {_BASE64}{{1,80}}+ ){{0,60}}+
+        {_BREAK} -{{3,5}} END {_PEM_LABEL}""",
         gate=rf"--END {_PEM_LABEL}",
     ),
     Shape(
@@ -71,10 +73,11 @@ RULES: tuple[Rule, ...] = (
         "Key",
         0.97,
         "It starts as a known provider's API keys do.",
-        r"""(?<![\w-]) (?: sk-[\w-]{12,}+ | [sr]k_(?:live|test|prod)_\w{8,}+ | (?:sk|whsec|gsk|r8|xai|pplx|tvly)[_-]\w{20,}+
+        r"""(?<![\w-]) (?: sk-[\w-]{12,}+ | [sr]k_(?:live|test|prod)_\w{8,}+
+        | (?:sk|whsec|gsk|r8|xai|pplx|tvly)[_-]\w{20,}+
         | (?:AKIA|ASIA)[A-Z0-9]{16}\b | AIza[\w-]{30,}+ | LTAI\w{12,}+ | AKID\w{16,}+ | GOCSPX-[\w-]{20,}+
         | SG\.[\w-]{16,}+\.[\w-]{16,}+ | key-[0-9a-f]{32}\b | SK[0-9a-f]{32}\b | AGE-SECRET-KEY-\w{20,}+ )""",
-        gate=r"[\w-]{15}",
+        gate=_LONG_WORD,
         checks=(_UNWORDY, _NO_PLACEHOLDER),
     ),
     Shape(
@@ -82,10 +85,12 @@ RULES: tuple[Rule, ...] = (
         "Token",
         0.97,
         "It starts as a known provider's access tokens do.",
-        r"""(?<![\w-]) (?: (?: gh[pousr] | github_pat | hf | npm | shp(?:at|ss|ca) | do[por]_v1 | lin_api | ntn )_\w{16,}+
-        | (?: glpat | xox[abeprs] | xapp | pypi | sq0atp )-[\w-]{12,}+ | (?: ya29 | hvs )\.[\w-]{20,}+ (?:\.[\w-]{8,}+)*+
+        r"""(?<![\w-]) (?: (?: gh[pousr] | github_pat | hf | npm | shp(?:at|ss|ca) | do[por]_v1
+        | lin_api | ntn )_\w{16,}+
+        | (?: glpat | xox[abeprs] | xapp | pypi | sq0atp )-[\w-]{12,}+ | (?: ya29
+        | hvs )\.[\w-]{20,}+ (?:\.[\w-]{8,}+)*+
         | dapi[0-9a-f]{32}\b | \d{8,10}:AA[\w-]{30,}+ )""",
-        gate=r"[\w-]{15}",
+        gate=_LONG_WORD,
         checks=(_UNWORDY, _NO_PLACEHOLDER),
     ),
     Shape(
@@ -111,7 +116,7 @@ RULES: tuple[Rule, ...] = (
         "It follows the scheme of an authorization header.",
         r"""\b (?: [Bb]earer | (?i: authorization ["']? : [ ]? ["']? (?: basic | token | bearer | apikey ) ) ) [ ]{1,4}
         (?P<value> [\w+/~-]{6,}+ (?: \.[\w+/~-]++ )*+ =* )""",
-        gate="earer | (?i:uthorization)",
+        gate="earer | ization | IZATION",
         checks=(_UNWORDY, SECRET_CHECKS[0]),
     ),
     Shape(
@@ -171,7 +176,7 @@ RULES: tuple[Rule, ...] = (
         0.6,
         "It is a long random string, as keys are.",
         r"(?<![\w+/.%-]) [\w+/-]{24,}+ ={0,2} (?! \.\w | \( )",
-        gate=r"[\w+/-]{24}",
+        gate=_LONG_WORD,
         checks=(
             Check("It is not random enough, or is a hexadecimal hash.", _is_random),
             unlike(r"(?: sha\d+- | pk_ | // ).*", "It is a hash, a public key or a link."),
@@ -186,10 +191,11 @@ RULES: tuple[Rule, ...] = (
         "named_key",
         "Key",
         "a key",
-        r"""(?: api | access | secret | private | app | client | license | licence | product | encryption | signing | master
+        r"""(?: api | access | secret | private | app | client | license | licence | product
+        | encryption | signing | master
             | account | subscription | auth | service | ssh | deploy | activation | shared ) [ _-]? keys? (?:[ _]?id)?
         | (?: client | app | api | jwt | webhook | signing | consumer | shared | session | totp ) [ _-]? secret
-        | secret (?= ["']?[ ]?= | ["']: ) | (?<=_)secret | 密钥 | 秘钥 | 私钥""",
+        | secret (?= ["']?[ ]?= | ["']: ) | secret (?<=_secret) | 密钥 | 秘钥 | 私钥""",
         _SECRET,
     ),
     Named("plain_key", "Key", "a key", r"key | secret", _LOOKS_SECRET, score=0.8),
@@ -197,8 +203,9 @@ RULES: tuple[Rule, ...] = (
         "named_token",
         "Token",
         "a token",
-        r"""(?: access | auth | authentication | authorization | api | bearer | refresh | oauth | bot | security | csrf | reset
-            | github | slack | verification ) [ _-]? token | (?<=[a-z]_)token (?==) | 令牌""",
+        r"""(?: access | auth | authentication | authorization | api | bearer | refresh | oauth | bot
+        | security | csrf | reset
+            | github | slack | verification ) [ _-]? token | token (?<=[a-z]_token) (?==) | 令牌""",
         _SECRET,
     ),
     Named("plain_token", "Token", "a token", r"tokens?", _LOOKS_SECRET, score=0.85),
@@ -206,7 +213,8 @@ RULES: tuple[Rule, ...] = (
         "session",
         "Session Token",
         "a session id",
-        r"""session [ _-]? (?: id | token | key | cookie ) | session (?= = | [ ]\(?\# ) | jsessionid | phpsessid | sessid
+        r"""session [ _-]? (?: id | token | key | cookie ) | session (?= = | [ ]\(?\# )
+        | jsessionid | phpsessid | sessid
         | connect\.sid | cookies? | 会话[ ]?(?: id | 令牌 | 编?号 | 标识符? )""",
         _LOOKS_SECRET,
         score=0.85,

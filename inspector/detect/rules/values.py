@@ -6,7 +6,7 @@ from inspector.detect.rules.rule import END, START, Check, Hit, Value, compiled
 
 THREE_DIGITS = r"\d\d\d"
 LONG_NUMBER = r"\d (?: [-. ()]{0,2} \d ){7}"
-NUMBER = r"(?: [ _-]? (?: numbers? | num | no | nr | id | \# ) )"
+NUMBER = r"(?: [ _-]? (?: numbers? | num | no\b\.? | nr\b\.? | id | \# ) )"
 MONTH = r"""(?i: jan(?:uary)? | feb(?:ruary)? | mar(?:ch)? | apr(?:il)? | may | june? | july? | aug(?:ust)?
     | sep(?:t|tember)? | oct(?:ober)? | nov(?:ember)? | dec(?:ember)? )"""
 UUID = r"[0-9a-fA-F]{8} (?: -[0-9a-fA-F]{4} ){3} -[0-9a-fA-F]{12}"
@@ -39,7 +39,7 @@ def digits(least: int, most: int) -> Check:
 
 
 def longest_valid(is_valid: Callable[[str], object]) -> Callable[[Hit], Hit]:
-    """A trim that sheds the last groups of a spaced value where that makes it valid, as when an expiry follows a card."""
+    """A trim that sheds a value's last groups where that makes it valid, as when an expiry follows a card."""
 
     def trim(hit: Hit) -> Hit:
         value = hit.value
@@ -84,10 +84,10 @@ NOT_YEAR = Check(
     ),
 )
 NOT_STANDARD = unlike(
-    r"""(?i: (?: aes | sha | rsa | md | tls | ssl | utf | iso | rfc | ipv | oauth | base | fido | wpa | argon | pbkdf | ed
-        | [hre]s | covid | x | win | windows | ios | python | gpt | http | pkcs | cve | fy | q ) -? \d{1,5}
-        (?: [-.] \d{1,5} | id | -[a-z]{3} )? | [23]fa | 1password | v\d[\d.]* )""",
-    "It is the name of a standard or a product.",
+    r"""(?i: (?: aes | sha | rsa | tls | ssl | utf | iso | rfc | ipv | oauth | base | fido | wpa | argon | pbkdf | pkcs
+        | cve | covid | gpt | err | error ) -? \d{1,5} (?: [-.] \d{1,5} | id | -[a-z]{3} )?
+      | md5 | ed25519 | [hre]s(?:256|384|512) | x\.?509 | [23]fa | 1password | v\d\d? (?:\.\d+)* )""",
+    "It is the name of a standard, a version or an error.",
 )
 NOT_MATHS = Check(
     "It stands in a calculation.",
