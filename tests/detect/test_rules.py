@@ -47,13 +47,15 @@ Try «card|3714 496353 98431» or my «account|Visa card ending in 7720»
 从«account|尾号7720的招商银行储蓄卡»扣款
 Pay «account|DE89 3704 0044 0532 0130 00» EUR 50, account number «account|00427719»
 Order #«Transaction Record|KD-20417» is late, ticket number «Project/Task ID|88213»
-核对«ID Number|11010519491231002X»和护照号«Passport Number|E12345678»，车是«License Plate|浙A·7K219»
+核对«ID Number|11010519491231002X»和护照号«Passport Number|E12345678»
+车是«License Plate|浙A·7K219»
 SSN «ID Number|000 12 3456», driver's licence no. «Driver's License Number|D4471920»
 It has the plate «License Plate|KT19 XRB».
 I was born on «dob|3 March 1988», 她的生日是«dob|1990年7月2日»
 From «IP Address|203.0.113.9»:443 and «IP Address|2001:db8::7:1» to «Internal IP|10.2.0.14».
 MAC «Network Identifier|3C:22:FB:01:9A:7E», serial number «Device ID|C02XK1ABJG5», host «Intranet Entry Point|git.acme.corp»
-export KEY=«Key|sk-test0123456789abcdEFGH» and «Token|ghp_0123456789abcdefghijABCDEFGHIJ»
+export KEY=«Key|sk-test0123456789abcdEFGH»
+It printed «Token|ghp_0123456789abcdefghijABCDEFGHIJ»
 Authorization: Bearer «Token|abc123.def456»
 Cookie: «Session Token|sid=91f2ab; theme=dark»
 See «Key|-----BEGIN PRIVATE KEY-----⏎{BODY}⏎-----END PRIVATE KEY-----» here

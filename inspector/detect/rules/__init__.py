@@ -1,14 +1,14 @@
 """The detector that needs no model. Each family of rules is a table, and a new rule is one row; see docs/rules.md."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from inspector.conversation import Conversation, Span
 from inspector.detect.base import Advance, Findings
 from inspector.detect.merge import settle
 from inspector.detect.rules import codes, contact, documents, money, network, passwords, places, preferences, secrets
 from inspector.detect.rules.engine import Reading, Rulebook
-from inspector.detect.rules.names import known_names
+from inspector.detect.rules.names import Names
 from inspector.detect.rules.rule import Attempt, Named
 from inspector.taxonomy import TYPES
 
@@ -48,7 +48,7 @@ class RuleDetector:
 
 def candidates(conversation: Conversation, advance: Advance | None = None) -> list[list[Span]]:
     """Every rule hit in each message, before overlaps are resolved."""
-    names = known_names(conversation)
+    names = Names(conversation)
     requested: list[Named] = []
     found = []
     for message in conversation.messages:
@@ -56,7 +56,7 @@ def candidates(conversation: Conversation, advance: Advance | None = None) -> li
         by_person = message.role == "user"
         attempts = reading.attempts(by_person=by_person, requested=requested if by_person else ())
         spans = list(_spans(reading, attempts))
-        spans += (replace(span, start=start, end=end) for start, end, span in names.find(message.content))
+        spans += names.find(message.content)
         found.append(sorted(dict.fromkeys(spans), key=lambda span: span.start))
         if by_person:
             requested = []

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from inspector.conversation import Conversation, Span
 from inspector.detect.rules.rule import HAN
 from inspector.taxonomy import TYPES
-from inspector.text import Lexicon
+from inspector.text import Lexicon, fold
 
 _TYPE = "Real Name"
+_FEW = 100
 _TITLES = re.compile(
     r"""^ (?: (?: dr | mr | mrs | ms | mx | miss | prof | professor | doctor | sir | dame | rev | nurse ) [. ]+ )+
     | [, ]{1,2} (?: jr | sr | ii | iii | ph\.?d | m\.?d | esq ) \.? $
@@ -45,11 +47,28 @@ _FULL = Span(0, 0, _TYPE, TYPES[_TYPE].level, 0.95, "rule:speaker_name", "It is 
 _PART = Span(0, 0, _TYPE, TYPES[_TYPE].level, 0.6, "rule:speaker_name_part", "It is a speaker's given or family name.")
 
 
-def known_names(conversation: Conversation) -> Lexicon[Span]:
-    """Each spelling of the people's names, with the span to copy where it occurs."""
-    people = [conversation.owner, *(message.speaker for message in conversation.messages if message.role == "user")]
+class Names:
+    """Finds the people of one conversation by every spelling of their names."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        speakers = (message.speaker for message in conversation.messages if message.role == "user")
+        spellings = _spellings(dict.fromkeys([conversation.owner, *speakers]))
+        self._folded = {fold(spelling) for spelling in spellings}
+        self._lexicon: Lexicon[Span] = Lexicon()
+        for spelling, span in spellings.items():
+            self._lexicon.add(spelling, span)
+
+    def find(self, content: str) -> Iterator[Span]:
+        # Most messages name nobody, and for a few names a substring search tells that much faster than the lexicon.
+        if len(self._folded) <= _FEW and not any(map(fold(content).__contains__, self._folded)):
+            return
+        for start, end, span in self._lexicon.find(content):
+            yield replace(span, start=start, end=end)
+
+
+def _spellings(people: Iterable[str]) -> dict[str, Span]:
     spellings: dict[str, Span] = {}
-    for person in dict.fromkeys(people):
+    for person in people:
         name = _TITLES.sub("", " ".join(unicodedata.normalize("NFKC", person).split())).strip()
         if _GENERIC.fullmatch(name):
             continue
@@ -58,10 +77,7 @@ def known_names(conversation: Conversation) -> Lexicon[Span]:
             spellings.setdefault(part, _PART)
         for form in _full_forms(name, parts):
             spellings[form] = _PART if form.lower() in _EVERYDAY else _FULL
-    lexicon: Lexicon[Span] = Lexicon()
-    for spelling, span in spellings.items():
-        lexicon.add(spelling, span)
-    return lexicon
+    return spellings
 
 
 def _full_forms(name: str, parts: list[str]) -> Iterator[str]:

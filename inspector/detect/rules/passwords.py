@@ -34,6 +34,8 @@ def trim_token(hit: Hit) -> Hit:
             value = value[:-2]
         elif last and (last in ".,;:([\\" or unopened or (last in "!?" and value[:-1].isdigit())):
             value = value[:-1]
+        else:
+            break
     return hit._replace(end=hit.start + len(value))
 
 
