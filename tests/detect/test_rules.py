@@ -53,7 +53,8 @@ SSN «ID Number|000 12 3456», driver's licence no. «Driver's License Number|D4
 It has the plate «License Plate|KT19 XRB».
 I was born on «dob|3 March 1988», 她的生日是«dob|1990年7月2日»
 From «IP Address|203.0.113.9»:443 and «IP Address|2001:db8::7:1» to «Internal IP|10.2.0.14».
-MAC «Network Identifier|3C:22:FB:01:9A:7E», serial number «Device ID|C02XK1ABJG5», host «Intranet Entry Point|git.acme.corp»
+MAC «Network Identifier|3C:22:FB:01:9A:7E», serial number «Device ID|C02XK1ABJG5»
+The host is «Intranet Entry Point|git.acme.corp»
 export KEY=«Key|sk-test0123456789abcdEFGH»
 It printed «Token|ghp_0123456789abcdefghijABCDEFGHIJ»
 Authorization: Bearer «Token|abc123.def456»
