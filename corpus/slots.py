@@ -1,0 +1,248 @@
+"""Values for the slots of README.md, from the lists, from Faker and from patterns."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import partial
+from random import Random
+
+from faker import Faker
+
+from corpus import codes
+from corpus.lines import read_lists
+
+_LOCALES = "en_US en_US en_US en_GB en_GB en_AU en_CA en_IN en_IE fr_FR de_DE es_ES es_MX it_IT pt_BR nl_NL".split()
+_NAME_LOCALES = [*_LOCALES, "pl_PL", "sv_SE", "tr_TR", "hr_HR", "id_ID", "en_NG", "en_KE", "en_PK", "cs_CZ", "zu_ZA"]
+_DOMAINS = "gmail.com outlook.com yahoo.com proton.me icloud.com example.com example.org qq.com 163.com".split()
+
+
+class Slots:
+    """The values of English text."""
+
+    language = "en"
+
+    def __init__(self, random: Random) -> None:
+        self.random = random
+        self.fakers = {locale: Faker(locale, use_weighting=False) for locale in [*_NAME_LOCALES, "zh_CN", "ja_JP"]}
+        for faker in self.fakers.values():
+            faker.seed_instance(random.getrandbits(32))
+        self.english = self.fakers["en_US"]
+        self.lists = read_lists(self.language)
+        pick, pattern = random.choice, partial(codes.one_of, random)
+        self.makers: dict[str, Callable[[], str]] = {
+            **{slot: partial(pick, values) for slot, values in self.lists.items()},
+            **codes.patterned(random),
+            "first": self.first,
+            "last": self.last,
+            "name": self.name,
+            "email": self.email,
+            "phone": self.phone,
+            "username": self.username,
+            "address": self.address,
+            "street": self.street,
+            "zip": lambda: self.anywhere().postcode(),
+            "country": self.english.country,
+            "dose": lambda: f"{pick([2.5, 5, 10, 20, 25, 40, 50, 100, 200, 400, 500])}{pick(['mg', ' mg', ' mcg'])}",
+            "bp": lambda: f"{random.randint(95, 175)}/{random.randint(58, 108)}{pick([' mmHg', 'mmHg', ''])}",
+            "amount": lambda: self.money(round(10 ** random.uniform(1, 3.47), pick([0, 0, -1, 2]))),
+            "bigamount": lambda: self.money(round(10 ** random.uniform(3.7, 6.5), pick([0, -2, -2, -3]))),
+            "percent": lambda: f"{round(random.uniform(1, 27), pick([1, 1, 2]))}%",
+            "score": lambda: str(random.randint(480, 845)),
+            "age": lambda: str(random.randint(19, 88)),
+            "date": lambda: self.day(date(2022, 1, 1) + timedelta(random.randrange(2500)), random.random() < 0.25),
+            "dob": lambda: self.day(date(1945, 1, 1) + timedelta(random.randrange(22000)), True),
+            "time": self.time,
+            "flight": lambda: pattern("AA199 AA1999 AA_199 A199 AA19"),
+            "card": self.card,
+            "cardbrand": lambda: pick(["Visa", "Mastercard", "Amex", "Discover", "JCB", "Maestro", "UnionPay"]),
+            "idnum": lambda: pattern("199-99-9999 199-99-9999 AA999999A 199999999999 XXXXXXXXX AA-199999999 19999999A"),
+            "plate": lambda: self.anywhere().license_plate(),
+            "password": lambda: codes.password(random, self.word),
+            "key": lambda: codes.key(random),
+            "token": lambda: codes.token(random),
+            "dburl": self.database,
+            "ip": lambda: self.english.ipv6() if random.random() < 0.06 else codes.address(random, private=False),
+            "lanip": lambda: codes.address(random, private=True),
+            "mac": lambda: pattern("HH:HH:HH:HH:HH:HH hh:hh:hh:hh:hh:hh HH-HH-HH-HH-HH-HH"),
+            "host": self.host,
+            "ssid": lambda: self.word().title() + pick(["_5G", "-Home", "Net", "_WiFi", "-Guest", pattern("-HHHH")]),
+        }
+
+    def anywhere(self) -> Faker:
+        return self.fakers[self.random.choice(_LOCALES)]
+
+    def word(self) -> str:
+        word = self.english.word() if self.random.random() < 0.6 else Slots.first(self)
+        return re.sub("[^A-Za-z]", "", unicodedata.normalize("NFKD", word)) or "kim"
+
+    def first(self) -> str:
+        if self.random.random() < 0.06:
+            return str(self.fakers[self.random.choice(["zh_CN", "ja_JP"])].first_romanized_name())
+        return self.fakers[self.random.choice(_NAME_LOCALES)].first_name()
+
+    def last(self) -> str:
+        if self.random.random() < 0.08:
+            return str(self.fakers[self.random.choice(["zh_CN", "ja_JP"])].last_romanized_name())
+        return self.fakers[self.random.choice(_NAME_LOCALES)].last_name()
+
+    def name(self) -> str:
+        gap = self.random.choices([" ", f" {Slots.first(self)} ", f"-{Slots.first(self)} "], [20, 1, 1])[0]
+        return Slots.first(self) + gap + Slots.last(self)
+
+    def username(self) -> str:
+        words = self.random.choice(["", "", ".", "_", "-"]).join(self.word() for _ in range(self.random.randint(1, 2)))
+        return words.lower() + self.random.choice(["", "", "", "_"]) + codes.one_of(self.random, "9 99 199 199 Y")
+
+    def email(self) -> str:
+        pick = self.random.choice
+        invented = (
+            f"{self.word()}{pick(['', '-'])}{self.english.word()}.{pick(['com', 'io', 'net', 'co', 'org', 'edu'])}"
+        )
+        local = pick([self.username(), f"{self.word()}.{self.word()}"])
+        return f"{local}@{pick([invented, pick(_DOMAINS)])}".lower()
+
+    def phone(self) -> str:
+        if self.random.random() < 0.4:
+            return self.anywhere().phone_number().split("x")[0].strip()
+        return codes.one_of(self.random, "+19-1999999999 +19_199_999_9999 +1-199-999-9999 (199)_999-9999 +191999999999")
+
+    def street(self) -> str:
+        return " ".join(self.anywhere().street_address().split("\n")).strip()
+
+    def address(self) -> str:
+        pick = self.random.choice
+        if self.random.random() < 0.5:
+            whole = self.anywhere().address().replace("\n", pick([", "] * 7 + ["\n"]))
+        else:
+            flat = pick(
+                ["", "", f", {pick(['Apt', 'Unit', 'Flat', 'Suite'])} {codes.one_of(self.random, '1A 19 199')}"]
+            )
+            region = pick(
+                ["", f", {self.english.state_abbr()} {self.english.postcode()}", f" {self.anywhere().postcode()}"]
+            )
+            whole = f"{self.street()}{flat}, {pick(self.lists['city'])}{region}"
+        return whole + pick(["", "", "", f", {self.english.country()}", pick([", USA", ", UK", ", Canada"])])
+
+    def figure(self, value: float) -> str:
+        return format(value, self.random.choice([",", ",", ""]) + (".0f" if value == int(value) else ".2f"))
+
+    def money(self, value: float) -> str:
+        form = self.random.choice(["${}"] * 6 + ["€{}", "€{}", "£{}", "£{}", "{} euros", "{} dollars", "{} USD", "₹{}"])
+        return form.format(
+            f"{value / 1000:.0f}k" if value > 9999 and self.random.random() < 0.1 else self.figure(value)
+        )
+
+    def day(self, day: date, year: bool) -> str:
+        if year:
+            return self.random.choice(
+                [f"{day}", f"{day:%B} {day.day}, {day.year}", f"{day.day} {day:%B %Y}", f"{day:%x}"]
+            )
+        ending = {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10 if day.day // 10 != 1 else 0, "th")
+        return self.random.choice([f"{day:%B} {day.day}", f"{day.day} {day:%B}", f"{day:%B} {day.day}{ending}"])
+
+    def time(self) -> str:
+        hour, minute = self.random.randint(1, 11), self.random.choice(["00", "15", "30", "45"])
+        return self.random.choice([f"{hour + 12}:{minute}", f"{hour}:{minute} AM", f"{hour}:{minute} pm", f"{hour}pm"])
+
+    def card(self) -> str:
+        return self.random.choice(["", " ", " ", "-"]).join(re.findall(".{1,4}", self.english.credit_card_number()))
+
+    def host(self) -> str:
+        pick = self.random.choice
+        service = pick(["vpn", "intranet", "portal", "git", "db01", "sso", "wiki", "bastion"])
+        return f"{service}.{self.word().lower()}.{pick(['internal', 'corp', 'local', 'com', 'net', 'edu'])}"
+
+    def database(self) -> str:
+        scheme, port = self.random.choice([("postgres", 5432), ("mysql", 3306), ("mongodb", 27017), ("redis", 6379)])
+        return f"{scheme}://{self.word().lower()}:{codes.draw(self.random, 'x' * 10)}@{self.host()}:{port}/{self.english.word()}"
+
+
+class ChineseSlots(Slots):
+    """The values of Chinese text, whose speakers may live anywhere and write foreign names in either script."""
+
+    language = "zh"
+
+    def __init__(self, random: Random) -> None:
+        super().__init__(random)
+        self.chinese = self.fakers["zh_CN"]
+        pick, western = random.choice, dict(self.makers)
+        self.makers |= {
+            "country": self.chinese.country,
+            "zip": self.chinese.postcode,
+            "idnum": lambda: pick([western["idnum"](), *[codes.one_of(random, "199999Y9999999A 199999Y99999999")] * 2]),
+            "plate": lambda: pick([western["plate"], self.chinese.license_plate])(),
+            "dose": lambda: western["dose"]().replace("mg", pick(["mg", "毫克"])),
+            "cardbrand": lambda: pick([western["cardbrand"](), pick(["银联", "万事达", "运通", "Visa"])]),
+        }
+
+    def first(self) -> str:
+        style = self.random.random()
+        if style < 0.4:
+            return super().first()
+        if style < 0.6:
+            return self.random.choice(self.lists["foreign_first"])
+        given = self.chinese.first_name()
+        return given if len(given) > 1 else self.random.choice(["小", "阿", self.chinese.first_name()[0]]) + given
+
+    def last(self) -> str:
+        if self.random.random() < 0.75:
+            return self.surname()
+        return self.random.choice([super().last(), self.random.choice(self.lists["foreign_last"])])
+
+    def surname(self) -> str:
+        return self.random.choice(
+            [self.chinese.last_name(), self.random.choice("王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗")]
+        )
+
+    def name(self) -> str:
+        style, pick = self.random.random(), self.random.choice
+        if style < 0.25:
+            return super().name()
+        if style < 0.42:
+            return f"{pick(self.lists['foreign_first'])}·{pick(self.lists['foreign_last'])}"
+        rare = "".join(self.random.sample(_GIVEN, 2))
+        return self.surname() + pick([self.chinese.first_name(), rare])
+
+    def phone(self) -> str:
+        if self.random.random() < 0.4:
+            return super().phone()
+        return self.random.choice(["", "", "", "+86-", "+86 "]) + self.chinese.phone_number()
+
+    def street(self) -> str:
+        road = self.random.choice([self.chinese.city_name(), *[self.random.choice(self.lists["foreign_last"])] * 1])
+        road = self.random.choice([road, "".join(self.random.sample(_GIVEN, 2))])
+        return f"{road}{self.random.choice(['路', '路', '街', '大道', '东路', '巷'])}{self.random.randint(1, 400)}号"
+
+    def address(self) -> str:
+        style, pick = self.random.random(), self.random.choice
+        if style < 0.08:
+            return super().address()
+        if style < 0.4:
+            return pick(self.lists["foreign_address"])
+        region = pick(["", self.chinese.province()]) + pick([self.chinese.city_name() + "市", pick(self.lists["city"])])
+        flat = pick(["", codes.one_of(self.random, "1栋199室 1号楼1单元109 公寓1A 19楼A座 ，1单元109室")])
+        return f"{region}{pick(['', self.chinese.district() + '区'])}{self.street()}{flat}"
+
+    def money(self, value: float) -> str:
+        if self.random.random() < 0.2:
+            return self.random.choice("$$¥€£") + self.figure(value)
+        unit = self.random.choice(["元", "元", "元", "块", "美元", "美元", "欧元", "英镑", "日元", "港币", "澳元"])
+        if value > 9999 and self.random.random() < 0.55:
+            return f"{round(value / 10000, self.random.choice([0, 1])):g}万{self.random.choice([unit, unit, ''])}"
+        return self.figure(value) + unit
+
+    def day(self, day: date, year: bool) -> str:
+        if year:
+            return self.random.choice([f"{day}", f"{day.year}年{day.month}月{day.day}日"])
+        return f"{day.month}月{day.day}{self.random.choice('日日号')}"
+
+    def time(self) -> str:
+        hour = self.random.randint(1, 11)
+        return self.random.choice([f"{hour + 12}:30", f"{hour}:00", f"下午{hour}点", f"上午{hour}点半"])
+
+
+_GIVEN = (
+    "子梓宇浩思雅欣怡佳嘉俊博文轩泽晨诗涵语彤若雨梦琪瑶妍昊然睿铭皓逸景天明清远志国建永海春秋"
+    "晓慧婉静安宁书墨言知亦奕沐星月云峰松柏竹兰芷萱蓉薇锦瑞承启振家德仁乐悦舒心可一立新光岚桐"
+)

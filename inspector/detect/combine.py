@@ -1,0 +1,2 @@
+def combine(conversation, kept):
+    return kept

@@ -1,0 +1,70 @@
+"""The default detector: the rules and the tagger together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from inspector.conversation import Conversation, Span
+from inspector.detect import rules
+from inspector.detect.base import Advance, Findings
+from inspector.detect.combine import combine
+from inspector.detect.merge import settle
+
+_MESSAGES_AT_ONCE = 32
+
+
+@dataclass(frozen=True)
+class TokenScore:
+    """The probability that a token is private, and its likeliest type if it is."""
+
+    start: int
+    end: int
+    private: float
+    type: str
+
+
+class DefaultDetector:
+    """`model` is a folder written by training; None stands for the shipped weights. Threads may share a detector."""
+
+    name = "default"
+    threshold = 0.5
+
+    def __init__(self, model: Path | None = None) -> None:
+        from inspector.detect.tagger.model import Tagger  # PyTorch takes seconds to import.
+
+        self._tagger = Tagger(model)
+
+    def __call__(self, conversation: Conversation, advance: Advance | None = None) -> Findings:
+        return self.decide(conversation, self.candidates(conversation, advance))
+
+    def candidates(
+        self, conversation: Conversation, advance: Advance | None = None, floor: float = 0.1
+    ) -> list[list[Span]]:
+        """Each message's rule hits, and the tagger's spans down to the score `floor`. They may overlap."""
+        ruled = rules.candidates(conversation)
+        texts = [message.content for message in conversation.messages]
+        tagged: list[list[Span]] = []
+        for first in range(0, len(texts), _MESSAGES_AT_ONCE):
+            readings = self._tagger.read(texts[first : first + _MESSAGES_AT_ONCE])
+            tagged += (reading.spans(floor) for reading in readings)
+            if advance:
+                advance(len(readings))
+        return [sorted(chain(*both), key=lambda span: span.start) for both in zip(ruled, tagged, strict=True)]
+
+    def decide(
+        self, conversation: Conversation, candidates: Sequence[Sequence[Span]], threshold: float | None = None
+    ) -> Findings:
+        """Keep the candidates that score at least `threshold`, settle their overlaps, and find their repeats."""
+        lowest = self.threshold if threshold is None else threshold
+        kept = [[span for span in spans if span.score >= lowest] for spans in candidates]
+        return settle(conversation, combine(conversation, kept))
+
+    def tokens(self, text: str) -> list[TokenScore]:
+        """What the tagger makes of each token."""
+        [reading] = self._tagger.read([text])
+        columns = reading.tokens.starts, reading.tokens.ends, reading.private.tolist(), reading.kinds.argmax(1).tolist()
+        return [
+            TokenScore(start, end, private, reading.names[kind].type)
+            for start, end, private, kind in zip(*columns, strict=True)
+        ]

@@ -1,0 +1,1 @@
+"""The neural tagger: a small multilingual encoder that marks private spans. See docs/tagger.md."""

@@ -1,0 +1,42 @@
+"""Labelled messages as windows to learn from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from inspector.conversation import Message
+from inspector.detect.tagger.network import Network, batches
+from inspector.detect.tagger.tags import encode
+from inspector.detect.tagger.tokens import Tokens, tokenise, windows
+
+_BATCH_TOKENS = 768
+
+
+@dataclass(frozen=True)
+class Example:
+    """One window of `content`, with each token's tag and kind."""
+
+    content: str
+    tokens: Tokens
+    tags: list[int]
+    kinds: list[int]
+
+
+Batch = list[Example]
+
+
+def examples(network: Network, messages: Iterable[Message]) -> list[Example]:
+    found = []
+    for message in messages:
+        tokens = tokenise(network.vocabulary.base, message.content)
+        tags, kinds = encode(tokens, message.labels or (), network.kinds)
+        found += [Example(message.content, tokens[read], tags[read], kinds[read]) for read, _ in windows(len(tokens))]
+    return found
+
+
+def epoch(pool: Sequence[Example], random: Random) -> list[Batch]:
+    """Every example once, in shuffled batches of like length."""
+    pool = random.sample(pool, len(pool))
+    groups = list(batches([len(example.tokens) for example in pool], _BATCH_TOKENS))
+    random.shuffle(groups)
+    return [[pool[index] for index in group] for group in groups]

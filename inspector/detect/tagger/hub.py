@@ -1,0 +1,23 @@
+"""The base encoder's files: from the local cache if they are there, else downloaded once."""
+
+import sys
+from pathlib import Path
+
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+
+from inspector.errors import ModelError
+
+
+def base_file(base: str, name: str) -> Path:
+    """One file of the hub model `base`. A cached file costs no network request."""
+    try:
+        if isinstance(cached := try_to_load_from_cache(base, name), str):
+            return Path(cached)
+        constants.HF_HUB_DISABLE_TELEMETRY = True
+        print(f"Downloading {name} of {base}; this happens once.", file=sys.stderr)
+        return Path(hf_hub_download(base, name))
+    except Exception as error:  # The hub's client raises the errors of its transport as well as its own.
+        raise ModelError(
+            f"The base model {base} is not cached and could not be downloaded ({type(error).__name__}); "
+            "connect to huggingface.co once, or ask for the rules detector."
+        ) from error

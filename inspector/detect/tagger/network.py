@@ -1,0 +1,128 @@
+"""The network: the lower layers of a BERT encoder, with one head for a span's boundaries and one for its kind."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from inspector.detect.tagger.tags import TAGS, Kind
+from inspector.detect.tagger.tokens import FEATURES, WINDOW, Tokens
+
+_OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
+_HEAD_WIDTH = 256
+_ATTENTION_WIDTH = 32
+_DROPOUT = 0.1
+_HIDDEN_TOKENS = 0.04
+
+
+class Logits(NamedTuple):
+    """For each window and token, scores of the boundary tags and of the kinds."""
+
+    tags: Tensor
+    kinds: Tensor
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The base's word vectors. They are never trained, and stay mapped from its file: only rows in use take memory."""
+
+    base: str
+    vectors: Tensor
+
+
+class _SharedDropout(nn.Module):
+    """One draw serves every window of a batch: drawing for each would take a tenth of the training time."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        return states * functional.dropout(torch.ones_like(states[0]), _DROPOUT) if self.training else states
+
+
+class Layer(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.attend = nn.Linear(width, 3 * width)
+        self.mix = nn.Linear(width, width)
+        self.mix_norm = nn.LayerNorm(width, eps=1e-12)
+        self.widen = nn.Linear(width, 4 * width)
+        self.narrow = nn.Linear(4 * width, width)
+        self.narrow_norm = nn.LayerNorm(width, eps=1e-12)
+        self.dropout = _SharedDropout()
+
+    def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        query, key, value = self.attend(states).unflatten(-1, (3, -1, _ATTENTION_WIDTH)).permute(2, 0, 3, 1, 4)
+        if query.dtype == torch.bfloat16:  # On a processor, the fused kernel is three times slower at this precision.
+            scores = (query * _ATTENTION_WIDTH**-0.5) @ key.transpose(-1, -2)
+            seen = (scores if mask is None else scores + torch.where(mask, 0, -1e4).to(scores)).softmax(-1) @ value
+        else:
+            seen = functional.scaled_dot_product_attention(query, key, value, mask)
+        seen = seen.transpose(1, 2).flatten(2)
+        states = self.mix_norm(states + self.dropout(self.mix(seen)))
+        states = self.narrow_norm(states + self.dropout(self.narrow(functional.gelu(self.widen(states)))))
+        return states
+
+
+class Network(nn.Module):
+    def __init__(self, vocabulary: Vocabulary, layers: int, kinds: Sequence[Kind]) -> None:
+        super().__init__()
+        width = vocabulary.vectors.shape[1]
+        self.vocabulary = vocabulary
+        self.kinds = list(kinds)
+        self.positions = nn.Parameter(torch.zeros(WINDOW + 2, width))
+        self.features = nn.Parameter(torch.zeros(FEATURES, width))
+        self.norm = nn.LayerNorm(width, eps=1e-12)
+        self.layers = nn.ModuleList(Layer(width) for _ in range(layers))
+        self.head_neighbours = nn.Linear(3 * width, _HEAD_WIDTH)
+        self.head_features = nn.Parameter(torch.zeros(FEATURES, _HEAD_WIDTH))
+        self.head_tags = nn.Linear(_HEAD_WIDTH, TAGS)
+        self.head_kinds = nn.Linear(width, len(kinds))
+        self.dropout = _SharedDropout()
+
+    def forward(self, batch: Sequence[Tokens]) -> Logits:
+        ids = torch.full((len(batch), max(map(len, batch)) + 2), _PAD)
+        features = torch.zeros((*ids.shape, 3), dtype=torch.int64)
+        for row, tokens in enumerate(batch):
+            words = torch.from_numpy(tokens.ids)
+            if self.training:  # Hiding a few tokens teaches it to judge by context, as it must for unseen values.
+                words = words.masked_fill(torch.rand(len(words)) < _HIDDEN_TOKENS, _UNKNOWN)
+            ids[row, 0], ids[row, 1 : len(tokens) + 1], ids[row, len(tokens) + 1] = _OPEN, words, _CLOSE
+            features[row, 1 : len(tokens) + 1] = torch.from_numpy(tokens.features)
+
+        device = self.positions.device
+        mask = (ids != _PAD)[:, None, None].to(device) if (ids == _PAD).any() else None
+        present = torch.zeros((*ids.shape, FEATURES)).scatter_(-1, features, 1.0).to(device)
+        states = self.vocabulary.vectors[ids].to(device) + self.positions[: ids.shape[1]] + present @ self.features
+        states = self.dropout(self.norm(states))
+        for layer in self.layers:
+            states = layer(states, mask)
+        states = self.dropout(states)
+        local = self.head_neighbours(torch.cat([states[:, :-2], states[:, 1:-1], states[:, 2:]], -1))
+        local = functional.gelu(local + present[:, 1:-1] @ self.head_features)
+        return Logits(self.head_tags(local), self.head_kinds(states[:, 1:-1]))
+
+    def add_kinds(self, kinds: Sequence[Kind]) -> None:
+        """Give the head a row for each kind that it does not know."""
+        known = len(self.kinds)
+        self.kinds += sorted(set(kinds) - set(self.kinds))
+        head = nn.Linear(self.head_kinds.in_features, len(self.kinds), device=self.positions.device)
+        with torch.no_grad():
+            head.weight[:known], head.bias[:known] = self.head_kinds.weight, self.head_kinds.bias
+        self.head_kinds = head
+
+
+def best_device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def batches(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
+    """Indexes in groups of like length, each of at most `size` tokens once padded, or else of one window."""
+    group: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if group and (len(group) + 1) * lengths[index] > size:
+            yield group
+            group = []
+        group.append(index)
+    if group:
+        yield group

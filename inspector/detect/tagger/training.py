@@ -1,0 +1,174 @@
+"""Continuing a model's training on labelled conversations."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from math import ceil, inf
+from pathlib import Path
+from random import Random
+
+import torch
+
+from inspector.conversation import Conversation, Message
+from inspector.detect.default import DefaultDetector
+from inspector.detect.tagger.examples import Batch, Example, epoch, examples
+from inspector.detect.tagger.fitting import Stage, fit
+from inspector.detect.tagger.grpo import grpo_loss
+from inspector.detect.tagger.tags import Kind
+from inspector.detect.tagger.weights import SETTINGS, SHIPPED, WEIGHTS, load_network, save_network
+from inspector.errors import InputError
+from inspector.evaluation.scores import figures
+from inspector.text import language
+
+MINUTES = 14.0
+GRPO_MINUTES = 0.0
+LEARNED = "learned.json"
+
+_EPOCHS = 3
+_FEWEST_STEPS = 24
+_RATE = 2e-4
+# A few messages must not overwrite what the model knows: the rate reaches _RATE only with this many batches.
+_FULL_RATE_BATCHES = 100
+_GRPO_RATE = 3e-5
+
+Progress = Callable[[float, str], object]
+
+
+@dataclass(frozen=True)
+class Report:
+    """The figures on the `held_out` conversations (empty if none could be spared), and how many messages taught it."""
+
+    before: dict[str, float]
+    after: dict[str, float]
+    held_out: list[int]
+    messages: int
+
+
+def train(
+    conversations: Sequence[Conversation],
+    out: Path,
+    *,
+    start: Path | None = None,
+    minutes: float = MINUTES,
+    grpo_minutes: float = GRPO_MINUTES,
+    progress: Progress | None = None,
+    seed: int = 0,
+) -> Report:
+    """Continue from `start`, or from the shipped weights, and write the model to `out`.
+
+    `minutes` and `grpo_minutes` cap the two stages; 0 skips one. `progress` gets the share that is done and the name
+    of the step. If it raises, `out` stays as it was.
+    """
+    if not (minutes >= 0 and grpo_minutes >= 0 and minutes + grpo_minutes > 0):
+        raise InputError("There is no time to train in; give a positive number of minutes.")
+    held_out = hold_out(conversations, seed)
+    tests = [conversations[index] for index in held_out]
+    lessons = [each for index, each in enumerate(conversations) if index not in held_out]
+    messages = [message for conversation in lessons for _, message in _labelled(conversation)]
+    if not messages:
+        raise InputError("No message has labels to learn from; review some messages, or give a labelled file.")
+    tell = progress or (lambda share, step: None)
+
+    def between(first: float, last: float, step: str) -> Callable[[float], object]:
+        return lambda share: tell(first + (last - first) * share, step)
+
+    with _staged(out) as folder:
+        tell(0, "Loading the model")
+        network = load_network(start or SHIPPED)
+        before = _score(start, tests, between(0, 0.05, "Scoring the model as it is"))
+
+        random = Random(seed)
+        torch.manual_seed(seed)
+        network.add_kinds([Kind(label.type, label.level) for message in messages for label in message.labels or ()])
+        pool = examples(network, messages)
+        middle = 0.05 + 0.9 * (1 if minutes == inf else minutes / (minutes + grpo_minutes))
+        if minutes:
+            batches = _epochs(pool, _EPOCHS, random)
+            rate = _RATE * min(1, len(batches) / _FULL_RATE_BATCHES) ** 0.5
+            fit(network, Stage(batches, rate, minutes), between(0.05, middle, "Learning from the labels"))
+        if grpo_minutes:
+            stage = Stage(_epochs(pool, 1, random), _GRPO_RATE, grpo_minutes, partial(grpo_loss, network.kinds), False)
+            fit(network, stage, between(middle, 0.95, "Learning from its own taggings (GRPO)"))
+
+        save_network(network, folder)
+        _record(folder, start, lessons)
+        del network
+        after = _score(folder, tests, between(0.95, 1, "Scoring the new model"))
+        tell(1, "Saving the model")
+    return Report(before, after, held_out, len(messages))
+
+
+def hold_out(conversations: Sequence[Conversation], seed: int = 0) -> list[int]:
+    """The indexes of a fifth of each language's labelled conversations, leaving that language some to learn from."""
+    groups: dict[str, list[int]] = {}
+    for index, conversation in enumerate(conversations):
+        if text := " ".join(message.content for _, message in _labelled(conversation)):
+            groups.setdefault(language(text), []).append(index)
+    divisible = [group for group in groups.values() if len(group) > 1]
+    if not divisible and len(groups) > 1:
+        divisible = [[index for group in groups.values() for index in group]]
+    random = Random(seed)
+    return sorted(index for group in divisible for index in random.sample(group, max(1, len(group) // 5)))
+
+
+def _labelled(conversation: Conversation) -> list[tuple[int, Message]]:
+    numbered = enumerate(conversation.messages)
+    return [(place, message) for place, message in numbered if message.labels is not None and message.content.strip()]
+
+
+def _epochs(pool: Sequence[Example], count: int, random: Random) -> list[Batch]:
+    """`count` passes over the pool, or more if it is too small to be learned in so few steps."""
+    batches = epoch(pool, random)
+    for _ in range(max(count, ceil(_FEWEST_STEPS / max(len(batches), 1))) - 1):
+        batches += epoch(pool, random)
+    return batches
+
+
+def _score(model: Path | None, tests: Sequence[Conversation], progress: Callable[[float], object]) -> dict[str, float]:
+    if not tests:
+        return {}
+    detector = DefaultDetector(model)
+    done, total = 0, sum(len(conversation.messages) for conversation in tests)
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        progress(done / total)
+
+    return figures((conversation, detector(conversation, advance)) for conversation in tests)
+
+
+def _record(folder: Path, start: Path | None, lessons: Sequence[Conversation]) -> None:
+    """List the messages that the model learned from, with those that its starting point did."""
+    rows = [
+        {"conversation": conversation.uuid, "position": position, "id": message.id}
+        for conversation in lessons
+        for position, message in _labelled(conversation)
+    ]
+    if start and (start / LEARNED).is_file():
+        rows = json.loads((start / LEARNED).read_text(encoding="utf-8")) + rows
+    distinct = ",\n".join(dict.fromkeys(map(json.dumps, rows)))
+    (folder / LEARNED).write_text(f"[\n{distinct}\n]\n", encoding="utf-8")
+
+
+@contextmanager
+def _staged(out: Path) -> Iterator[Path]:
+    """A folder beside `out`, whose files move there only if the work succeeds."""
+    try:
+        if out.exists() and not (out / SETTINGS).is_file() and any(out.iterdir()):
+            raise InputError(f"{out} holds other files; name a new or empty folder.")
+        out.resolve().parent.mkdir(parents=True, exist_ok=True)
+        folder = Path(tempfile.mkdtemp(prefix=".training-", dir=out.resolve().parent))
+    except OSError as error:
+        raise InputError(f"{out} cannot be written ({error.strerror}); name a folder that you may write to.") from None
+    try:
+        yield folder
+        out.mkdir(mode=0o700, exist_ok=True)
+        for name in (LEARNED, WEIGHTS, SETTINGS):
+            (folder / name).replace(out / name)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
