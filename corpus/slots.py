@@ -10,7 +10,7 @@ from random import Random
 from faker import Faker
 
 from corpus import codes
-from corpus.lines import read_lists
+from corpus.lines import SLOT, read_lists
 
 _LOCALES = "en_US en_US en_US en_GB en_GB en_AU en_CA en_IN en_IE fr_FR de_DE es_ES es_MX it_IT pt_BR nl_NL".split()
 _NAME_LOCALES = [*_LOCALES, "pl_PL", "sv_SE", "tr_TR", "hr_HR", "id_ID", "en_NG", "en_KE", "en_PK", "cs_CZ", "zu_ZA"]
@@ -31,7 +31,7 @@ class Slots:
         self.lists = read_lists(self.language)
         pick, pattern = random.choice, partial(codes.one_of, random)
         self.makers: dict[str, Callable[[], str]] = {
-            **{slot: partial(pick, values) for slot, values in self.lists.items()},
+            **{slot: partial(self.listed, values) for slot, values in self.lists.items()},
             **codes.patterned(random),
             "first": self.first,
             "last": self.last,
@@ -45,6 +45,11 @@ class Slots:
             "country": self.english.country,
             "dose": lambda: f"{pick([2.5, 5, 10, 20, 25, 40, 50, 100, 200, 400, 500])}{pick(['mg', ' mg', ' mcg'])}",
             "bp": lambda: f"{random.randint(95, 175)}/{random.randint(58, 108)}{pick([' mmHg', 'mmHg', ''])}",
+            "weight": lambda: f"{round(random.uniform(42, 125), pick([None, 1]))}{pick([' kg', ' kg', 'kg', ' lbs'])}",
+            "height": lambda: f"{random.randint(148, 198)}{pick([' cm', 'cm'])}",
+            "bmi": lambda: f"{random.uniform(15, 38):.1f}",
+            "pulse": lambda: str(random.randint(48, 125)),
+            "small": lambda: f"{random.uniform(3, 12):.1f}",
             "amount": lambda: self.money(round(10 ** random.uniform(1, 3.47), pick([0, 0, -1, 2]))),
             "bigamount": lambda: self.money(round(10 ** random.uniform(3.7, 6.5), pick([0, -2, -2, -3]))),
             "percent": lambda: f"{round(random.uniform(1, 27), pick([1, 1, 2]))}%",
@@ -55,7 +60,7 @@ class Slots:
             "time": self.time,
             "flight": lambda: pattern("AA199 AA1999 AA_199 A199 AA19"),
             "card": self.card,
-            "cardbrand": lambda: pick(["Visa", "Mastercard", "Amex", "Discover", "JCB", "Maestro", "UnionPay"]),
+            "cardbrand": lambda: pick(["Visa", "Mastercard", "Amex", "Discover", "JCB", "Diners Club", "UnionPay"]),
             "idnum": lambda: pattern("199-99-9999 199-99-9999 AA999999A 199999999999 XXXXXXXXX AA-199999999 19999999A"),
             "plate": lambda: self.anywhere().license_plate(),
             "password": lambda: codes.password(random, self.word),
@@ -68,6 +73,10 @@ class Slots:
             "host": self.host,
             "ssid": lambda: self.word().title() + pick(["_5G", "-Home", "Net", "_WiFi", "-Guest", pattern("-HHHH")]),
         }
+
+    def listed(self, values: list[str]) -> str:
+        """One of a list's values, which may have slots of its own."""
+        return SLOT.sub(lambda slot: self.makers[slot[1]](), self.random.choice(values))
 
     def anywhere(self) -> Faker:
         return self.fakers[self.random.choice(_LOCALES)]
@@ -173,6 +182,7 @@ class ChineseSlots(Slots):
             "idnum": lambda: pick([western["idnum"](), *[codes.one_of(random, "199999Y9999999A 199999Y99999999")] * 2]),
             "plate": lambda: pick([western["plate"], self.chinese.license_plate])(),
             "dose": lambda: western["dose"]().replace("mg", pick(["mg", "毫克"])),
+            "weight": lambda: western["weight"]().replace(" lbs", "公斤"),
             "cardbrand": lambda: pick([western["cardbrand"](), pick(["银联", "万事达", "运通", "Visa"])]),
         }
 
