@@ -1,7 +1,12 @@
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from inspector.cli import main
+from inspector.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,3 +26,21 @@ def shared():
     if not (folder / "bench").is_dir():
         pytest.skip("the benchmark files are not in ../shared; their licences keep them out of the repository")
     return folder
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    with closing(Workspace(tmp_path / "workspace")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command line in this process, and gives its exit code, output and errors."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(list(map(str, arguments)))
+        return SimpleNamespace(code=stop.value.code, **capsys.readouterr()._asdict())
+
+    return run

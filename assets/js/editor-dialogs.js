@@ -1,0 +1,52 @@
+// The editor's two dialogs: every occurrence of a value, and a message's history.
+import { button, choice, dialog, empty, fill, h, hint, latest, table, toast } from "./dom.js";
+import { badge, quoted } from "./marks.js";
+import { t } from "./words.js";
+
+export async function showOccurrences(editor, value, like) {
+  const found = h("div");
+  const fetchFor = latest((scope) => editor.call("occurrences", { value, scope }));
+  async function show(scope) {
+    const { count, shown } = await fetchFor(scope);
+    const commit = (span) => () => editor.inTurn(async () => {
+      const n = await editor.commit("label_all", { value, scope, like: span });
+      box.close();
+      await editor.goTo(editor.id, {}, false);
+      toast(t("Changed {n} message. One undo takes it back.|Changed {n} messages. One undo takes it back.", { n }));
+    });
+    const all = button(t("Label {n} as {type}, {level}", { n: count, ...like }), commit(like), "primary");
+    fill(found, !count ? empty(t("It stands nowhere as a word of two or more characters.")) : [
+      table([t("Message"), t("Occurrence")], shown.map((each) => [`#${each.message}`, quoted(each)])),
+      count > shown.length && hint(t("And {n} more.", { n: count - shown.length })),
+      h("div.bar.end", button(t("Remove their labels"), commit(null)), all)]);
+    return all;
+  }
+  const scopes = [["conversation", t("This conversation")], ["workspace", t("Whole workspace")]];
+  const box = dialog(t("Every occurrence"), choice(t("Look in"), scopes, "conversation", show), found);
+  (await show("conversation")).focus();
+}
+
+export const authorOf = ({ kind, author }) =>
+  ({ detector: t("Detector ({author})", { author }), imported: t("Imported labels"), adjudicated: t("Adjudicated by {author}", { author }) })[kind] ?? author;
+
+export async function showHistory(editor) {
+  const events = h("div");
+  const change = (sign) => ({ text, type, level }) => h("div", sign, " ", badge(level, type), " ", h("span.words", { dir: "auto" }, text));
+  const what = (entry) =>
+    ({ comment: h("span.words", entry.text), flag: t("Flagged"), unflag: t("Flag removed") })[entry.kind] ??
+    [h("div.hint", t(entry.action)), entry.added.map(change("+")), entry.removed.map(change("−"))];
+  async function show() {
+    const entries = await editor.call("history", { message: editor.id });
+    fill(events, entries.length ? table([t("When"), t("Who"), t("What")], entries.map((each) => [new Date(each.time).toLocaleString(), authorOf(each), what(each)]))
+      : empty(t("Nothing has happened to this message yet.")));
+  }
+  const text = h("input.grow", { placeholder: t("Add a comment"), "aria-label": t("Comment"), maxlength: 5000, required: true, autofocus: true });
+  async function onsubmit(event) {
+    event.preventDefault();
+    await editor.note("comment", text.value);
+    text.value = "";
+    await show();
+  }
+  dialog(t("History of message #{id}", { id: String(editor.id) }), events, h("form.bar", { onsubmit }, text, h("button.button.primary", t("Comment"))));
+  await show();
+}

@@ -1,0 +1,85 @@
+"""What a person does in the page."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from inspector.ui.timing import free_port
+
+_SELECT = """(cell, words) => {
+    const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode() && !walker.currentNode.data.includes(words));
+    const node = walker.currentNode, start = node.data.indexOf(words);
+    getSelection().setBaseAndExtent(node, start, node, start + words.length);
+    cell.dispatchEvent(new MouseEvent("mouseup", { bubbles: true }));
+}"""
+
+
+@contextmanager
+def server(*options):
+    """`inspector serve` in a process of its own. Gives the process and the address."""
+    port = free_port()
+    command = [sys.executable, "-m", "inspector", "serve", "--port", str(port), *map(str, options)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("is at" in line for line in process.stderr)
+            yield process, f"http://127.0.0.1:{port}/"
+        finally:
+            process.terminate()
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).filter(visible=True).click()
+
+
+def cell(page, view, place=0):
+    return page.locator(f"[data-view={view}]").nth(place)
+
+
+def choose(page, title):
+    picker = page.locator("select.picker")
+    picker.select_option(picker.locator("option", has_text=title).first.get_attribute("value"))
+
+
+def paste(page, text):
+    tab(page, "Files")
+    page.locator("#paste textarea").fill(text)
+    press(page, "Load pasted text")
+    expect(page.locator("select.picker option:checked")).to_contain_text("Pasted text")
+    expect(page.locator("article.message").first).to_contain_text("Detector")
+
+
+def upload(page, path):
+    tab(page, "Files")
+    page.locator("#upload input[type=file]").set_input_files(path)
+
+
+def select(page, words, place=0):
+    cell(page, "original", place).evaluate(_SELECT, words)
+    expect(page.locator(".span-card")).to_be_visible()
+
+
+def label(page, words, type, place=0):
+    select(page, words, place)
+    page.keyboard.type(type)
+    page.keyboard.press("Enter")
+    expect(cell(page, "original", place).locator(f'mark.active[title="{type}"]')).to_be_visible()
+
+
+def preview(page, value):
+    tab(page, "Memory")
+    page.get_by_label("What to forget").fill(value)
+    press(page, "Preview")
+    expect(page.locator("[data-fate]").first).to_be_visible()
+
+
+def apply_plan(page):
+    press(page, "Apply…")
+    page.get_by_role("dialog").get_by_role("button", name="Forget", exact=True).click()
+    expect(page.locator(".toast")).to_contain_text("Forgotten")

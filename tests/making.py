@@ -1,0 +1,37 @@
+"""Short ways to make conversations in tests."""
+
+import json
+import re
+
+from inspector.conversation import Conversation, Message, Span
+from inspector.importing import store
+from inspector.masking.mask import Mode
+from inspector.taxonomy import TYPES
+
+
+def said(marked, role="user", **fields):
+    """A labelled message, from text such as "Call {Phone Number|555 0100}"."""
+    text, spans = "", []
+    for plain, type, value in re.findall(r"([^{]*)(?:\{([^|}]+)\|([^}]*)\})?", marked):
+        text += plain
+        if type:
+            spans.append(Span(len(text), len(text) + len(value), type, TYPES[type].level))
+            text += value
+    return Message(role, text, labels=tuple(spans), **fields)
+
+
+def keep(workspace, *messages, owner="Ana Ruiz", uuid=""):
+    """Store a conversation of messages or marked texts, and give it back as stored."""
+    made = tuple(said(each) if isinstance(each, str) else each for each in messages)
+    [id] = store(workspace, [Conversation(made, owner, "Chat", uuid)], "tester").ids
+    return workspace.store.conversations.read(id)
+
+
+def cloud(workspace, conversation_id):
+    stored = workspace.store.conversations
+    owner_id, messages = stored.heading(conversation_id).owner_id, stored.read(conversation_id).messages
+    return [each.text() for each in workspace.mask(owner_id, messages, workspace.policy, Mode.TYPED)]
+
+
+def records(text):
+    return [json.loads(line) for line in text.splitlines()]

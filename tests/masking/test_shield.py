@@ -1,0 +1,123 @@
+import json
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inspector import InputError, Shield
+
+PARTS = ["ana@example.com", "bo@example.org", "password: Tulip-42x", "<Email_1>", "<Email_2>", "Email_1", "email_2"]
+PARTS += [
+    "<Literal_1>",
+    "<Mask_1>",
+    "&lt;Email_1&gt;",
+    "\\<Email\\_1\\>",
+    "<",
+    ">",
+    "_",
+    "1",
+    "\\",
+    " ",
+    "\r\n",
+    "邮箱",
+    "😀",
+]
+texts = st.lists(st.sampled_from(PARTS) | st.text(max_size=3), max_size=10).map("".join)
+
+
+def shield(*level, **options):
+    return Shield(*level, detector="rules", **options)
+
+
+@settings(max_examples=400)
+@given(st.lists(texts, min_size=1, max_size=4), st.sampled_from(["typed", "untyped"]))
+def test_restoring_gives_any_text_back_after_any_calls(calls, mode):
+    guard, sent = shield(mode=mode), []
+    for text in calls:
+        sent.append(guard.mask(text))
+        assert guard.restore(sent[-1]) == text
+    assert list(map(guard.restore, sent)) == calls
+
+
+@settings(max_examples=300)
+@given(texts, st.lists(st.integers(0, 80), max_size=12))
+def test_a_stream_restores_like_the_whole_wherever_it_is_cut(reply, cuts):
+    guard = shield()
+    guard.mask("ana@example.com, bo@example.org")
+    ends = [0, *sorted(cuts), 10_000]
+    chunks = [reply[start:end] for start, end in pairwise(ends)]
+    assert "".join(guard.restore_stream(chunks)) == guard.restore(reply)
+
+
+@pytest.mark.parametrize(
+    ("mode", "sent", "back"),
+    [
+        ("typed", "<Email_1>", "ana@example.com"),
+        ("untyped", "<Mask_1>", "ana@example.com"),
+        ("irreversible", "***", "***"),
+    ],
+)
+def test_the_three_modes(mode, sent, back):
+    guard = shield(mode=mode)
+    assert guard.mask("Write to ana@example.com") == f"Write to {sent}"
+    assert guard.restore(sent) == back
+
+
+@pytest.mark.parametrize(
+    "rewritten", ["&lt;Email_1&gt;", "<EMAIL_1>", "Email_1", "\\<Email\\_1\\>", "< Email 1 >", "＜Email_1＞"]
+)
+def test_restoring_survives_what_models_do(rewritten):
+    guard = shield()
+    guard.mask("ana@example.com")
+    assert guard.restore(f"To {rewritten}.") == "To ana@example.com."
+
+
+def test_what_cannot_be_restored_is_left_and_reported():
+    guard = shield()
+    guard.mask("ana@example.com")
+    assert guard.restore("<Email_1> <Email_12>") == "ana@example.com <Email_12>"
+    assert guard.unrestored("<Email_1> <Email_12>") == ["<Email_12>"]
+
+
+def test_a_value_once_found_is_hidden_without_its_context():
+    guard = shield()
+    guard.mask("My password is Tulip-42x")
+    assert guard.mask("Is Tulip-42x strong?") == "Is <Password_1> strong?"
+
+
+def test_numbers_skip_those_in_the_text():
+    assert shield().mask("<Email_1> is ana@example.com") == "<Email_1> is <Email_2>"
+
+
+def test_the_level_decides_what_is_hidden():
+    assert shield("PL4").mask("ana@example.com, password: Tulip-42x") == "ana@example.com, password: <Password_1>"
+
+
+@pytest.mark.parametrize("options", [{"level": "PL1"}, {"level": "PL9"}, {"mode": "blur"}])
+def test_unknown_settings_are_refused(options):
+    with pytest.raises(InputError):
+        shield(**options)
+
+
+def test_a_stored_vault_outlives_the_shield_and_is_its_owners_alone(tmp_path):
+    first = shield(owner="Ana", workspace=tmp_path)
+    first.mask("ana@example.com")
+    first.close()
+    for owner, restored in ("Ana", "ana@example.com"), ("Bo", "<Email_1>"):
+        later = shield(owner=owner, workspace=tmp_path)
+        assert later.restore("<Email_1>") == restored
+        later.close()
+
+
+def test_the_reported_failures_of_other_tools(shared):
+    for case in map(json.loads, (shared / "cases/cases.jsonl").read_text(encoding="utf-8").splitlines()):
+        if case["kind"] == "slow":
+            continue
+        guard = Shield()
+        masked = guard.mask(case["text"])
+        assert guard.restore(masked) == case["text"], case["id"]
+        assert not [value for value in case.get("must_hide", []) if value in masked], case["id"]
+        assert all(value in masked for value in case.get("must_keep", [])), case["id"]
+        if case["kind"] == "restore":
+            assert "".join(guard.restore_stream(case.get("chunks") or case["reply"])) == case["expected"], case["id"]

@@ -1,0 +1,82 @@
+import pytest
+from making import cloud, keep, said
+
+from inspector.conversation import Span
+from inspector.errors import StalePlanError
+from inspector.labels.editing import Annotator, apply, relabel
+from inspector.memory.forgetting import forget
+from inspector.memory.graph import describe
+from inspector.memory.plan import plan_forgetting
+from inspector.memory.targets import Request
+from inspector.taxonomy import Level
+
+CHAT = [
+    "I have {Medical Health|asthma}.",
+    "My {Medical Health|asthma} is back.",
+    "I take {Medical Health|sertraline}.",
+    "I had {Medical Health|shingles}.",
+]
+
+
+def fates(plan, kind):
+    return {row.before: row.fate for row in plan.rows if row.kind == kind}
+
+
+def run(workspace, **request):
+    plan = plan_forgetting(workspace, Request(**request))
+    forget(workspace, plan.request, plan.digest)
+    return plan
+
+
+def test_a_fact_with_another_source_is_rebuilt_from_it(workspace):
+    keep(workspace, *CHAT)
+    [row] = [row for row in plan_forgetting(workspace, Request(messages=(1,))).rows if row.kind == "fact"]
+    assert (row.fate, row.before, row.after) == ("rebuilt", "I have asthma", "My asthma is back")
+
+
+def test_what_loses_its_last_support_goes_and_the_reflection_is_rebuilt(workspace):
+    keep(workspace, *CHAT)
+    plan = plan_forgetting(workspace, Request(messages=(3,)))
+    assert fates(plan, "fact") == {"I take sertraline": "deleted"}
+    assert fates(plan, "entity") == {"sertraline": "deleted"}
+    [reflection] = [row for row in plan.rows if row.kind == "reflection"]
+    assert ("sertraline" in reflection.before, "sertraline" in reflection.after, "asthma" in reflection.after) == (
+        True,
+        False,
+        True,
+    )
+
+
+def test_a_preview_changes_nothing_and_applying_does_what_it_showed(workspace):
+    chat = keep(workspace, *CHAT)
+    plan_forgetting(workspace, Request(values=("asthma",)))
+    assert workspace.store.conversations.read(chat.id) == chat
+    plan = run(workspace, values=("asthma",))
+    after = {id: node.text for id, node in describe(workspace.store, [row.node for row in plan.rows]).items()}
+    assert after == {row.node: row.after for row in plan.rows if row.fate != "deleted"}
+
+
+def test_a_value_is_cut_in_every_spelling_and_the_rest_keeps_its_labels(workspace):
+    chat = keep(workspace, "{Real Name|Lan Wu} has a plan: {Email|a@x.org}", said("ＬＡＮ  wu, or LanWu?", "assistant"))
+    run(workspace, values=("lan wu",))
+    assert cloud(workspace, chat.id) == ["[forgotten] has a plan: <Email_1>", "[forgotten], or [forgotten]?"]
+
+
+def test_a_person_goes_with_their_messages_and_what_is_said_of_them(workspace):
+    chat = keep(
+        workspace,
+        said("I have {Medical Health|gout}.", speaker="Bo Lind"),
+        said("Ask Bo Lind. Lunch is at one.", speaker="Ana Ruiz"),
+    )
+    run(workspace, people=("bo lind",))
+    [left] = workspace.store.conversations.read(chat.id).messages
+    assert ("Lind" in left.content, left.content.endswith("Lunch is at one.")) == (False, True)
+
+
+def test_a_plan_made_stale_by_an_edit_is_refused(workspace):
+    chat = keep(workspace, *CHAT, "The asthma again.")
+    plan = plan_forgetting(workspace, Request(values=("asthma",)))
+    apply(workspace, Annotator("Ann"), [relabel(5, 17, [], [Span(4, 10, "Medical Health", Level.PL3)])], "add")
+    with pytest.raises(StalePlanError):
+        forget(workspace, plan.request, plan.digest)
+    assert workspace.store.conversations.read(chat.id).messages[0].content == "I have asthma."

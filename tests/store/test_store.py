@@ -1,0 +1,73 @@
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from making import keep, said
+
+from inspector import WorkspaceError
+from inspector.conversation import Conversation
+from inspector.detect import load_detector
+from inspector.importing import analyse, store
+from inspector.workspace import Workspace
+
+
+def test_everything_is_there_after_reopening(tmp_path):
+    message = said(
+        "😀 {Email|a@x.org}\r\n'); DROP TABLE messages; --\0", speaker="Ana", time="2026-03-02", audience=("Bo",)
+    )
+    with closing(Workspace(tmp_path / "w")) as workspace:
+        before = keep(workspace, message)
+    with closing(Workspace(tmp_path / "w")) as workspace:
+        assert workspace.store.conversations.read(before.id) == before
+    assert replace(before.messages[0], id=0, versions=()) == message
+    assert (tmp_path / "w").stat().st_mode & 0o777 == 0o700
+
+
+def test_importing_again_adds_only_what_is_new(workspace):
+    first = Conversation((said("One"), said("One"), said("Two")))
+    store(workspace, [first], "tester")
+    again = store(workspace, [replace(first, messages=(*first.messages, said("Three")))], "tester")
+    assert (again.added, again.known, len(workspace.store.conversations.headings())) == (1, 3, 1)
+
+
+def test_an_import_that_fails_stores_nothing(workspace):
+    def failing():
+        yield Conversation((said("{Email|a@x.org}"),))
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        store(workspace, failing(), "tester")
+    assert workspace.store.conversations.headings() == []
+    assert workspace.vault(1).entries() == []
+
+
+def test_the_detector_is_kept_apart_and_never_overrules_a_file(workspace):
+    chat = keep(workspace, "Mail a@example.org", replace(said("Or b@example.org"), labels=None))
+    analyse(workspace, load_detector("rules"), [message.id for message in chat.messages])
+    imported, unlabelled = workspace.store.conversations.read(chat.id).messages
+    assert (imported.labels, imported.version("detector").spans[0].type, unlabelled.labels[0].type) == (
+        (),
+        "Email",
+        "Email",
+    )
+    assert workspace.store.conversations.unanalysed("rules") == {}
+    assert workspace.store.conversations.unanalysed("default") == {chat.id: [1, 2]}
+
+
+def test_a_newer_or_damaged_workspace_is_refused_and_left_alone(tmp_path):
+    with closing(Workspace(tmp_path)) as workspace:
+        workspace.store.db.run("INSERT INTO migrations VALUES (99, '')")
+    with pytest.raises(WorkspaceError, match="newer version"):
+        Workspace(tmp_path)
+    (tmp_path / "workspace.duckdb").write_bytes(b"not a database" * 999)
+    with pytest.raises(WorkspaceError, match="damaged"):
+        Workspace(tmp_path)
+    assert (tmp_path / "workspace.duckdb").read_bytes() == b"not a database" * 999
+
+
+def test_a_command_beside_the_server_says_what_to_do(workspace):
+    command = [sys.executable, "-m", "inspector", "export", "--workspace", workspace.folder]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (result.returncode, "stop the server" in result.stderr) == (2, True)
