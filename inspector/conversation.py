@@ -1,12 +1,17 @@
 """The plain data that every part shares. An offset counts code points in a message as it is stored."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from inspector.taxonomy import Level
 
 Role = Literal["user", "assistant", "tool", "system"]
+Kind = Literal["detector", "imported", "person", "adjudicated"]
+Range = tuple[int, int]
+
 DEFAULT_OWNER = "me"
+PRECEDENCE: tuple[Kind, ...] = ("detector", "imported", "person", "adjudicated")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +48,34 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
+class LabelSet:
+    """One author's labels for one message, as they stood after an `action`.
+
+    `settled` are the ranges whose label the author removed or changed. `reviewed` says that they checked it all.
+    """
+
+    kind: Kind
+    author: str
+    spans: tuple[Span, ...] = ()
+    settled: tuple[Range, ...] = ()
+    reviewed: bool = False
+    action: str = ""
+    time: str = ""
+
+
+def current(versions: Sequence[LabelSet]) -> LabelSet | None:
+    """Of label sets, oldest first: the adjudicated one, else the latest person's, the imported, or the detector's."""
+    return max(reversed(versions), key=lambda version: PRECEDENCE.index(version.kind), default=None)
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
     """One turn.
 
     `time` is ISO 8601, a date alone or with a time, or empty. `labels` is None when nobody has labelled the message and
     empty when it holds nothing private. `unplaced` are a file's labels whose text the message does not hold.
-    `id` is 0 until the message is stored.
+    `versions` are each author's latest labels, oldest first, where the authors are known; `labels` are then the
+    current ones among them. `id` is 0 until the message is stored.
     """
 
     role: Role
@@ -58,7 +85,16 @@ class Message:
     audience: tuple[str, ...] = ()
     labels: tuple[Span, ...] | None = None
     unplaced: tuple[Item, ...] = ()
+    versions: tuple[LabelSet, ...] = ()
     id: int = 0
+
+    def with_versions(self, versions: Sequence[LabelSet]) -> "Message":
+        winner = current(versions)
+        return replace(self, versions=tuple(versions), labels=winner.spans if winner else None)
+
+    def version(self, kind: Kind, author: str | None = None) -> LabelSet | None:
+        """The latest label set of that kind, by that author if one is named."""
+        return next((v for v in reversed(self.versions) if v.kind == kind and author in (None, v.author)), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,34 @@
 """Errors meant for the user. Their messages name the cause and the remedy, and never quote private text."""
 
+import sys
+import traceback
+
 
 class InspectorError(Exception):
     """Something the user can put right."""
+
+    @property
+    def sentence(self) -> str:
+        return str(self).removesuffix(".") + "."
 
 
 class InputError(InspectorError, ValueError):
     """A file, an argument or an edit that cannot be used."""
 
 
+class StalePlanError(InputError):
+    """A forgetting plan that no longer says what the request would do."""
+
+
 class ModelError(InspectorError):
     """A model or an endpoint that cannot be loaded or reached."""
+
+
+class WorkspaceError(InspectorError):
+    """A workspace that is in use, damaged, full or from a newer version."""
+
+
+def unexpected(error: BaseException) -> str:
+    """Log where a fault happened, and give a sentence for the user. Its own message could quote private text."""
+    traceback.print_tb(error.__traceback__, file=sys.stderr)
+    return f"An unexpected {type(error).__name__} stopped this; please report it with the lines in the log."

@@ -44,7 +44,8 @@ class Shield:
             from inspector.store import Store
 
             self._store = Store(Path(workspace))
-            self._vault = Vault(self._store.vaults.read(owner))
+            self._owner_id = self._store.conversations.owner_id(owner)
+            self._vault = self._store.vaults.read(self._owner_id)
         self._levels: dict[str, Level] = {}
         for entry in self._vault.entries():
             if entry.value and entry.type != LITERAL:
@@ -61,7 +62,8 @@ class Shield:
             found = [*spans, *echoes(text, spans, self._known)]
             swaps = mask(text, found, self._vault, self._policy, self._mode)
             if self._store:
-                self._store.vaults.save(self._owner, self._vault)
+                self._store.vaults.save(self._owner_id, self._vault)
+            self._vault.unsaved.clear()
         return masked_text(text, swaps)
 
     def restore(self, reply: str) -> str:

@@ -79,4 +79,6 @@ def read_policy(path: Path) -> Policy:
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {error}; check that it is a TOML file in UTF-8.") from None
     except (KeyError, TypeError, AttributeError):
-        raise InputError(f'{path}: a setting has the wrong shape; write hide = ["Email"] or [types.Pet] level = "PL2".') from None
+        raise InputError(
+            f'{path}: a setting has the wrong shape; write hide = ["Email"] or [types.Pet] level = "PL2".'
+        ) from None

@@ -72,28 +72,55 @@ def language(text: str) -> str:
     return "zh" if len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Packed:
+    """`text` is `fold` of a whole text, in which a value is found whatever its spacing."""
+
+    def __init__(self, original: str) -> None:
+        self._folded = Folded(original, loose=True)
+        self._places = [place for place, char in enumerate(self._folded.text) if not char.isspace()]
+        self.text = "".join(self._folded.text.split())
+
+    def word_starts(self) -> Iterator[int]:
+        return accumulate((len(token) for token in _TOKEN.findall(self._folded.text)), initial=0)
+
+    def find(self, value: str) -> Iterator[tuple[int, int]]:
+        """Where the value stands in the original, inside words too."""
+        for match in re.finditer(re.escape(fold(value)), self.text):
+            yield self._folded.original(self._places[match.start()], self._places[match.end() - 1] + 1)
+
+    def word(self, start: int, end: int) -> tuple[int, int] | None:
+        """Where `text[start:end]` stands in the original, unless it would cut a word there."""
+        start, end = self._places[start], self._places[end - 1] + 1
+        return self._folded.original(start, end) if is_word(self._folded.text, start, end) else None
+
+
 def spellings(value: str, text: str) -> Iterator[tuple[int, int]]:
     """The ranges where `value` stands as a word, in any case, spacing or width."""
     wanted = fold(value)
     if not wanted or wanted not in fold(text):
         return
-    folded = Folded(text, loose=True)
-    places = [place for place, char in enumerate(folded.text) if not char.isspace()]
-    packed = "".join(folded.text.split())
-    at = packed.find(wanted)
+    packed = Packed(text)
+    at = packed.text.find(wanted)
     while at >= 0:
-        start, end = places[at], places[at + len(wanted) - 1] + 1
-        found = is_word(folded.text, start, end)
-        if found:
-            yield folded.original(start, end)
-        at = packed.find(wanted, at + (len(wanted) if found else 1))
+        if found := packed.word(at, at + len(wanted)):
+            yield found
+        at = packed.text.find(wanted, at + (len(wanted) if found else 1))
 
 
 # Names that are also everyday words: knowing "Will" must not hide "will".
-_EVERYDAY = frozenset(
-    "amber april august baker bill black brook brown carol chase cook daisy dawn dean drew earl faith frank gene grace "
-    "grant gray green hall hill holly hope hunter iris jack jade june king lane lily long march mark mason miles nick "
-    "olive page park pearl penny price reed rich robin rose ruby sandy song summer violet white will wood young".split()
+EVERYDAY = frozenset(
+    "amber april art august autumn baker bell best bill bin bishop black bob brook brown can carol case chance chase "
+    "church cook cross daisy dawn day dean del della den der des don dos drew earl early east faith field fisher ford "
+    "fox frank gene glass gold good grace grant gray green grey guy hall hill holly hope house hunter iris ivy jack "
+    "jade joy july june king knight lane law lily little long love major man march mark mason max may miles moon "
+    "nick north olive page park pat pearl penny price ray reed rice rich river rob robin rose ruby sandy sky small "
+    "snow son song south spring star stone strong sue summer sun van violet von ward wells west white will winter "
+    "wolf wood young "
+    "高兴 文明 文化 成功 光明 国家 建设 和平 安全 健康 美丽 希望 明天 未来 平安 阳光 智慧 胜利 方便 学习".split()
 )
 
 
@@ -128,7 +155,7 @@ class Lexicon(Generic[T]):
                 key = folded.text[start : start + length]
                 if len(key) == length and key in self._entries and is_word(folded.text, start, start + length):
                     first, last = folded.original(start, start + length)
-                    strict = key.isascii() and key.isalpha() and (length <= 3 or key in _EVERYDAY)
+                    strict = key.isascii() and key.isalpha() and (length <= 3 or key in EVERYDAY)
                     for value, entry in self._entries[key].items():
                         if not strict or text[first:last] in (value.strip(), value.strip().upper()):
                             yield first, last, entry

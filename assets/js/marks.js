@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { LEVELS, levelName, t } from "./words.js";
 
-export const badge = (level, ...label) => h("span.badge", { "data-pl": level }, h("b", level), label);
+export const badge = (level, ...label) => h("span.badge", { "data-pl": level }, h("b", level), label.length > 0 && h("span", label));
 export const legend = () => h("div.legend", LEVELS.map((level) => badge(level, levelName(level))));
 
 /** The text with a `mark` for each span. Inner spans nest; one that crosses another's end goes on in a second mark. */

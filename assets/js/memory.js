@@ -18,7 +18,7 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
 
   const fetchPicture = latest((most) => {
     const common = { width: Math.max(NARROWEST, Math.round(frame.clientWidth)), cloud };
-    return request ? call("preview", { ...common, request, most }) : call("picture", { ...common, search: search.value, node: selected });
+    return request ? call("preview", { ...common, request, most }) : call("picture", { ...common, search: search.value });
   });
 
   function ask(wanted, node = "") {
@@ -33,7 +33,7 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
     if (!view.conversation) return fill(root, empty(t("The memory is empty."), " ", button(t("Load a conversation"), () => open("files"), "primary")));
     if (!page.isConnected) fill(root, page);
     const shown = await fetchPicture(most);
-    if (shown.counts) drawCounts(shown);
+    drawCounts(shown);
     fill(caption, request ? t("The plan: ✕ is deleted, ↻ is rebuilt, and the rest is untouched.")
       : !shown.nodes.length ? (search.value ? t("Nothing in this memory holds that text.") : t("No facts yet. They are drawn from labelled spans and from what people say about themselves."))
       : search.value ? t("The facts that hold this text, with their neighbours. Click a node to see what forgetting it would do.")
@@ -48,7 +48,6 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
       node.kind === "episode" && button(t("Open the message"), () => open("inspect", { message: Number(node.id.slice(1)) }))));
     fill(verdict, request && drawVerdict(shown));
     fill(planCard, request && shown.rows.length > 0 && card(t("Forgetting plan"), planTable(shown, draw)));
-    frame.hidden = false;
     graph.hidden = !shown.nodes.length;
     await plot(graph, shown.figure, pick);
   }

@@ -7,7 +7,8 @@ export const kindName = (kind) => ({ episode: t("Episode"), fact: t("Fact"), ent
 export const fateTag = (fate, ...count) =>
   h(`span.fate.${fate}`, count, { deleted: t("deleted"), rebuilt: t("rebuilt"), untouched: t("untouched") }[fate]);
 
-const words = (text) => h("div.words.clamped", { dir: "auto", tabindex: text.length > 300 ? 0 : null }, text);
+const words = (text) => h("div.words.clamped", { dir: "auto", tabindex: text.length > 300 ? 0 : null },
+  text.split(/(\[forgotten\])/).map((part, place) => (place % 2 ? h("span.cut", part) : part)));
 
 export function planTable({ rows, fates }, showAll) {
   const total = Object.values(fates).reduce((sum, count) => sum + count);

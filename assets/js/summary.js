@@ -8,13 +8,6 @@ import { LEVELS, t } from "./words.js";
 export function summary(call) {
   const [cards, counts, timeline] = [h("div.tiles"), h("div.counts"), h("div")];
   const fetchSummary = latest(() => call("summary"));
-  let figure;
-  // Plotly takes a moment to load, so it waits until the plot is scrolled to.
-  const sight = new IntersectionObserver(([{ isIntersecting }]) => {
-    if (!isIntersecting) return;
-    sight.disconnect();
-    plot(timeline, figure);
-  });
 
   async function draw() {
     const { types, revealed, unanalysed, timeline: drawn } = await fetchSummary();
@@ -28,9 +21,7 @@ export function summary(call) {
       tile(t("types revealed by placeholders"), revealed.length, hint(view.mode === "typed" ? named : t("This masking shows only where something was hidden."))));
     fill(counts, types.length ? table([t("Level"), t("Type"), t("Hidden"), t("In clear")], types.map((row) => [badge(row.level), row.type, row.hidden, row.clear]))
       : empty(t("Nothing is labelled here. Select text in the first column to label it.")));
-    figure = drawn;
-    sight.disconnect();
-    sight.observe(timeline);
+    await plot(timeline, drawn);
   }
   const details = h("div.columns", card(t("Spans by type"), counts), card(t("Spans over time"), timeline));
   return { cards, details, draw };

@@ -18,7 +18,11 @@ def load_detector(name: str = "default", model: Path | None = None) -> Detector:
 
 @lru_cache(maxsize=4)
 def _load(name: str, model: Path | None) -> Detector:
-    if name in ("default", "rules"):
+    if name == "default":
+        from inspector.detect.default import DefaultDetector
+
+        return DefaultDetector(model)
+    if name == "rules":
         from inspector.detect.rules import RuleDetector
 
         return RuleDetector()

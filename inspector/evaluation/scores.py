@@ -16,12 +16,14 @@ Pair = tuple[Conversation, Findings]
 # Mistaking a type for another of its family earns half the credit.
 _FAMILIES = [
     {"Real Name", "Third-Party Identifiable Info", "Relationship Info", "Minor Information"},
-    {"Identity Background", "Job Title/Rank", "School", "Company/Organization Info", "Employer/Company Name", "Company Name"},
+    {"Identity Background", "Job Title/Rank", "School", "Company/Organization Info",
+     "Employer/Company Name", "Company Name"},
     {"Specific Age", "Specific Date of Birth", "Gender"},
     {"Detailed Address", "Work Address", "Zip Code", "Precise Location"},
     {"Itinerary/Trajectory", "Accommodation Records"},
     {"Network Identifier", "IP Address", "Internal IP", "Device ID", "Intranet Entry Point"},
-    {"ID Number", "Passport Number", "Driver's License Number", "Document Number", "License Plate", "Vehicle Information"},
+    {"ID Number", "Passport Number", "Driver's License Number", "Document Number",
+     "License Plate", "Vehicle Information"},
     {"Financial Account", "Bank/Payment Card Number"},
     {"Transaction Record", "Debt/Loan Info", "Assets/Income", "Assets/Net Worth", "Income", "Credit Score"},
     {"Medical Health", "Medical Record"},

@@ -1,10 +1,9 @@
 """MemPrivacy-Bench: one user a line, with `dialogues` whose `privacy_info` items name the private text."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
-from inspector.conversation import DEFAULT_OWNER, Conversation, Item, Message, Span
+from inspector.conversation import DEFAULT_OWNER, Conversation, Item, LabelSet, Message, Span, current
 from inspector.errors import InputError
 from inspector.formats.reading import Reading, Unreadable
 from inspector.taxonomy import TYPES, Level
@@ -44,7 +43,7 @@ def _message(turn: dict[str, Any], reading: Reading) -> Message:
         for start, end in ranges:
             span = Span(start, end, item.type, item.level, source="imported", reason="The file labels it.")
             spans.setdefault(span.label, span)
-    return Message(
+    message = Message(
         reading.role(turn),
         content,
         reading.text(turn, "speaker").strip(),
@@ -53,6 +52,10 @@ def _message(turn: dict[str, Any], reading: Reading) -> Message:
         None if turn.get("privacy_info") is None else tuple(spans.values()),
         tuple(unplaced),
     )
+    if turn.get("labelled_by") == "detector" and message.labels is not None:
+        # A detector's output stays a detector's, so that it cannot become gold by way of a file.
+        return message.with_versions([LabelSet("detector", "imported", message.labels)])
+    return message
 
 
 def _item(entry: dict[str, Any], reading: Reading) -> Item:
@@ -82,22 +85,24 @@ def _ranges(entry: dict[str, Any], text: str, content: str, reading: Reading) ->
     return [each for each in ranges if is_word(content, *each)] or ranges
 
 
-def record_of(conversation: Conversation, labels: Iterable[Iterable[Span] | None]) -> dict[str, Any]:
+def record_of(conversation: Conversation) -> dict[str, Any]:
     """A conversation in this layout. A message whose labels are None gets no `privacy_info`: it is not labelled."""
     metadata = dict(conversation.extra.get("metadata", {}))
     if conversation.owner != DEFAULT_OWNER:
         metadata["user_name"] = conversation.owner
     if conversation.title not in ("", conversation.owner):
         metadata["title"] = conversation.title
-    turns = [_turn(message, spans) for message, spans in zip(conversation.messages, labels, strict=True)]
+    turns = [_turn(message) for message in conversation.messages]
     return {"uuid": conversation.uuid, "questions": [], **conversation.extra, "metadata": metadata, "dialogues": turns}
 
 
-def _turn(message: Message, spans: Iterable[Span] | None) -> dict[str, Any]:
+def _turn(message: Message) -> dict[str, Any]:
     optional = {"speaker": message.speaker, "date": message.time, "audience": list(message.audience), "id": message.id}
     turn = {"role": message.role, "content": message.content} | {k: v for k, v in optional.items() if v}
-    if spans is None:
+    if message.labels is None:
         return turn
+    if version := current(message.versions):
+        turn["labelled_by"] = version.kind
     items = [
         {
             "original_text": span.text(message.content),
@@ -109,6 +114,6 @@ def _turn(message: Message, spans: Iterable[Span] | None) -> dict[str, Any]:
             "source": span.source,
             "reason": span.reason,
         }
-        for span in spans
+        for span in message.labels
     ]
     return turn | {"privacy_info": items}

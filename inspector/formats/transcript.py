@@ -28,7 +28,8 @@ _FIELDS = frozenset(
     "account address amount answer api authorization bcc card cc code content cookie database date dob e-mail email "
     "error example from host iban id key location mail mobile name note p.s. passport password phone pin port ps "
     "reference secret server ssn status step subject tel time tip title to token total update url username warning "
-    "姓名 电话 手机 手机号 邮箱 地址 密码 账号 卡号 验证码 身份证 身份证号 备注 注意 主题 时间 日期 地点 金额 用户名".split()
+    "姓名 电话 手机 手机号 邮箱 地址 密码 账号 卡号 验证码 身份证 身份证号 "
+    "备注 注意 主题 时间 日期 地点 金额 用户名".split()
 )
 
 
@@ -48,7 +49,7 @@ def read(text: str, reading: Reading) -> None:
     preamble: list[str] = []
     day, fenced = "", False
     for number, (line, head) in enumerate(zip(lines, heads, strict=True)):
-        if not fenced and head and _starts_turn(head, counts, first=not turns):
+        if not fenced and head and _starts_turn(head, counts, turns[0].name if turns else ""):
             name = head["name"].strip()
             time = head["stamp"] or (f"{day} {head['clock']}" if day and head["clock"] else day)
             turns.append(_Turn(spelled.setdefault(fold(name), name), time, [line[head.end() :]]))
@@ -73,7 +74,7 @@ def read(text: str, reading: Reading) -> None:
         reading.add(messages)
 
 
-def _starts_turn(head: re.Match[str], counts: Counter[str], first: bool) -> bool:
+def _starts_turn(head: re.Match[str], counts: Counter[str], opener: str) -> bool:
     """Whether the words before the colon name a speaker, rather than open a sentence or a field."""
     name = head["name"].strip()
     words = name.split()
@@ -81,11 +82,11 @@ def _starts_turn(head: re.Match[str], counts: Counter[str], first: bool) -> bool
         return True
     if name.lower() in _FIELDS or words[-1].lower() in _FIELDS or len(words) > 4:
         return False
-    if re.fullmatch(r"[\u3400-\u9fff]{5,}", name) or head.end() == len(head.string):
-        return counts[fold(name)] > 1
-    if head[0][0].isspace() and not first and counts[fold(name)] == 1:
+    if counts[fold(name)] > 1:
+        return True
+    if re.fullmatch(r"[\u3400-\u9fff]{5,}", name) or (opener and head.end() == len(head.string)):
         return False
-    return not (words[0][0].islower() or words[-1][0].islower()) or first or counts[fold(name)] > 1
+    return not (words[0][0].islower() or words[-1][0].islower()) or (name.islower() and (opener or name).islower())
 
 
 def _heads_turn(lines: list[str], heads: list[re.Match[str] | None], number: int) -> bool:

@@ -82,7 +82,7 @@ def mask(content: str, spans: Iterable[Span], vault: Vault, policy: Policy, mode
 
 
 def _literals(content: str, start: int, end: int, vault: Vault) -> Iterator[Span]:
-    """Issued placeholders that the user typed. What lies between two is read again, as masking them exposes its ends."""
+    """Issued placeholders that the user typed. What lies between is read again, as masking exposes its ends."""
     gap = content[start:end]
     vault.reserve(gap)
     done = start
@@ -90,7 +90,9 @@ def _literals(content: str, start: int, end: int, vault: Vault) -> Iterator[Span
         if vault.lookup(seen.placeholder):
             yield from _literals(content, done, start + seen.start, vault)
             done = start + seen.end
-            yield Span(start + seen.start, done, LITERAL, Level.PL2, 1.0, "literal", "It reads as a placeholder in use.")
+            yield Span(
+                start + seen.start, done, LITERAL, Level.PL2, 1.0, "literal", "It reads as a placeholder in use."
+            )
     if done > start:
         yield from _literals(content, done, end, vault)
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from inspector.conversation import Message, Span
 from inspector.memory import cues
 from inspector.memory.clauses import PERSON, VALUE, Clause, clauses, excerpt, trim
+from inspector.memory.cutting import MARK
 from inspector.memory.values import IDENTIFIERS, RELATIONS, UNIQUE, canonical, gist, liking, person, plain, topic
 from inspector.taxonomy import Level
 
-_FORGOTTEN = "[forgotten]"
 _PEOPLE = frozenset({"Real Name", "Relationship Info", "Third-Party Identifiable Info"})
 _ONLY_ONE = frozenset({"mother", "father", "wife", "husband", "partner"})
 # Cues are looked for only this near a value, and only this much of a label is read, which keeps the time linear.
@@ -91,7 +91,7 @@ class _Reading:
 
     def entity(self, type: str, text: str) -> str:
         """Empty for a label that holds nothing, or nothing but the mark that forgetting leaves."""
-        if not text or (_FORGOTTEN in text and not gist(text.replace(_FORGOTTEN, ""))):
+        if not text or (MARK in text and not gist(text.replace(MARK, ""))):
             return ""
         if type not in _PEOPLE:
             return ":".join(canonical(type, text))
@@ -104,18 +104,24 @@ class _Reading:
 
     def statements(self) -> Iterator[Statement]:
         places = [main.start for main, _ in self.blocks]
+        stated = -1  # The sentence of the clause before, if that made a statement.
         for index, clause in enumerate(self.clauses):
             valued = False
+            found: list[Statement] = []
             for main, end in self.blocks[bisect_left(places, clause.start) : bisect_left(places, clause.end)]:
                 if not main.entity:
                     valued = True
                 elif main.type in _PEOPLE:
-                    yield from self.about_person(clause, main, end)
+                    found += self.about_person(clause, main, end)
                 else:
                     valued = True
-                    yield from self.about_value(index, main, end)
+                    found += self.about_value(index, main, end)
             if self.role == "user" and not valued:
-                yield from self.about_life(index)
+                found += self.about_life(index)
+                if not found and clause.sentence == stated:
+                    found += self.about_somebody(index)
+            stated = clause.sentence if found else -1
+            yield from found
 
     def statement(self, start: int, end: int, fact: str, main: Mention) -> Statement:
         others = (mention for mention in self.inside(start, end) if mention is not main)
@@ -187,7 +193,7 @@ class _Reading:
                 break
             end = following.end
         about, text = found.lastgroup or "other", self.blanked[start:end]
-        if _FORGOTTEN in text or cues.COURTESY.search(text) or self.blanked.startswith(("?", "？"), end):
+        if MARK in text or cues.COURTESY.search(text) or self.blanked.startswith(("?", "？"), end):
             return
         told = self.text(found.start(about), end)
         if about == "preferences":
@@ -197,6 +203,18 @@ class _Reading:
         if words:
             start, end = trim(self.blanked, start, end)
             yield Statement(start, end, f"{self.who(found)}|{about}:{words}|{stance}", about, self.inside(start, end))
+
+    def about_somebody(self, index: int) -> Iterator[Statement]:
+        """Who else a statement goes on to name: "prescribed by Dr. Lind"."""
+        clause = self.clauses[index]
+        speakers = {f"person:{''.join(name)}" for name in (self.name, self.owner)}
+        named = (m for m in self.inside(clause.start, clause.end) if m.type in _PEOPLE and m.entity not in speakers)
+        if not clause.asks and (main := next(named, None)):
+            start, end = excerpt(self.blanked, self.clauses, index, main.start, main.end)
+            text = self.blanked[start:end]
+            words = gist(text.replace(PERSON, " "))
+            if words and MARK not in self.content[start:end] and not cues.COURTESY.search(text):
+                yield self.statement(start, end, f"{self.speaker}|{main.entity}|{words}", main)
 
     def subject(self, index: int, at: int) -> str:
         """Whose the value at `at` is: its possessor's, else the nearest subject's, else the speaker's."""
@@ -220,7 +238,7 @@ class _Reading:
         """The key of the person whom a cue matched; for a pronoun, of the last one named before it."""
         if unknown := found.groupdict().get("unknown"):
             earlier = list(cues.NAMED.finditer(self.blanked, max(found.start() - _NEAR, 0), found.start()))
-            return self.who(earlier[-1]) if earlier and unknown != _FORGOTTEN else f"{self.speaker}/somebody"
+            return self.who(earlier[-1]) if earlier and unknown != MARK else f"{self.speaker}/somebody"
         relation, name = RELATIONS.get(found["relation"], ""), ""
         at = max(found.start("name"), found.start("called"))
         if at >= 0 and (index := bisect_right(self.blocks, at, key=lambda block: block[0].start)):

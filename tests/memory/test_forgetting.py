@@ -80,3 +80,8 @@ def test_a_plan_made_stale_by_an_edit_is_refused(workspace):
     with pytest.raises(StalePlanError):
         forget(workspace, plan.request, plan.digest)
     assert workspace.store.conversations.read(chat.id).messages[0].content == "I have asthma."
+
+
+def test_somebody_who_is_only_named_is_an_entity_too(workspace):
+    keep(workspace, "I take {Medical Health|statins} daily, prescribed by {Third-Party Identifiable Info|Dr. Lind}.")
+    assert fates(plan_forgetting(workspace, Request(values=("Lind",))), "entity")["Dr. Lind"] == "deleted"

@@ -7,9 +7,10 @@ import pytest
 from making import keep, said
 
 from inspector import WorkspaceError
+from inspector.analysing import analyse
 from inspector.conversation import Conversation
 from inspector.detect import load_detector
-from inspector.importing import analyse, store
+from inspector.importing import store
 from inspector.workspace import Workspace
 
 

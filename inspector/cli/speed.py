@@ -1,0 +1,28 @@
+"""The command that measures speed."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inspector.cli import common
+
+bench = typer.Typer()
+
+
+@bench.command()
+def speed(
+    path: Annotated[Path | None, typer.Argument(help="Conversations to time the rules on; else the samples.")] = None,
+    messages: Annotated[int, typer.Option(min=2000, help="The size of the large workspace.")] = 100_000,
+) -> None:
+    """Time detection, opening, editing and forgetting, in a temporary workspace."""
+    from inspector.evaluation.speed import timings
+    from inspector.importing import sample_conversations
+    from inspector.ui.timing import in_browser
+
+    conversations = common.read_all([path]) if path else sample_conversations()
+    rows = [
+        (each.what, f"{each.milliseconds:,.2f}", f"{each.target:,}" if each.target else "")
+        for each in timings(conversations, messages, in_browser, common.say)
+    ]
+    common.print_table(["what", "ms", "target"], rows)

@@ -1,0 +1,1 @@
+"""Correcting labels, checking them, and releasing them as a benchmark."""

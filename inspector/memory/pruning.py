@@ -1,0 +1,98 @@
+"""Carrying a plan out in the store: block the targets, then remove and rebuild."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+import ahocorasick
+
+from inspector.conversation import Range
+from inspector.importing import message_digests
+from inspector.memory.cutting import Cut, occurrences
+from inspector.memory.plan import Plan
+from inspector.store.forgetting import Block
+from inspector.text import fold, is_word
+from inspector.workspace import Workspace
+
+# Shorter texts, such as "ok" or an age, would match words that have nothing to do with them.
+_TELLING = 4
+
+
+def block(workspace: Workspace, plan: Plan, request: int) -> None:
+    stored = workspace.store.conversations
+    deleted = {id for id, message in plan.after.items() if message is None}
+    digests = set(stored.digests(deleted).values())
+    # An export made since an earlier cut holds the same message in other words.
+    for home in {plan.homes[id].id for id in deleted}:
+        conversation = stored.read(home)
+        as_exported = message_digests(workspace, conversation.uuid, conversation.messages)
+        digests.update(digest for m, digest in zip(conversation.messages, as_exported, strict=True) if m.id in deleted)
+    blocks = [
+        *map(workspace.blocklist.block_of, plan.values),
+        *(Block(digest, "message") for digest in sorted(digests)),
+    ]
+    workspace.store.forgetting.block([each for each in blocks if each.digest not in workspace.blocklist], request)
+
+
+def prune(workspace: Workspace, plan: Plan) -> None:
+    store = workspace.store
+    survivors = [message for message in plan.after.values() if message]
+    store.forgetting.delete_messages([id for id, message in plan.after.items() if message is None])
+    store.forgetting.rewrite_messages(survivors)
+    cuts = {id: Cut(plan.before[id].content, ranges) for id, ranges in plan.cuts.items()}
+    store.labels.move({id: cuts[id].versions(events) for id, events in store.labels.history(cuts).items()})
+    store.memory.replace(plan.before, plan.links)
+
+    gone = _empty_vaults(workspace, plan)
+    gone += [plan.before[id].content for id, message in plan.after.items() if message is None]
+    gone += [plan.before[id].content[start:end] for id, ranges in plan.cuts.items() for start, end in ranges]
+    find = _finder(text for text in gone if len(text.encode()) > _TELLING)
+    homes = {heading.id for heading in plan.homes.values()}
+    store.forgetting.scrub(plan.cut)
+    store.forgetting.scrub_around(homes, lambda text: Cut(text, find(text)).text)
+    owners = {heading.owner_id for heading in plan.homes.values()}
+    store.forgetting.drop_idle_owners(owners)
+
+    workspace.reload()
+    for owner_id in owners:
+        workspace.issue(owner_id, [message for message in survivors if plan.homes[message.id].owner_id == owner_id])
+
+
+def _empty_vaults(workspace: Workspace, plan: Plan) -> list[str]:
+    """Take out the values that hold forgotten text, and those that no surviving message holds. Returns the latter."""
+    store = workspace.store.forgetting
+    doomed = defaultdict(set)
+    for value in plan.values:
+        for owner_id, held in store.vault_values(value):
+            if fold(held) == fold(value) or occurrences([value], held):
+                doomed[owner_id].add(held)
+    changed = defaultdict(list)
+    for id, message in plan.before.items():
+        changed[plan.homes[id].owner_id].append(message.content)
+    orphans: list[str] = []
+    for owner_id, texts in changed.items():
+        find = _finder((value for _, value in store.vault_values(owner_ids=[owner_id])), words=False)
+        suspects = {text[start:end] for text in texts for start, end in find(text)} - doomed[owner_id]
+        if suspects:
+            find = _finder(suspects)
+            suspects -= {text[start:end] for text in store.contents(owner_id) for start, end in find(text)}
+        doomed[owner_id] |= suspects
+        orphans += suspects
+    for owner_id, values in doomed.items():
+        store.empty_vault(owner_id, values)
+    return orphans
+
+
+def _finder(values: Iterable[str], *, words: bool = True) -> Callable[[str], list[Range]]:
+    """A search for many exact texts at once, in time that does not depend on how many."""
+    automaton = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
+    for value in values:
+        automaton.add_word(value)
+    if not len(automaton):
+        return lambda text: []
+    automaton.make_automaton()
+
+    def find(text: str) -> list[Range]:
+        ranges = ((last + 1 - length, last + 1) for last, length in automaton.iter(text))
+        return [each for each in ranges if not words or is_word(text, *each)]
+
+    return find

@@ -1,0 +1,145 @@
+"""Owners, conversations and messages."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from inspector.conversation import Conversation, Message
+from inspector.errors import InputError
+from inspector.store.database import Database, among, now
+from inspector.store.labels import Labels
+from inspector.text import fold
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A stored conversation without its messages."""
+
+    id: int
+    title: str
+    owner: str
+    owner_id: int
+    sample: bool
+    size: int
+
+
+class Conversations:
+    def __init__(self, db: Database, labels: Labels) -> None:
+        self._db = db
+        self._labels = labels
+
+    def owner_id(self, name: str) -> int:
+        """The id of the owner of that name, made on first use."""
+        with self._db.transaction():
+            id: int | None = self._db.value("SELECT min(id) FROM owners WHERE name = ?", name)
+            if id is None:
+                [id] = self._db.ids("owner")
+                self._db.insert("owners", [{"id": id, "name": name}])
+        return id
+
+    def with_digest(self, digest: str) -> list[int]:
+        return self._db.column("SELECT id FROM conversations WHERE digest = ? ORDER BY id", digest)
+
+    def digests(self, message_ids: Iterable[int]) -> dict[int, str]:
+        return dict(self._db.run(f"SELECT id, digest FROM messages WHERE {among('id', message_ids)}"))
+
+    def add(self, conversation: Conversation, digest: str, sample: bool) -> int:
+        """Store a conversation, as yet without its messages."""
+        [id] = self._db.ids("conversation")
+        row = {"id": id, "owner_id": self.owner_id(conversation.owner), "uuid": conversation.uuid}
+        row |= {"title": conversation.title, "extra": json.dumps(conversation.extra, ensure_ascii=False)}
+        self._db.insert("conversations", [row | {"digest": digest, "sample": sample, "imported_at": now()}])
+        return id
+
+    def append(self, id: int, messages: Sequence[Message], digests: Sequence[str]) -> list[Message]:
+        """Store messages, and give them back as they now are: with ids and without labels."""
+        ids = self._db.ids("message", len(messages))
+        stored = [replace(message, id=number).with_versions([]) for message, number in zip(messages, ids, strict=True)]
+        self._db.insert("messages", [_row(message, id, mark) for message, mark in zip(stored, digests, strict=True)])
+        return stored
+
+    def adopt(self, ids: Iterable[int]) -> None:
+        """From now on these are the user's own, not samples."""
+        self._db.run(f"UPDATE conversations SET sample = false WHERE sample AND {among('id', ids)}")
+
+    def headings(self, ids: Iterable[int] | None = None) -> list[Heading]:
+        where = "true" if ids is None else among("conversation_id", ids)
+        rows = self._db.run(f"""
+            SELECT c.id, c.title, o.name, o.id, c.sample, m.size
+            FROM (SELECT conversation_id, count(*) AS size FROM messages WHERE {where} GROUP BY ALL) m
+            JOIN conversations c ON c.id = m.conversation_id JOIN owners o ON o.id = c.owner_id ORDER BY c.id""")
+        return [Heading(*row) for row in rows]
+
+    def heading(self, id: int) -> Heading:
+        for heading in self.headings([id]):
+            return heading
+        raise InputError("That conversation is no longer in the workspace; choose another.")
+
+    def read(self, id: int) -> Conversation:
+        with self._db.lock:
+            heading = self.heading(id)
+            [(uuid, extra)] = self._db.run("SELECT uuid, extra FROM conversations WHERE id = ?", id)
+            messages = tuple(self.messages(self.message_ids([id])))
+        return Conversation(messages, heading.owner, heading.title, uuid, json.loads(extra), id)
+
+    def message_ids(self, conversation_ids: Iterable[int]) -> list[int]:
+        return self._db.column(
+            f"SELECT id FROM messages WHERE {among('conversation_id', conversation_ids)} ORDER BY id"
+        )
+
+    def messages(self, ids: Iterable[int], conversation_id: int | None = None) -> list[Message]:
+        """Those of the messages that exist (in that conversation), in order, with each author's latest labels."""
+        ids = list(ids)
+        where = among("id", ids) + ("" if conversation_id is None else f" AND conversation_id = {int(conversation_id)}")
+        with self._db.lock:
+            versions = self._labels.latest(ids)
+            rows = self._db.run(
+                f"SELECT id, role, content, speaker, time, audience FROM messages WHERE {where} ORDER BY id"
+            )
+        return [
+            Message(role, content, speaker, time, tuple(audience), id=id).with_versions(versions[id])
+            for id, role, content, speaker, time, audience in rows
+        ]
+
+    def homes(self, message_ids: Iterable[int]) -> dict[int, Heading]:
+        """The conversation of each message."""
+        with self._db.lock:
+            rows = self._db.run(f"SELECT id, conversation_id FROM messages WHERE {among('id', message_ids)}")
+            headings = {heading.id: heading for heading in self.headings(home for _, home in rows)}
+        return {id: headings[home] for id, home in rows}
+
+    def holding(self, text: str, conversation_ids: Iterable[int] | None = None) -> list[int]:
+        """The messages in which the text stands, whatever its case, spacing or width, even inside a word."""
+        where = "true" if conversation_ids is None else among("conversation_id", conversation_ids)
+        return self._db.column(f"SELECT id FROM messages WHERE {where} AND contains(folded, ?) ORDER BY id", fold(text))
+
+    def unanalysed(self, detector: str) -> dict[int, list[int]]:
+        """By conversation, the messages that this detector has yet to read. The rules never replace a model's work."""
+        read = "$1 = 'rules' OR author NOT IN ('rules', 'imported')"
+        return dict(
+            self._db.run(
+                f"""SELECT conversation_id, list(id ORDER BY id) FROM messages
+                    WHERE id NOT IN (SELECT message_id FROM label_events WHERE kind = 'detector' AND ({read}))
+                    GROUP BY ALL ORDER BY conversation_id""",
+                detector,
+            )
+        )
+
+    def sizes(self, id: int) -> list[tuple[int, int]]:
+        """The id and the length of each message of a conversation."""
+        return self._db.run("SELECT id, length(content) FROM messages WHERE conversation_id = ? ORDER BY id", id)
+
+
+def _row(message: Message, conversation_id: int, digest: str) -> dict[str, Any]:
+    return {
+        "id": message.id,
+        "conversation_id": conversation_id,
+        "role": message.role,
+        "speaker": message.speaker,
+        "content": message.content,
+        "time": message.time,
+        "audience": message.audience,
+        "folded": fold(message.content),
+        "digest": digest,
+    }

@@ -1,0 +1,1 @@
+"""The page: one module a tab, each with a script of the same name in assets/js."""

@@ -1,0 +1,7 @@
+"""The Benchmark tab."""
+
+from inspector.ui.site import Site
+
+
+def build(site: Site) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""The Detector tab."""
+
+from inspector.ui.site import Site
+
+
+def build(site: Site) -> None:
+    pass

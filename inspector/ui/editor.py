@@ -1,0 +1,127 @@
+"""The label editor's calls. Each edit is committed before it is answered, and comes back with its undoing."""
+
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from inspector.conversation import LabelSet, Message, Range, Span, current
+from inspector.errors import InputError
+from inspector.labels import editing
+from inspector.labels.editing import Edit
+from inspector.store.labels import Note
+from inspector.ui.panel import Call, Handler, Json
+from inspector.ui.rows import rows
+
+Scope = Literal["conversation", "workspace"]
+_CONTEXT = 50
+_OCCURRENCES_SHOWN = 200
+
+
+def _commit(call: Call, edits: list[Edit], action: str) -> Json:
+    with call.workspace.lock:
+        undo = editing.apply(call.workspace, call.annotator, edits, action)
+        return {"undo": undo, "rows": rows(call, [edits[0].message_id]) if len(edits) == 1 else []}
+
+
+def label(call: Call, message: int, length: int, old: Span | None = None, new: Span | None = None) -> Json:
+    """Add, change or delete one label."""
+    action = "change" if old and new else "add" if new else "delete"
+    return _commit(call, [editing.relabel(message, length, [old] if old else [], [new] if new else [])], action)
+
+
+def review(call: Call, message: int, length: int, reviewed: bool) -> Json:
+    return _commit(call, [Edit(message, length, reviewed=reviewed)], "review" if reviewed else "reopen")
+
+
+def replay(call: Call, edits: list[Edit], action: Literal["undo", "redo"]) -> Json:
+    return _commit(call, edits, action)
+
+
+def _found(call: Call, value: str, scope: Scope) -> list[tuple[Message, list[Range]]]:
+    headings = [call.heading] if scope == "conversation" else call.store.conversations.headings()
+    # Editing a sample makes it the user's own, which only the open one should become.
+    ids = [heading.id for heading in headings if not heading.sample or heading.id == call.view.conversation]
+    return editing.occurrences(call.workspace, value, ids)
+
+
+def occurrences(call: Call, value: str, scope: Scope) -> Json:
+    found = [(message, start, end) for message, ranges in _found(call, value, scope) for start, end in ranges]
+    return {"count": len(found), "shown": [excerpt(*each) for each in found[:_OCCURRENCES_SHOWN]]}
+
+
+def excerpt(message: Message, start: int, end: int) -> Json:
+    """A range with the words around it, as `quoted` in assets/js/marks.js draws it."""
+    text = message.content
+    before = "…" * (start > _CONTEXT) + text[max(0, start - _CONTEXT) : start]
+    after = text[end : end + _CONTEXT] + "…" * (end + _CONTEXT < len(text))
+    return {
+        "message": message.id,
+        "start": start,
+        "end": end,
+        "before": before,
+        "text": text[start:end],
+        "after": after,
+    }
+
+
+def label_all(call: Call, value: str, scope: Scope, like: Span | None) -> Json:
+    with call.workspace.lock:
+        return _commit(call, editing.relabel_all(call.annotator, _found(call, value, scope), like), "every occurrence")
+
+
+def _message(call: Call, id: int) -> Message:
+    for message in call.store.conversations.messages([id]):
+        return message
+    raise InputError("That message was forgotten; reload the page.")
+
+
+def note(
+    call: Call,
+    message: int,
+    kind: Literal["comment", "flag", "unflag"],
+    text: Annotated[str, Field(max_length=5000)] = "",
+) -> list[Json]:
+    with call.workspace.writing():
+        said = Note(kind, call.annotator.name, call.workspace.blocklist.cut(text.strip()))
+        call.store.labels.add_note(_message(call, message).id, said)
+    return rows(call, [message])
+
+
+def history(call: Call, message: int) -> list[Json]:
+    """Every label event and note, oldest first. An event says what it changed."""
+    annotator = call.annotator
+    with call.workspace.lock:
+        content = _message(call, message).content
+        events, notes = call.store.labels.history([message])[message], call.store.labels.notes([message])[message]
+    if annotator.blind:
+        events = [event for event in events if (event.kind, event.author) == ("person", annotator.name)]
+        notes = [each for each in notes if each.author == annotator.name]
+
+    def lacking(these: LabelSet | None, those: LabelSet | None) -> list[Json]:
+        others = {span.label for span in those.spans} if those else set()
+        spans = these.spans if these else ()
+        return [{"text": s.text(content), "type": s.type, "level": s.level} for s in spans if s.label not in others]
+
+    entries = [asdict(each) for each in notes]
+    latest: dict[tuple[str, str], LabelSet] = {}
+    for event in events:
+        key = event.kind, event.author
+        before = latest.get(key) or (
+            current(list(latest.values())) if event.kind in ("person", "adjudicated") else None
+        )
+        changes = {"added": lacking(event, before), "removed": lacking(before, event)}
+        entries.append(
+            {"kind": event.kind, "author": event.author, "time": event.time, "action": event.action} | changes
+        )
+        latest[key] = event
+    return sorted(entries, key=lambda entry: entry["time"])
+
+
+def home(call: Call, message: int) -> int:
+    """The conversation that holds a message."""
+    with call.workspace.lock:
+        return call.store.conversations.homes([_message(call, message).id])[message].id
+
+
+HANDLERS: list[Handler] = [label, review, replay, occurrences, label_all, note, history, home]

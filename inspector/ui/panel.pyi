@@ -1,0 +1,119 @@
+"""How the page's scripts call Python. Every call passes through `answer`, which checks who makes it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+import gradio as gr
+from pydantic import ConfigDict, TypeAdapter, ValidationError, validate_call
+from pydantic_core import to_jsonable_python
+
+from inspector.errors import InputError, InspectorError, unexpected
+from inspector.labels.editing import Annotator
+from inspector.masking.mask import Mode
+from inspector.store import Store
+from inspector.store.conversations import Heading
+from inspector.taxonomy import Level, Policy
+from inspector.ui.site import Desk, Right, Site, Visit
+from inspector.workspace import Workspace
+
+Json = dict[str, Any]
+Handler = Callable[..., Any]
+H = TypeVar("H", bound=Handler)
+
+@dataclass(frozen=True)
+class View:
+    """The toolbar's controls, which come with every call."""
+
+    conversation: int = 0
+    level: Level | None = None
+    mode: Mode = Mode.TYPED
+    name: str = ""
+    blind: bool = False
+
+class Call:
+    """A handler's first argument."""
+
+    def __init__(self, visit: Visit, view: View) -> None:
+        self.visit = visit
+        self.view = view
+        self.desk: Desk = visit.desk
+        self.workspace: Workspace = visit.desk.workspace
+        self.store: Store = visit.desk.workspace.store
+
+    @property
+    def heading(self) -> Heading:
+        return self.store.conversations.heading(self.view.conversation)
+
+    @property
+    def policy(self) -> Policy:
+        return replace(self.workspace.policy, level=self.view.level or self.workspace.policy.level)
+
+    @property
+    def annotator(self) -> Annotator:
+        typed = "" if self.visit.login else self.view.name.strip()
+        return Annotator(self.workspace.blocklist.cut(typed or self.visit.name), self.view.blind)
+
+def needs(right: Right) -> Callable[[H], H]:
+    """Marks a handler that is not for everybody who may label."""
+
+    def marked(handler: H) -> H:
+        handler.__dict__["right"] = right
+        return handler
+
+    return marked
+
+def answer(site: Site, request: gr.Request, handler: Handler, view: object, arguments: object) -> Json:
+    """The handler's result, or a sentence for the user. Nothing is raised, as Gradio would log what it says."""
+    try:
+        visit = site.visit(request)
+        if getattr(handler, "right", "label") not in visit.rights:
+            raise InputError("You may not do that on this server; ask whoever runs it.")
+        result = handler(Call(visit, _VIEW.validate_python(view)), **_ARGUMENTS.validate_python(arguments))
+        return {"result": to_jsonable_python(result)}
+    except InspectorError as error:
+        return {"error": error.sentence, "kind": type(error).__name__}
+    except ValidationError:
+        return {"error": "A field is empty or out of range; check what you entered, or reload the page."}
+    except Exception as error:
+        return {"error": unexpected(error)}
+
+_VIEW = TypeAdapter(View)
+_ARGUMENTS = TypeAdapter(Json)
+_checked = partial(validate_call, config=ConfigDict(arbitrary_types_allowed=True))
+
+class Panel(gr.HTML):
+    """A part of the page that assets/js/`script`.js draws, and that may call `handlers` by name.
+
+    The template is empty on purpose: Gradio would run HTML and `${...}` found in a value. Scripts set text as text.
+    """
+
+    def __init__(self, site: Site, script: str, handlers: Iterable[Handler] = ()) -> None:
+        by_name = {handler.__name__: _checked()(handler) for handler in handlers}
+
+        def call(data: Any, request: gr.Request) -> Json:
+            if not isinstance(data, dict) or str(data.get("name")) not in by_name:
+                return {"error": "The page is out of date; reload it."}
+            return answer(site, request, by_name[data["name"]], data.get("view", {}), data.get("arguments", {}))
+
+        super().__init__(
+            html_template="",
+            js_on_load=f'import(new URL("inspector/js/panel.js", document.baseURI)).then((panel) => '
+            f'panel.start("{script}", {{ element, server, props, watch }}));',
+            server_functions=[call],
+            apply_default_css=False,
+            elem_id=f"{script}-panel",
+        )
+
+    def get_config(self) -> Json:  # type: ignore[override]
+        """Gradio would put this class's own arguments into the page."""
+        return {key: value for key, value in super().get_config().items() if key not in ("site", "handlers")}
+    from collections.abc import Callable, Sequence
+    from typing import TYPE_CHECKING, Any, Literal
+
+    from gradio.blocks import Block
+
+    if TYPE_CHECKING:
+        from gradio.components import Timer
+        from gradio.components.base import Component

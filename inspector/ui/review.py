@@ -1,0 +1,7 @@
+"""The Review tab."""
+
+from inspector.ui.site import Site
+
+
+def build(site: Site) -> None:
+    pass

@@ -1,0 +1,117 @@
+"""A message as the page draws it: the original's spans, the cloud's text and the restored text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from zlib import crc32
+
+from inspector.conversation import Message, Span, current
+from inspector.masking.mask import ECHO, Mode, Swap, mask, outermost
+from inspector.masking.placeholders import BLANK
+from inspector.masking.restore import pieces
+from inspector.masking.vault import Vault
+from inspector.store.labels import Note, is_flagged
+from inspector.text import fold
+from inspector.ui.panel import Call, Json
+from inspector.workspace import Masked
+
+
+def twin(value: str) -> int:
+    """What a value's marks have in common, in every column and message."""
+    return crc32(fold(value).encode())
+
+
+def as_seen(call: Call, owner_id: int, messages: Iterable[Message]) -> list[Masked]:
+    """The messages masked. A blind annotator's labels stand alone, as placeholders would give the others away."""
+    workspace, annotator, policy = call.workspace, call.annotator, call.policy
+    if not annotator.blind:
+        return workspace.mask(owner_id, messages, policy, call.view.mode)
+    seen = []
+    with workspace.lock:
+        vault = workspace.vault(owner_id)
+        for message in messages:
+            own = annotator.start(message)
+            assert own
+            swaps = mask(message.content, own.spans, vault, policy, call.view.mode)
+            seen.append(Masked(message.with_versions([own]), list(own.spans), swaps))
+        call.store.vaults.save(owner_id, vault)
+    return seen
+
+
+def rows(call: Call, ids: list[int]) -> list[Json]:
+    stored = call.store.conversations
+    with call.workspace.lock:
+        heading = call.heading
+        messages = stored.messages(ids, heading.id)
+        notes, vault = call.store.labels.notes(ids), call.workspace.vault(heading.owner_id)
+        return [
+            _row(call, each, notes[each.message.id], vault, heading.owner)
+            for each in as_seen(call, heading.owner_id, messages)
+        ]
+
+
+def span_json(span: Span, content: str) -> Json:
+    return asdict(span) | {"twin": twin(span.text(content))}
+
+
+def _row(call: Call, masked: Masked, notes: list[Note], vault: Vault, owner: str) -> Json:
+    message, annotator = masked.message, call.annotator
+    row: Json = {"id": message.id, "role": message.role, "time": message.time, "text": message.content}
+    row["speaker"] = message.speaker or (owner if message.role == "user" else "")
+    visible = [note for note in notes if not annotator.blind or note.author == annotator.name]
+    row |= {"flagged": is_flagged(visible), "comments": sum(note.kind == "comment" for note in visible)}
+    shown, used = annotator.start(message), current(message.versions)
+    if shown is None or used is None:
+        return row | {"spans": [], "analysed": False}
+    echoes = [span for span in outermost([*shown.spans, *masked.spans[len(used.spans) :]]) if span.source == ECHO]
+    echoes += [swap.span for swap in masked.swaps if swap.span.source == ECHO and swap.span not in echoes]
+    cloud = list(_cloud(masked))
+    return row | {
+        "analysed": True,
+        "spans": [span_json(span, message.content) for span in (*shown.spans, *echoes)],
+        "by": {"kind": shown.kind, "author": shown.author},
+        "overruled": {"kind": used.kind, "author": used.author} if used.spans != shown.spans else None,
+        "reviewed": shown.reviewed,
+        "cloud": cloud,
+        "restored": list(_restored(cloud, vault, call.view.mode)),
+    }
+
+
+def _cloud(masked: Masked) -> Iterator[Json]:
+    content, done = masked.message.content, 0
+    for swap in masked.swaps:
+        yield {"text": content[done : swap.span.start]}
+        yield _placeholder(swap, content)
+        done = swap.span.end
+    yield {"text": content[done:]}
+
+
+def _placeholder(swap: Swap, content: str) -> Json:
+    return {
+        "text": swap.text,
+        "level": swap.span.level,
+        "twin": twin(swap.span.text(content)),
+        "start": swap.span.start,
+    }
+
+
+def _restored(cloud: list[Json], vault: Vault, mode: Mode) -> Iterator[Json]:
+    """Only the cloud's text and the vault give the words. The marks lend their colour and their twins."""
+    if mode is Mode.IRREVERSIBLE:
+        yield from (part | {"lost": True} if part["text"] == BLANK and "level" in part else part for part in cloud)
+        return
+    marks, length = {}, 0
+    for part in cloud:
+        if "level" in part:
+            marks[length] = part
+        length += len(part["text"])
+    for start, piece in restored_pieces("".join(part["text"] for part in cloud), vault):
+        yield marks[start] | {"text": piece["text"]} if "level" in piece and start in marks else piece
+
+
+def restored_pieces(reply: str, vault: Vault) -> Iterator[tuple[int, Json]]:
+    """Each stretch of the restored reply, with where it starts in the reply."""
+    for piece in pieces(reply, vault):
+        if piece.entry:
+            yield piece.start, {"text": piece.text, "level": piece.entry.level, "twin": twin(piece.text)}
+        elif piece.text:
+            yield piece.start, {"text": piece.text, "lost": piece.lost}

@@ -1,0 +1,115 @@
+"""Putting the page together and serving it."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.resources import files as package_files
+from tempfile import TemporaryDirectory
+
+import gradio as gr
+from starlette.middleware import Middleware
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from inspector.errors import InputError
+from inspector.formats import MAX_FILE_BYTES
+from inspector.resources import ASSETS
+from inspector.ui import benchmark, detector, files, inspect, memory, review, toolbar
+from inspector.ui.guard import Guard, is_loopback
+from inspector.ui.site import Site
+
+TITLE = "Memory Privacy Inspector"
+_TABS = {
+    "Inspect": inspect,
+    "Memory": memory,
+    "Detector": detector,
+    "Review": review,
+    "Benchmark": benchmark,
+    "Files": files,
+}
+
+
+def _theme() -> gr.themes.Base:
+    """Gradio's own controls in the colours of assets/css/base.css, and in fonts that need no download."""
+    fonts = [gr.themes.Font(name) for name in ("system-ui", "Segoe UI", "Noto Sans", "sans-serif")]
+    theme = gr.themes.Base(
+        primary_hue="indigo", neutral_hue="slate", font=fonts, font_mono=[gr.themes.Font("monospace")]
+    )
+    return theme.set(
+        block_radius="10px",
+        input_radius="7px",
+        block_background_fill_dark="#111a2e",
+        block_label_background_fill_dark="#111a2e",
+        input_background_fill_dark="#1a2540",
+        input_placeholder_color="#566178",
+        input_placeholder_color_dark="#a2aec8",
+        button_primary_background_fill="#4338ca",
+        button_primary_background_fill_dark="#a5b0ff",
+        button_primary_text_color_dark="#111a2e",
+    )
+
+
+def build(site: Site) -> gr.Blocks:
+    with gr.Blocks(title=TITLE, analytics_enabled=False, fill_width=True, delete_cache=(60, 600)) as page:
+        toolbar.build(site)
+        with gr.Tabs(elem_id="tabs"):
+            for name, tab in _TABS.items():
+                with gr.Tab(name, id=name.lower()):
+                    tab.build(site)
+    return page  # type: ignore[no-any-return]
+
+
+@contextmanager
+def running(site: Site, host: str, port: int) -> Iterator[str]:
+    """Serve until the block ends. Gives the page's address."""
+    if not is_loopback(host):
+        raise InputError("Anybody on that network could read the workspace; serve on 127.0.0.1.")
+    with TemporaryDirectory(prefix="inspector-uploads-") as uploads:
+        os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=uploads)
+        page = build(site)
+        try:
+            yield _launch(page, host, port)
+        finally:
+            page.close(verbose=False)
+            site.stop()
+
+
+def _launch(page: gr.Blocks, host: str, port: int) -> str:
+    routes = [
+        Mount("/inspector/plotly", StaticFiles(directory=str(package_files("plotly") / "package_data"))),
+        *(Mount(f"/inspector/{folder}", StaticFiles(directory=ASSETS / folder)) for folder in ("js", "css")),
+    ]
+    sheets = sorted((ASSETS / "css").glob("*.css"))
+    try:
+        _, address, _ = page.launch(
+            server_name=host,
+            server_port=port,
+            prevent_thread_lock=True,
+            quiet=True,
+            share=False,
+            run_history=False,
+            enable_monitoring=False,
+            ssr_mode=False,
+            pwa=False,
+            mcp_server=False,
+            footer_links=[],
+            max_file_size=MAX_FILE_BYTES,
+            favicon_path=ASSETS / "icon.svg",
+            theme=_theme(),
+            head="".join(f'<link rel="stylesheet" href="inspector/css/{sheet.name}">' for sheet in sheets),
+            app_kwargs={"routes": routes, "middleware": [Middleware(Guard)]},
+        )
+    except OSError:
+        raise InputError(f"Port {port} is in use or not allowed; choose another with --port.") from None
+    return address
+
+
+def serve(site: Site, host: str, port: int) -> None:
+    """Serve until interrupted or terminated."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with running(site, host, port) as address, suppress(KeyboardInterrupt):
+        print(f"{TITLE} is at {address} (Ctrl+C stops it).", file=sys.stderr, flush=True)
+        threading.Event().wait()
