@@ -1,30 +1,22 @@
 """Writing the workspace's conversations out."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from inspector.conversation import DEFAULT_OWNER, Conversation, Message, Span
 from inspector.errors import InputError
 from inspector.formats.bench import record_of
 from inspector.formats.reading import ROLES
+from inspector.labels import releases
+from inspector.labels.card import card, census
 from inspector.masking.mask import Mode
-from inspector.store.conversations import Heading
 from inspector.taxonomy import Level, Policy
 from inspector.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class Selection:
-    """What an export reads: the user's own conversations, and how to mask them if the format does."""
-
-    workspace: Workspace
-    headings: list[Heading]
-    policy: Policy
-    mode: Mode
-
-    def conversations(self) -> Iterator[Conversation]:
-        return (self.workspace.store.conversations.read(heading.id) for heading in self.headings)
 
 
 def json_lines(records: Iterable[object]) -> bytes:
@@ -33,25 +25,19 @@ def json_lines(records: Iterable[object]) -> bytes:
     return lines.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}).encode()
 
 
-def _bench(selection: Selection) -> bytes:
-    return json_lines(map(record_of, selection.conversations()))
+def _bench(conversations: Iterable[Conversation]) -> bytes:
+    return json_lines(map(record_of, conversations))
 
 
-def _cloud(selection: Selection) -> bytes:
-    pairs = zip(selection.headings, selection.conversations(), strict=True)
-    return json_lines(record_of(_for_cloud(selection, heading, conversation)) for heading, conversation in pairs)
-
-
-def _for_cloud(selection: Selection, heading: Heading, conversation: Conversation) -> Conversation:
+def _for_cloud(
+    workspace: Workspace, owner_id: int, conversation: Conversation, policy: Policy, mode: Mode
+) -> Conversation:
     """Titles, questions and a file's other fields were never analysed, so they stay behind."""
     if waiting := next((message for message in conversation.messages if message.labels is None), None):
         raise InputError(f"Message {waiting.id} is not analysed and would leave in clear; import its file again.")
 
     def masked(*messages: Message) -> list[str]:
-        return [
-            each.text()
-            for each in selection.workspace.mask(heading.owner_id, messages, selection.policy, selection.mode)
-        ]
+        return [each.text() for each in workspace.mask(owner_id, messages, policy, mode)]
 
     texts = masked(*conversation.messages)
     people = [conversation.owner, *(name for m in conversation.messages for name in (m.speaker, *m.audience))]
@@ -75,18 +61,57 @@ def _for_cloud(selection: Selection, heading: Heading, conversation: Conversatio
 class Format:
     title: str
     file_name: str
-    write: Callable[[Selection], bytes]
+    write: Callable[[Iterable[Conversation]], bytes]
 
 
 FORMATS = {
     "bench": Format("Benchmark, with the current labels", "benchmark.jsonl", _bench),
-    "cloud": Format("What the cloud gets, without labels", "cloud.jsonl", _cloud),
+    "cloud": Format("What the cloud gets, without labels", "cloud.jsonl", _bench),
 }
+LABELLED = [name for name in FORMATS if name != "cloud"]
+
+
+def _format(name: str, among: Collection[str]) -> Format:
+    if name not in among:
+        raise InputError(f"The format is not known; use one of {', '.join(among)}.")
+    return FORMATS[name]
 
 
 def export(workspace: Workspace, format: str, policy: Policy, mode: Mode) -> bytes:
-    if format not in FORMATS:
-        raise InputError(f"The format is not known; use one of {', '.join(FORMATS)}.")
-    with workspace.lock:
-        headings = [heading for heading in workspace.store.conversations.headings() if not heading.sample]
-        return FORMATS[format].write(Selection(workspace, headings, policy, mode))
+    """All but the samples; no bytes if there is nothing else. The lock is let go between conversations."""
+    write, stored = _format(format, FORMATS).write, workspace.store.conversations
+    reloads, conversations = workspace.revision[0], []
+    for heading in [heading for heading in stored.headings() if not heading.sample]:
+        with workspace.lock:
+            if workspace.revision[0] != reloads:
+                break
+            conversation = stored.read(heading.id)
+            if format == "cloud":
+                conversation = _for_cloud(workspace, heading.owner_id, conversation, policy, mode)
+        conversations.append(conversation)
+    data = write(conversations) if conversations else b""
+    # What was forgotten meanwhile must not leave.
+    return data if workspace.revision[0] == reloads else export(workspace, format, policy, mode)
+
+
+def export_release(workspace: Workspace, name: str, format: str, *, fakes: bool = False) -> tuple[str, bytes]:
+    """The name and the bytes of a zip, with a file for each split that has messages and the data card."""
+    chosen, reloads = _format(format, LABELLED), workspace.revision[0]
+    release = releases.find(workspace, name)
+    contents = releases.contents(workspace, release)
+    hash = contents.hash(workspace)
+    if fakes:
+        from inspector.labels.faking import faked
+
+        contents, shown = faked(workspace, contents, name)
+        release = replace(release, name=shown)
+    suffix = Path(chosen.file_name).suffix
+    files = {split + suffix: chosen.write(held) for split in releases.SPLITS if (held := contents.of(split))}
+    sums = {file: sha256(data).hexdigest() for file, data in files.items()}
+    files["README.md"] = card(release, hash, census(contents), fakes=fakes, files=sums).encode()
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        for file, data in files.items():
+            archive.writestr(ZipInfo(file), data, ZIP_DEFLATED)  # Undated, so that equal exports are equal bytes.
+    if workspace.revision[0] != reloads:
+        return export_release(workspace, name, format, fakes=fakes)
+    return f"benchmark-{release.name}{'-fakes' * fakes}.zip", packed.getvalue()

@@ -7,7 +7,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
 from typing import TypeVar
@@ -21,6 +21,13 @@ from inspector.workspace import Workspace
 T = TypeVar("T")
 
 SPLITS = ("train", "dev", "test")
+MEASURES = {
+    "span_f1": "Span F1",
+    "kappa_level": "Cohen's kappa, levels",
+    "kappa_type": "Cohen's kappa, types",
+    "alpha_level": "Krippendorff's alpha, levels",
+    "alpha_type": "Krippendorff's alpha, types",
+}
 # People are dealt out in this order: 80, 10 and 10 in a hundred, and four people already fill every split.
 _DEAL = ("train", "test", "train", "dev", *["train"] * 6)
 _NAME = re.compile(r"\w[\w .-]{0,39}")
@@ -95,7 +102,9 @@ def freeze(workspace: Workspace, name: str, author: str) -> Release:
     if not members:
         raise InputError("No message has gold labels yet; mark some as reviewed, or import a labelled file.")
     frozen = _read(workspace, members)
-    figures = frozen.counts() | {"left_out": left_out, "agreement": asdict(agreement(messages))}
+    agreed = agreement(messages)
+    measured = {name: getattr(agreed, name) for name in ("messages", *MEASURES)}
+    figures = frozen.counts() | {"left_out": left_out, "agreement": measured}
     hash = frozen.hash(workspace)
     with workspace.lock:
         if name.casefold() in map(str.casefold, release_names(workspace)):

@@ -1,0 +1,90 @@
+"""Commands that make, list, compare and write out benchmark releases."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inspector.cli import common
+
+app = typer.Typer()
+_release = typer.Typer(help="Freeze the gold labels as a benchmark, and share it.", no_args_is_help=True)
+app.add_typer(_release, name="release")
+
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+
+
+@_release.command()
+def make(name: Name, workspace: common.WorkspaceOption = None) -> None:
+    """Freeze the gold labels under a new name, and print the data card."""
+    from inspector.labels.releases import freeze
+
+    with common.opened(workspace) as opened:
+        name = freeze(opened, name, common.user_name()).name
+    card(name, workspace)
+
+
+@_release.command("list")
+def list_(workspace: common.WorkspaceOption = None) -> None:
+    """List the releases as they are now."""
+    from inspector.labels.releases import contents
+    from inspector.store.releases import Releases
+
+    rows = []
+    with common.opened(workspace) as opened:
+        for release in Releases(opened.store.db).all():
+            now = contents(opened, release)
+            hash = now.hash(opened)
+            forgotten = "nothing" if hash == release.hash else "something"
+            rows.append((release.name, release.time[:10], *now.counts().values(), hash, forgotten))
+    common.print_table(["Name", "Frozen", "People", "Conversations", "Messages", "Spans", "Hash", "Forgotten"], rows)
+    if not rows:
+        common.say("There is no release yet; make one with `inspector release make v1`.")
+
+
+@_release.command()
+def card(name: Name, workspace: common.WorkspaceOption = None) -> None:
+    """Print a release's data card, in Markdown."""
+    from inspector.labels import card, releases
+
+    with common.opened(workspace) as opened:
+        release = releases.find(opened, name)
+        now = releases.contents(opened, release)
+        print(card.card(release, now.hash(opened), card.census(now)), end="")
+
+
+@_release.command()
+def diff(
+    old: Annotated[str, typer.Argument(metavar="OLD")],
+    new: Annotated[str, typer.Argument(metavar="[NEW]", help="Else the gold labels as they are now.")] = "",
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Show how two releases differ."""
+    from inspector.labels.card import difference
+    from inspector.labels.releases import contents, find
+
+    with common.opened(workspace) as opened:
+        found = difference(contents(opened, find(opened, old)), contents(opened, find(opened, new) if new else None))
+    print(f"Messages: {found.added:,} added, {found.removed:,} removed, {len(found.changes):,} relabelled.")
+    for type, count in found.types.items():
+        print(f"{type}: {count:+,}")
+    for change in found.changes:
+        for sign, spans in ("-", change.removed), ("+", change.added):
+            for span in spans:
+                print(f"{sign} message {change.message.id}, {span.start}-{span.end}: {span.type}, {span.level}")
+
+
+@_release.command()
+def export(
+    name: Name,
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The zip file to write.")],
+    format: Annotated[str, typer.Option("--format", metavar="bench|label-studio|doccano|spacy|parquet")] = "bench",
+    fakes: Annotated[bool, typer.Option("--fakes", help="Swap every private value for a fake.")] = False,
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Write a release as a zip, with a file for each split and the data card."""
+    from inspector.exporting import export_release
+
+    with common.opened(workspace) as opened:
+        common.write(export_release(opened, name, format, fakes=fakes)[1], out)
+    common.say("What nobody labelled is unchanged; read it before you share it." if fakes else "It holds real values.")

@@ -1,0 +1,141 @@
+"""Inventing a stand-in for a private value: of its type, in its script, and the same each time it is asked for."""
+
+import re
+import string
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+
+from faker import Faker
+from stdnum import iban, luhn
+from stdnum.cn import ric
+
+from inspector.text import Folded, fold
+
+NAME = "Real Name"
+_TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_PATTERNS = {type: row for row in _TABLE["fakes"] for type in row["types"]}
+_HAN = re.compile("[\u3400-\u9fff]")
+_WORDY = re.compile("[a-z]{3}|[\u3400-\u9fff]{3}")
+_NAME_PART = re.compile(r"[\u3400-\u9fff]+|\d+|(?:[^\W\d_\u3400-\u9fff]|[\u0300-\u036f])+")
+_CHINESE_NAME = re.compile("([小老阿]?)(.)(.*?)(先生|女士|小姐|医生|老师|经理|律师|总|哥|姐)?")
+_TITLES = frozenset("dr mr mrs ms miss prof sir jr sr".split())
+_UNITS = "元万块岁年月日号"
+_TRIES = 30
+
+
+def squeezed(value: str) -> str:
+    """Its letters and digits, which stay the same however a number or a code is punctuated."""
+    return "".join(filter(str.isalnum, fold(value)))
+
+
+def poured(characters: str, mould: str) -> str:
+    """The mould with these characters in the place of its letters and digits, of which it has as many."""
+    rest = iter(characters)
+    return "".join(next(rest) if char.isalnum() else char for char in mould)
+
+
+class Fakes:
+    """`seed` is a keyed hash, so a fake says nothing of its value. `is_real` tells what no fake should hold."""
+
+    def __init__(self, seed: Callable[[str], str], is_real: Callable[[str], bool]) -> None:
+        self._seed, self._is_real = seed, is_real
+        self._fakers = {"en": Faker("en_US", use_weighting=False), "zh": Faker("zh_CN", use_weighting=False)}
+        self._made: dict[str, str] = {}
+        self._used: set[str] = set()
+
+    def of(self, value: str, type: str) -> str:
+        plain = Folded(value).text
+        key = squeezed(plain) or plain
+        if key not in self._made and type == NAME and _NAME_PART.search(plain):
+            return self._name(plain)
+        digits = re.sub(r"\D", "", plain)
+        if type == "Phone Number" and key == digits and 7 <= len(digits) <= 13 and key not in self._made:
+            # With or without its country code it is one number. The code stays.
+            fresh = self._drawn(f"phone {digits[-7:]}", lambda f: f.numerify(f"{f.random_int(3, 9)}##%######"))
+            self._made[key] = poured(digits[:-10] + fresh[-len(digits) :], plain)
+        fake = self._drawn(key, lambda faker: self._invented(plain, type, faker))
+        characters = "".join(filter(str.isalnum, fake))
+        if digits and characters.isdigit() and len(characters) == sum(map(str.isalnum, plain)):
+            return poured(characters, plain)
+        return fake
+
+    def settle(self, value: str, fake: str) -> None:
+        """Use this fake, which was put together from those of the value's parts."""
+        self._made.setdefault(squeezed(value) or value, fake)
+
+    def _drawn(self, key: str, draw: Callable[[Faker], str]) -> str:
+        """Another draw is made while the fake is in use or holds a real value. Few types run out of choices."""
+        if key not in self._made:
+            faker = self._fakers["zh" if _HAN.search(key) else "en"]
+            faker.seed_instance(self._seed(key))
+            faults = {}
+            for _ in range(_TRIES):
+                fake = draw(faker)
+                faults[fake] = squeezed(fake) == key, self._is_real(fake), fake in self._used
+                if not any(faults[fake]):
+                    break
+            self._made[key] = min(faults, key=faults.__getitem__)
+            self._used.add(self._made[key])
+        return self._made[key]
+
+    def _name(self, name: str) -> str:
+        """Part by part, so that "Ana" and "Ms Ruiz" go with "Ana Ruiz"."""
+
+        def part(match: re.Match[str]) -> str:
+            word = match[0]
+            if word.lower() in _TITLES:
+                return word
+            if chinese := _HAN.match(word) and _CHINESE_NAME.fullmatch(word):
+                if word in self._made:
+                    return self._made[word]
+                before, family, given, after = chinese.groups("")
+                given = given and self._drawn(given, lambda faker: faker.first_name())
+                return before + self._drawn(family, lambda faker: faker.last_name()) + given + after
+            if word.isdigit() or len(word) == 1:
+                return self._drawn(fold(word), lambda faker: _shaped(word, faker))
+            fake = self._drawn(squeezed(word), lambda f: f.last_name() if match.start() else f.first_name())
+            return fake.upper() if word.isupper() else fake.lower() if word.islower() else fake
+
+        return _NAME_PART.sub(part, name)
+
+    def _invented(self, value: str, type: str, faker: Faker) -> str:
+        code, row = squeezed(value), _PATTERNS.get(type)
+        if code.isascii() and ric.is_valid(code):
+            self._fakers["zh"].seed_instance(faker.random.random())
+            return str(self._fakers["zh"].ssn())
+        if code.isascii() and iban.is_valid(code, check_country=False):
+            return str(faker.iban())
+        if code.isdecimal() and 13 <= len(code) <= 19 and luhn.is_valid(code):
+            body = faker.numerify(faker.random_element(["4#", "51", "55", "62"]).ljust(len(code) - 1, "#"))
+            return poured(body + luhn.calc_check_digit(body), value)
+        if type == "Specific Age" and code.isdecimal():
+            return str(faker.random_int(18, 85))
+        bare = any(map(str.isdigit, value)) and not _WORDY.search(value)
+        if row is None or (bare and row.get("numbers")):
+            return _shaped(value, faker)
+        pattern = faker.random_element(row.get("zh" if _HAN.search(value) else "en") or row["en"])
+        pattern = re.sub(r"\(([^()]*)\)", lambda choice: faker.random_element(choice[1].split("|")), pattern)
+        pattern = re.sub(r"[#%^]", lambda mark: _shaped({"#": "0", "%": "1", "^": "A"}[mark[0]], faker), pattern)
+        return str(faker.parse(pattern) if "zh" in row else self._english(pattern, faker))
+
+    def _english(self, pattern: str, faker: Faker) -> str:
+        self._fakers["en"].seed_instance(faker.random.random())
+        return str(self._fakers["en"].parse(pattern))
+
+
+def _shaped(value: str, faker: Faker) -> str:
+    """Other letters and digits in the same places. A number does not gain a leading zero, and hex stays hex."""
+    letters = "abcdef" if re.fullmatch(r"[\da-f:-]{8,}", value, re.IGNORECASE) else string.ascii_lowercase
+
+    def other(place: int, char: str) -> str:
+        if char.isdigit():
+            leads = char != "0" and not value[place - 1 : place].isdigit()
+            return str(faker.random_int(int(leads), 9))
+        if not char.isalnum() or char in _UNITS:
+            return char
+        if _HAN.match(char):
+            return str(faker.last_name()[0])
+        return faker.random.choice(letters.upper() if char.isupper() else letters)
+
+    return "".join(other(*each) for each in enumerate(value)) if squeezed(value) else str(faker.password(8))
