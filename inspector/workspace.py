@@ -14,6 +14,7 @@ from inspector.masking.mask import Known, Mode, Swap, echoes, mask, masked_text
 from inspector.masking.vault import Vault
 from inspector.memory.blocklist import Blocklist
 from inspector.memory.links import links
+from inspector.memory.log import Log
 from inspector.store import Store
 from inspector.store.conversations import Heading
 from inspector.taxonomy import Level, Policy, read_policy
@@ -65,6 +66,15 @@ class Workspace:
         self._vaults: dict[int, Vault] = {}
         self._values: dict[int, _Values] = {}
         self._reloads = 0
+        self.log = Log(self.store.db, self.blocklist.digest)
+        if self.store.db.setting("last request"):
+            from inspector.memory.forgetting import resume  # It builds on this class.
+
+            try:
+                resume(self)
+            except BaseException:
+                self.close()
+                raise
 
     @property
     def revision(self) -> tuple[int, int]:

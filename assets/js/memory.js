@@ -4,6 +4,7 @@ import { badge, legend, quoted } from "./marks.js";
 import { fateTag, kindName, planTable } from "./plan.js";
 import { plot } from "./plot.js";
 import { emit, may, on, open, view } from "./state.js";
+import { offer } from "./wish.js";
 import { t } from "./words.js";
 
 const NARROWEST = 760;
@@ -81,8 +82,8 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
       values.length > 0 && h("p", t("Blocked from now on:"), " ", h("b.words", values.join(", ")))];
     if (!(await confirmed(t("Forget for good?"), warning, t("Forget")))) return;
     try {
-      const done = await call("forget", { request, digest });
-      toast(t("Forgotten: {deleted} deleted, {rebuilt} rebuilt.", done));
+      const slow = await call("forget", { request, digest });
+      toast(`${t("Forgotten: {deleted} deleted, {rebuilt} rebuilt.", fates)} ${slow ? t("Unlearning and erasure go on in the background.") : t("The receipt is on the Forget tab.")}`);
     } catch (error) {
       if (error.kind === "StalePlanError") await draw();
       throw error;
@@ -93,11 +94,13 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
   }
 
   const search = h("input", { type: "search", placeholder: t("Search the memory"), "aria-label": t("Search the memory"), oninput: debounced(() => ask(null), 250) });
-  const target = h("input.grow", { "aria-label": t("What to forget"), required: true, placeholder: t("A name, a number…") });
-  const kinds = [["values", t("A value")], ["messages", t("A message, by number")], ["people", t("A person")], ["conversations", t("This conversation")]];
-  const kind = select(kinds, "values", (value) => (target.disabled = value === "conversations"), { "aria-label": t("Kind of request") });
-  function onsubmit(event) {
+  const examples = { values: t("A name, a number…"), messages: "12", people: t("Their name"), wish: t("my diabetes") };
+  const target = h("input.grow", { "aria-label": t("What to forget"), required: true, placeholder: examples.values });
+  const kinds = [["values", t("A value")], ["messages", t("A message, by number")], ["people", t("A person")], ["wish", t("In my own words")], ["conversations", t("This conversation")]];
+  const kind = select(kinds, "values", (value) => Object.assign(target, { disabled: value === "conversations", placeholder: examples[value] ?? "" }), { "aria-label": t("Kind of request") });
+  async function onsubmit(event) {
     event.preventDefault();
+    if (kind.value === "wish") return offer(await call("suggest", { wish: target.value }), ask);
     const named = { conversations: view.conversation, messages: target.value.replace(/^\s*#/, "") }[kind.value] ?? target.value;
     ask({ [kind.value]: [named] });
   }

@@ -1,13 +1,15 @@
 """Commands about forgetting."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inspector.cli import common
 from inspector.errors import InputError
+from inspector.memory.receipts import Check
 
 if TYPE_CHECKING:
     from inspector.memory.plan import Plan
@@ -20,6 +22,8 @@ def forget(
     value: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Cut this text out everywhere.")] = None,
     message: Annotated[list[int] | None, typer.Option(metavar="ID", help="Delete this message.")] = None,
     person: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Forget this person.")] = None,
+    conversation: Annotated[list[int] | None, typer.Option(metavar="ID", help="Delete this conversation.")] = None,
+    node: Annotated[list[str] | None, typer.Option(metavar="ID", help="Forget this node of the memory.")] = None,
     unlabelled: Annotated[
         bool, typer.Option("--unlabelled", help="Also cut the unlabelled matches of a very short value.")
     ] = False,
@@ -32,30 +36,48 @@ def forget(
     from inspector.memory.plan import plan_forgetting
     from inspector.memory.targets import Request
 
-    if not (value or message or person):
-        raise InputError("Say what to forget, with --value, --message or --person.")
     request = Request(
-        tuple(value or ()), tuple(message or ()), people=tuple(person or ()), ticked=None if unlabelled else frozenset()
+        tuple(value or ()), tuple(message or ()), tuple(node or ()), tuple(conversation or ()), tuple(person or ())
     )
+    if request == Request():
+        raise InputError("Say what to forget, with --value, --message or --person.")
+    request = replace(request, ticked=None) if unlabelled else request
+    receipt = None
     with common.opened(workspace) as opened:
         plan = plan_forgetting(opened, request)
         if apply:
-            forgetting.forget(opened, request, plan.digest)
+            with common.progress(100, "Forgetting", "%") as bar:
+                receipt = forgetting.forget(
+                    opened,
+                    request,
+                    plan.digest,
+                    common.user_name(),
+                    lambda share, step: bar.update(int(100 * share) - bar.n),
+                )
     if as_json:
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
-        print(json.dumps(result, ensure_ascii=False))
+        print(json.dumps(result | {"receipt": receipt and asdict(receipt)}, ensure_ascii=False))
+    elif receipt:
+        print(f"Forgotten: {_counts(plan)}. `inspector audit --receipt {receipt.request}` prints the receipt.")
+        print_checks(receipt.checks)
     else:
-        _print(plan, apply)
+        _print(plan)
     if plan.doubtful and not unlabelled:
         places = ", ".join(map(str, sorted({quote.message_id for quote in plan.doubtful})))
         common.say(f"The value is very short: its unlabelled matches stay (messages {places}); --unlabelled cuts them.")
 
 
-def _print(plan: "Plan", applied: bool) -> None:
-    counts = ", ".join(f"{count:,} {fate}" for fate, count in plan.counts().items())
-    if applied:
-        print(f"Forgotten: {counts}.")
-        return
+def print_checks(checks: Iterable[Check]) -> None:
+    for check in checks:
+        outcome = {True: "passed", False: "FAILED", None: "unverified"}[check.passed]
+        print(f"{outcome:10}  {check.what}. {check.detail}".rstrip())
+
+
+def _counts(plan: "Plan") -> str:
+    return ", ".join(f"{count:,} {fate}" for fate, count in plan.counts().items())
+
+
+def _print(plan: "Plan") -> None:
     for row in plan.rows:
         print(f"{row.fate:9}  {row.kind} {row.node}: {row.reason}")
         if row.fate != "untouched":
@@ -64,4 +86,4 @@ def _print(plan: "Plan", applied: bool) -> None:
                 *(f"  {name}: {text!r}" for name, text in [("before", row.before), ("after", row.after)] if text),
                 sep="\n",
             )
-    print(f"Plan: {counts}. Nothing has changed; add --apply to forget.")
+    print(f"Plan: {_counts(plan)}. Nothing has changed; add --apply to forget.")

@@ -1,4 +1,4 @@
-"""Carrying a plan out in the store: block the targets, then remove and rebuild."""
+"""Carrying a plan out in the store: what to block, and the removing and rebuilding."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -17,7 +17,8 @@ from inspector.workspace import Workspace
 _TELLING = 4
 
 
-def block(workspace: Workspace, plan: Plan, request: int) -> None:
+def blocks_of(workspace: Workspace, plan: Plan) -> list[Block]:
+    """What the plan adds to the blocklist."""
     stored = workspace.store.conversations
     deleted = {id for id, message in plan.after.items() if message is None}
     digests = set(stored.digests(deleted).values())
@@ -30,7 +31,7 @@ def block(workspace: Workspace, plan: Plan, request: int) -> None:
         *map(workspace.blocklist.block_of, plan.values),
         *(Block(digest, "message") for digest in sorted(digests)),
     ]
-    workspace.store.forgetting.block([each for each in blocks if each.digest not in workspace.blocklist], request)
+    return [each for each in dict.fromkeys(blocks) if each.digest not in workspace.blocklist]
 
 
 def prune(workspace: Workspace, plan: Plan) -> None:

@@ -34,8 +34,8 @@ class Targets:
     doubtful: list[Quote] = field(default_factory=list)
 
 
-def is_very_short(folded_length: int, latin: bool = True) -> bool:
-    return folded_length <= (2 if latin else 1)
+def is_very_short(folded: str) -> bool:
+    return len(folded) <= (2 if folded.isascii() else 1)
 
 
 def targets(store: Store, request: Request) -> Targets:
@@ -90,7 +90,7 @@ def _value(store: Store, value: str, ticked: frozenset[Quote] | None, found: Tar
         exact = ((span.start, span.end) for span in spans if fold(span.text(message.content)) == folded)
         ranges = set(outside_marks(message.content, exact))
         for start, end in occurrences([value], message.content):
-            if is_very_short(len(folded), folded.isascii()) and not any(s.overlaps(start, end) for s in spans):
+            if is_very_short(folded) and not any(s.overlaps(start, end) for s in spans):
                 found.doubtful.append(Quote(message.id, start, end))
                 if ticked is not None and found.doubtful[-1] not in ticked:
                     continue

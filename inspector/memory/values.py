@@ -92,6 +92,12 @@ def gist(text: str) -> str:
     return " ".join(sorted({_stem(word) for word in words}))
 
 
+def telling(text: str) -> list[str]:
+    """The words that `gist` keeps, as they stand, with Chinese in runs."""
+    runs = re.findall(r"[\u3400-\u9fff]+|[^\W\u3400-\u9fff]+", _FILLER_ZH.sub(" ", text))
+    return [run for run in dict.fromkeys(runs) if run not in _FILLER]
+
+
 def _stem(word: str) -> str:
     return word.removesuffix("s").removesuffix("ing").removesuffix("ed").rstrip("e") if len(word) > 3 else word
 

@@ -7,6 +7,7 @@ from inspector.store.database import Database
 from inspector.store.forgetting import Forgetting
 from inspector.store.labels import Labels
 from inspector.store.memory import Memory
+from inspector.store.requests import Requests
 from inspector.store.vaults import Vaults
 
 
@@ -18,6 +19,7 @@ class Store:
         self.vaults = Vaults(self.db)
         self.memory = Memory(self.db)
         self.forgetting = Forgetting(self.db)
+        self.requests = Requests(self.db)
 
     def close(self) -> None:
         self.db.close()

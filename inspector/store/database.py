@@ -3,7 +3,7 @@
 import json
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -172,8 +172,11 @@ class Database:
                 self.run("DETACH fresh")
             path.chmod(0o600)
 
-    def erase(self) -> None:
-        """Get rid of deleted bytes. DuckDB keeps them in free blocks and its WAL, so the file is replaced by a copy."""
+    def erase(self, while_closed: Callable[[], object] = lambda: None) -> None:
+        """Get rid of deleted bytes. DuckDB keeps them in free blocks and its WAL, so the file is replaced by a copy.
+
+        Only `while_closed` may read the file itself: at any other time, closing it would let go of DuckDB's lock.
+        """
         with self.lock, self._explained():
             self._discard_copy()
             # With the WAL folded in first, a crash cannot leave it to be replayed onto the new file.
@@ -184,8 +187,14 @@ class Database:
             self._db.close()
             try:
                 self._copy.replace(self.path)
+                while_closed()
             finally:
                 self._db = self._connect()
+
+    def is_fresh(self) -> bool:
+        """Whether nothing has been written since `erase`, so that no deleted row can be in a file."""
+        free = self.value("SELECT free_blocks FROM pragma_database_size() WHERE database_name = current_database()")
+        return not free and not any(path.stat().st_size for path in self.folder.glob("*.wal"))
 
     @property
     def _copy(self) -> Path:

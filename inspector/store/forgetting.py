@@ -1,6 +1,7 @@
 """The blocklist, and the only statements that remove or rewrite stored text."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -25,14 +26,23 @@ class Block(NamedTuple):
 
 
 def map_strings(value: Any, change: Callable[[str], str]) -> Any:
-    """A JSON value with `change` applied to each text and number in it."""
+    """A JSON value with `change` applied to each text and number in it, and to keys that are no field names."""
     if isinstance(value, dict):
-        return {key: map_strings(each, change) for key, each in value.items()}
+        return {
+            key if re.fullmatch("[a-z_]+", key) else change(key): map_strings(each, change)
+            for key, each in value.items()
+        }
     if isinstance(value, list):
         return [map_strings(each, change) for each in value]
     if isinstance(value, str | int | float) and (changed := change(str(value))) != str(value):
         return changed
     return value
+
+
+def _strings(value: Any) -> list[str]:
+    found: dict[str, str] = {}
+    map_strings(value, lambda text: found.setdefault(text, text))
+    return list(found)
 
 
 class Forgetting:
@@ -68,8 +78,12 @@ class Forgetting:
         self._db.run("DELETE FROM conversations WHERE id NOT IN (SELECT conversation_id FROM messages)")
 
     def rewrite_messages(self, messages: Sequence[Message]) -> None:
+        """Their rows in tables named derived_* go, to be worked out again from the new text."""
         if not messages:
             return
+        for table, _ in self.columns("message_id"):
+            if table.startswith("derived_"):
+                self._db.run(f"DELETE FROM {table} WHERE {among('message_id', (m.id for m in messages))}")
         rows = [
             {"id": m.id, "content": m.content, "folded": fold(m.content), "speaker": m.speaker, "audience": m.audience}
             for m in messages
@@ -81,6 +95,21 @@ class Forgetting:
                 FROM (SELECT unnest(from_json(?, '{shape}')) AS row) WHERE messages.id = row.id""",
             json.dumps(rows, ensure_ascii=False),
         )
+
+    def orphans(self) -> int:
+        """How many rows point to a message that is not there."""
+        lost = "message_id NOT IN (SELECT id FROM messages)"
+        return sum(
+            self._db.value(f"SELECT count(*) FROM {table} WHERE {lost}") for table, _ in self.columns("message_id")
+        )
+
+    def free_text(self) -> list[str]:
+        """Every distinct text outside messages' contents and the vault."""
+        texts = self.names()
+        for table, column in self.columns(_FREE_TEXT):
+            for text in self._db.column(f"SELECT DISTINCT {column} FROM {table} WHERE {column} IS NOT NULL"):
+                texts += _strings(json.loads(text)) if column in _JSON else [text]
+        return list(dict.fromkeys(texts))
 
     def names(self) -> list[str]:
         """Everybody who speaks or is present."""
@@ -126,7 +155,7 @@ class Forgetting:
     def contents(self, owner_id: int | None = None) -> list[str]:
         where = "true" if owner_id is None else f"owner_id = {int(owner_id)}"
         sql = f"SELECT content FROM messages WHERE conversation_id IN (SELECT id FROM conversations WHERE {where})"
-        return self._db.column(sql)
+        return self._db.column(f"{sql} ORDER BY id")
 
     def empty_vault(self, owner_id: int, values: Iterable[str]) -> int:
         """The numbers stay, so that they are never issued again."""

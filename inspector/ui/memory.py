@@ -1,11 +1,12 @@
 """The Memory tab: the graph, and what a forgetting request would do to it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
-from inspector.memory import forgetting, graph
+from inspector.memory import forgetting, graph, suggestions
 from inspector.memory.links import KINDS
 from inspector.memory.plan import FATES, Fate, Row, plan_forgetting
 from inspector.memory.targets import Request
@@ -82,10 +83,22 @@ def preview(call: Call, request: Request, width: Width, cloud: bool, most: int =
     }
 
 
+def suggest(call: Call, wish: Annotated[str, Field(max_length=300)]) -> Json:
+    with call.workspace.lock:
+        found = suggestions.suggest(call.store, call.heading.owner_id, wish)
+    return {"values": found.values, "messages": [excerpt(message, *place) for message, place in found.messages]}
+
+
 @needs("manage")
-def forget(call: Call, request: Request, digest: str) -> dict[Fate, int]:
-    return forgetting.forget(call.workspace, request, digest).counts()
+def forget(call: Call, request: Request, digest: str) -> bool:
+    """Says whether the request goes on in the background."""
+    slow = forgetting.begin(call.workspace, request, digest, call.annotator.name)
+    if slow:
+        call.desk.jobs.start("forget", "Forgetting", partial(forgetting.finish, call.workspace))
+    else:
+        forgetting.finish(call.workspace, None)
+    return slow
 
 
 def build(site: Site) -> None:
-    Panel(site, "memory", [picture, preview, forget])
+    Panel(site, "memory", [picture, preview, suggest, forget])

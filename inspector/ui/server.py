@@ -17,19 +17,12 @@ from starlette.staticfiles import StaticFiles
 from inspector.errors import InputError
 from inspector.formats import MAX_FILE_BYTES
 from inspector.resources import ASSETS
-from inspector.ui import benchmark, detector, files, inspect, memory, review, toolbar
+from inspector.ui import ask, benchmark, detector, files, forget, inspect, memory, review, toolbar
 from inspector.ui.guard import Guard, is_loopback
 from inspector.ui.site import Site
 
 TITLE = "Memory Privacy Inspector"
-_TABS = {
-    "Inspect": inspect,
-    "Memory": memory,
-    "Detector": detector,
-    "Review": review,
-    "Benchmark": benchmark,
-    "Files": files,
-}
+_TABS = [inspect, memory, ask, forget, detector, review, benchmark, files]
 
 
 def _theme() -> gr.themes.Base:
@@ -56,8 +49,9 @@ def build(site: Site) -> gr.Blocks:
     with gr.Blocks(title=TITLE, analytics_enabled=False, fill_width=True, delete_cache=(60, 600)) as page:
         toolbar.build(site)
         with gr.Tabs(elem_id="tabs"):
-            for name, tab in _TABS.items():
-                with gr.Tab(name, id=name.lower()):
+            for tab in _TABS:
+                name = tab.__name__.rpartition(".")[2]
+                with gr.Tab(name.capitalize(), id=name):
                     tab.build(site)
     return page  # type: ignore[no-any-return]
 

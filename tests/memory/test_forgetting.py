@@ -4,9 +4,11 @@ from making import cloud, keep, said
 from inspector.conversation import Span
 from inspector.errors import StalePlanError
 from inspector.labels.editing import Annotator, apply, relabel
+from inspector.memory.audit import audit
 from inspector.memory.forgetting import forget
 from inspector.memory.graph import describe
 from inspector.memory.plan import plan_forgetting
+from inspector.memory.suggestions import suggest
 from inspector.memory.targets import Request
 from inspector.taxonomy import Level
 
@@ -24,7 +26,8 @@ def fates(plan, kind):
 
 def run(workspace, **request):
     plan = plan_forgetting(workspace, Request(**request))
-    forget(workspace, plan.request, plan.digest)
+    receipt = forget(workspace, plan.request, plan.digest)
+    assert False not in [check.passed for check in (*receipt.checks, *audit(workspace))]
     return plan
 
 
@@ -85,3 +88,32 @@ def test_a_plan_made_stale_by_an_edit_is_refused(workspace):
 def test_somebody_who_is_only_named_is_an_entity_too(workspace):
     keep(workspace, "I take {Medical Health|statins} daily, prescribed by {Third-Party Identifiable Info|Dr. Lind}.")
     assert fates(plan_forgetting(workspace, Request(values=("Lind",))), "entity")["Dr. Lind"] == "deleted"
+
+
+def test_of_a_very_short_value_only_labelled_and_ticked_matches_go(workspace):
+    chat = keep(workspace, "{Real Name|Li} called", "A li is a unit", "Thanks, Li")
+    doubtful = plan_forgetting(workspace, Request(values=("Li",))).doubtful
+    assert doubtful == ((2, 2, 4), (3, 8, 10))
+    run(workspace, values=("Li",), ticked=frozenset(doubtful[1:]))
+    assert cloud(workspace, chat.id) == ["[forgotten] called", "A li is a unit", "Thanks, [forgotten]"]
+
+
+@pytest.mark.parametrize(
+    ("wish", "values", "messages"),
+    [
+        ("Please forget my diabetes", ["type 2 diabetes", "diabetes"], [1, 2]),
+        ("my phone", ["555 0100"], [3]),
+        ("忘掉我的糖尿病", ["二型糖尿病", "糖尿病"], [4]),
+        ("my yacht", [], []),
+    ],
+)
+def test_a_wish_in_plain_words_offers_values_and_messages(workspace, wish, values, messages):
+    keep(
+        workspace,
+        "I have {Medical Health|type 2 diabetes}",
+        "Diabetes tips?",
+        "Call {Phone Number|555 0100}",
+        "我有{Medical Health|二型糖尿病}",
+    )
+    found = suggest(workspace.store, 1, wish)
+    assert ([value.text for value in found.values], [message.id for message, _ in found.messages]) == (values, messages)

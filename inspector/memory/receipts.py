@@ -1,0 +1,39 @@
+"""What a forgetting request did. Nothing here ever holds private text."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+State = Literal["blocked", "pruned", "erasing", "done"]
+
+OUT_OF_REACH = (
+    "Backups, earlier exports, the imported files themselves, what a cloud was already sent, and copies that the "
+    "disk or the file system keeps of a replaced file."
+)
+STILL_PENDING = "Until the last step, the forgotten text stays in one pending record, which no retrieval reads."
+
+
+@dataclass(frozen=True)
+class Check:
+    """`passed` is None where it could not be verified."""
+
+    what: str
+    passed: bool | None
+    detail: str = ""
+
+
+@dataclass
+class Receipt:
+    """`asked` counts the request's targets by kind, and `nodes` the nodes of each fate by kind."""
+
+    request: int
+    time: str
+    state: State
+    asked: dict[str, int]
+    nodes: dict[str, dict[str, int]]
+    deleted_messages: list[int]
+    cut_messages: list[int]
+    blocked: int
+    checks: list[Check] = field(default_factory=list)
+    chain_head: str = ""
+    pending: str = STILL_PENDING
+    out_of_reach: str = OUT_OF_REACH

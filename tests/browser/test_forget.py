@@ -1,0 +1,24 @@
+import json
+
+from browsing import apply_plan, press, tab
+from playwright.sync_api import expect
+
+
+def test_a_wish_becomes_a_plan_a_receipt_and_a_clean_audit(page):
+    tab(page, "Memory")
+    page.get_by_label("Kind of request").select_option("wish")
+    page.get_by_label("What to forget").fill("my diabetes")
+    press(page, "Preview")
+    page.get_by_role("checkbox", name="type 2 diabetes").first.check()
+    page.get_by_role("dialog").get_by_role("button", name="Preview").click()
+    expect(page.locator("[data-fate=deleted]").first).to_contain_text("diabetes")
+    apply_plan(page)
+
+    tab(page, "Forget")
+    with page.expect_download() as download:
+        press(page, "Download the receipt")
+    text = download.value.path().read_text()
+    assert ("diabetes" in text, json.loads(text)["state"]) == (False, "done")
+    press(page, "Run the audit")
+    expect(page.get_by_text("The log and the store agree.")).to_be_visible()
+    expect(page.locator("[data-check=failed]")).to_have_count(0)

@@ -1,0 +1,155 @@
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from making import keep, said
+
+from inspector.conversation import Conversation, Span
+from inspector.importing import store
+from inspector.labels.editing import Annotator, apply, relabel
+from inspector.memory.audit import audit
+from inspector.memory.forgetting import forget
+from inspector.memory.graph import describe
+from inspector.memory.plan import plan_forgetting
+from inspector.memory.targets import Request
+from inspector.store import database
+from inspector.store.labels import Note
+from inspector.taxonomy import Level
+from inspector.text import spellings
+from inspector.workspace import Workspace
+
+SECRET = "Quixotrel"
+
+
+def run(workspace, request):
+    return forget(workspace, request, plan_forgetting(workspace, request).digest, "Ann")
+
+
+def files_holding(folder, text):
+    return [
+        path.name for path in folder.rglob("*") if path.is_file() and text.lower().encode() in path.read_bytes().lower()
+    ]
+
+
+@pytest.fixture
+def uncompressed(monkeypatch):
+    """Compression would hide leftover text from a search of the bytes."""
+    monkeypatch.setitem(database._CONFIG, "force_compression", "uncompressed")
+
+
+@pytest.mark.parametrize(
+    "request_", [Request(values=(SECRET,)), Request(people=(SECRET,)), Request(conversations=(1,))]
+)
+def test_the_text_is_in_no_byte_of_any_file(uncompressed, tmp_path, request_):
+    messages = (
+        said(f"I am {{Real Name|{SECRET}}}", speaker=SECRET),
+        said(f"Hi {SECRET.upper()}", "assistant", audience=(SECRET,)),
+    )
+    extra = {"questions": [{"answer": SECRET}], "metadata": {SECRET: 1}}
+    with closing(Workspace(tmp_path)) as workspace:
+        store(workspace, [Conversation(messages, SECRET, f"About {SECRET}", SECRET, extra)], "tester")
+        keep(workspace, "Somebody {Real Name|Else}")
+        apply(workspace, Annotator("Ann"), [relabel(2, 12, [], [Span(3, 12, "School", Level.PL2)])], "add")
+        workspace.store.labels.add_note(1, Note("comment", "Ann", f"Is {SECRET} a name?"))
+    assert files_holding(tmp_path, SECRET) == ["workspace.duckdb"]
+    with closing(Workspace(tmp_path)) as workspace:
+        receipt = run(workspace, request_)
+        assert all(check.passed for check in (*receipt.checks, *audit(workspace)))
+        other = subprocess.run(
+            [sys.executable, "-m", "inspector", "audit", "--workspace", tmp_path], capture_output=True, check=False
+        )
+        assert b"open in another program" in other.stderr
+        assert files_holding(tmp_path, SECRET) == []
+    assert files_holding(tmp_path, "Somebody") == ["workspace.duckdb"]
+
+
+def test_neither_the_same_file_nor_a_new_message_brings_it_back(workspace):
+    chat = Conversation((said(f"I take {SECRET}"), said("A private remark"), said("Hello")), uuid="chat")
+    store(workspace, [chat], "tester")
+    run(workspace, Request(values=(SECRET,), messages=(2,)))
+    again = store(workspace, [chat, Conversation((said("More ｑｕｉｘｏ TREL?"),))], "tester")
+    assert (again.added, again.blocked, again.cut) == (1, 1, 2)
+    assert "blocked" in " ".join(again.sentences())
+    assert workspace.store.forgetting.contents() == ["I take [forgotten]", "Hello", "More [forgotten]?"]
+
+
+VALUES = ["asthma", "Lan Wu", "Lan", "a@x.org", "哮喘", "gout"]
+LINES = [
+    "I have {Medical Health|asthma}.",
+    "My plan: tell {Real Name|Lan Wu} about the {Medical Health|gout}.",
+    "My sister {Relationship Info|Lan} has {Medical Health|severe asthma}.",
+    "Write to {Email|a@x.org}, not ASTHMA.",
+    "我有{Medical Health|哮喘}，Lan知道。",
+    "I love hiking. I have {Medical Health|gout}.",
+]
+numbers = st.integers(0, 99)
+messages = st.builds(
+    said, st.sampled_from(LINES), st.sampled_from(["user", "assistant"]), speaker=st.sampled_from(["", "Lan Wu"])
+)
+steps = st.one_of(
+    st.tuples(st.just("import"), st.lists(messages, min_size=1, max_size=4)),
+    st.tuples(st.sampled_from(["edit", "value", "message", "node", "person"]), numbers),
+)
+
+
+def memory(workspace):
+    """Each owner's nodes by kind and text, with their sources. Ids are left out."""
+    stored = workspace.store.conversations
+    ids = stored.message_ids(heading.id for heading in stored.headings())
+    links = workspace.store.memory.links_of(ids)
+    nodes = describe(workspace.store, {end for link in links for end in (link.node, link.source)})
+    return sorted(
+        (nodes[k.node].kind, nodes[k.node].text, nodes[k.source].text, ids.index(k.message_id))
+        for k in links
+        if k.node in nodes
+    )
+
+
+@settings(max_examples=12, suppress_health_check=list(HealthCheck))
+@given(st.lists(steps, min_size=3, max_size=7))
+def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, steps):
+    with (
+        closing(Workspace(tmp_path_factory.mktemp("lived"))) as lived,
+        closing(Workspace(tmp_path_factory.mktemp("rebuilt"))) as rebuilt,
+    ):
+        stored, forgotten = lived.store.conversations, []
+        keep(lived, *LINES)
+        for number, (step, choice) in enumerate(steps):
+            ids = stored.message_ids(heading.id for heading in stored.headings())
+            if step == "import":
+                store(lived, [Conversation(tuple(choice), "Ana Ruiz", uuid=str(number))], "tester")
+            elif step == "value":
+                forgotten.append(VALUES[choice % len(VALUES)])
+                run(lived, Request(values=(forgotten[-1],)))
+            elif step == "person":
+                run(lived, Request(people=("Lan Wu",)))
+                forgotten.append("Lan Wu")
+            elif ids:
+                [message] = stored.messages([ids[choice % len(ids)]])
+                links = lived.store.memory.links_of([message.id])
+                if step == "edit":
+                    new = [Span(0, 2, "School", Level.PL3)] * (choice % 2)
+                    apply(
+                        lived,
+                        Annotator("Ann"),
+                        [relabel(message.id, len(message.content), message.labels[:1], new)],
+                        "edit",
+                    )
+                elif step == "node" and links:
+                    run(lived, Request(nodes=(links[choice % len(links)].node,)))
+                else:
+                    run(lived, Request(messages=(message.id,)))
+        survivors = [stored.read(heading.id) for heading in stored.headings()]
+        store(
+            rebuilt,
+            [replace(each, messages=tuple(replace(m, versions=()) for m in each.messages)) for each in survivors],
+            "tester",
+        )
+        assert memory(lived) == memory(rebuilt)
+        held = [*lived.store.forgetting.contents(), *(value for _, value in lived.store.forgetting.vault_values())]
+        assert not [value for value in forgotten for text in held if any(spellings(value, text))]
+        assert all(check.passed for check in audit(lived))
