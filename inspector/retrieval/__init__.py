@@ -1,0 +1,1 @@
+"""The parts of `memory.retrieval`: terms, vectors, dates and ranking."""

@@ -1,0 +1,68 @@
+"""Texts as unit vectors."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+WIDTH = 384
+_LAYERS = 6
+_TOKENS = 128
+_CHARACTERS = 16 * _TOKENS
+_TOKENS_AT_ONCE = 1024
+_FIRST_POSITION = 2
+
+Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
+"""Gives a row for each text: a unit vector, or zeros where it has none."""
+
+
+@cache
+def load_encoder() -> Embed:
+    """Reads the first 128 tokens of a text. Raises ModelError if the model is neither cached nor to be had."""
+    import torch
+    from tokenizers import Tokenizer
+
+    from inspector.detect.tagger.cpu import has_bfloat16
+    from inspector.detect.tagger.network import batches
+    from inspector.detect.tagger.tags import Kind
+    from inspector.detect.tagger.tokens import load_tokenizer
+    from inspector.detect.tagger.weights import new_network
+    from inspector.taxonomy import Level
+
+    tokenizer: Tokenizer = load_tokenizer(MODEL)
+    precision = torch.bfloat16 if has_bfloat16() else torch.float32
+    # It has the shape of the tagger's network, whose heads stay unused.
+    network = new_network(MODEL, _LAYERS, [Kind("", Level.PL1)]).eval().to(precision)
+    first, padding, last = map(tokenizer.token_to_id, ("<s>", "<pad>", "</s>"))
+
+    @torch.inference_mode()
+    def embed(texts: Sequence[str]) -> Vectors:
+        pieces = (tokenizer.encode(text[:_CHARACTERS], add_special_tokens=False).ids for text in texts)
+        rows = [torch.tensor([first, *ids[: _TOKENS - 2], last]) for ids in pieces]
+        vectors = np.zeros((len(rows), WIDTH), np.float32)
+        for batch in batches([len(row) for row in rows], _TOKENS_AT_ONCE):
+            ids = torch.nn.utils.rnn.pad_sequence([rows[at] for at in batch], True, padding)
+            positions = network.positions[_FIRST_POSITION : _FIRST_POSITION + ids.shape[1]]
+            states = network.norm(network.vocabulary.vectors[ids].to(precision) + positions)
+            for layer in network.layers:
+                states = layer(states, (ids != padding)[:, None, None])
+            vectors[batch] = torch.nn.functional.normalize(states[:, 0].float()).numpy()
+        return vectors
+
+    return embed
+
+
+class Remembering:
+    """Embeds each distinct text once."""
+
+    def __init__(self, embed: Embed) -> None:
+        self._embed = embed
+        self._known: dict[str, Vectors] = {}
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            self._known.update(zip(new, self._embed(new), strict=True))
+        return np.array([self._known[text] for text in texts], np.float32).reshape(-1, WIDTH)

@@ -1,0 +1,128 @@
+"""The scores of passages for a question. Every statistic is of the passages that are given, and of no others."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from inspector.retrieval.corrections import corrected, when
+from inspector.retrieval.encoder import Vectors
+from inspector.retrieval.passage import Backend, Hit, Passage
+from inspector.retrieval.periods import nearness
+from inspector.retrieval.terms import terms
+
+Scores = NDArray[np.float32]
+
+_K1, _B = 1.2, 0.5
+_DENSE = 1.0
+_NEIGHBOURS = {-2: 0.2, -1: 0.3, 1: 0.2, 2: 0.15}
+_ANSWER = 0.3
+_SITTING = 0.5
+_SPEAKER = 3.0
+_DATE = 5.0
+_CANDIDATES = 30
+
+
+class Ranking:
+    """`counts` and `vectors` have a row for each passage, and those stand in the order of their conversations."""
+
+    def __init__(
+        self, passages: Sequence[Passage], counts: csr_array, columns: Mapping[str, int], vectors: Vectors
+    ) -> None:
+        self._passages, self._columns, self._vectors = passages, columns, vectors
+        self._counts = counts
+        self._postings = counts.tocsc()
+        holding = np.diff(self._postings.indptr)
+        self._rarity = np.log1p((len(passages) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
+        lengths = counts.sum(1)
+        self._damping = (_K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))).astype(np.float32)
+        speakers, self._speaker = np.unique([passage.speaker for passage in passages], return_inverse=True)
+        self._names = [set(terms(speaker)) for speaker in speakers]
+        self._days, self._day = np.unique(np.array([p.time[:10] for p in passages], "M8[D]"), return_inverse=True)
+        # A sitting is what was said in one conversation on one day.
+        homes = np.array([passage.conversation for passage in passages])
+        starts = np.r_[True, (homes[1:] != homes[:-1]) | (self._day[1:] != self._day[:-1])]
+        self._starts, self._sitting = np.flatnonzero(starts), starts.cumsum() - 1
+        self._asks = np.array(["?" in p.text[-80:] or "？" in p.text[-40:] for p in passages])
+
+    def search(self, question: str, vector: Vectors | None, backend: Backend, most: int) -> list[Hit]:
+        asked = set(terms(question))
+        named = np.array([bool(name & asked) for name in self._names])
+        names = {term for name in self._names for term in name & asked}
+        words, coverage = self._bm25(asked - names)
+        similarity = np.zeros_like(words) if vector is None else self._vectors @ vector
+        if backend == Backend.VANILLA:
+            rows = self._latest[:most]
+            scores = np.zeros_like(words)
+        else:
+            own = np.zeros_like(words)
+            if backend != Backend.DENSE or not similarity.any():
+                own += words
+            if backend != Backend.BM25:
+                own += _DENSE * _standard(similarity)
+            scores = self._in_context(own)
+            scores += _SPEAKER * named[self._speaker] + _DATE * nearness(question, self._days)[self._day]
+            if backend == Backend.PROFILE:
+                scores *= self._in_profile
+            rows = _best(scores, max(most, _CANDIDATES))
+        hits = [Hit(self._passages[r], float(scores[r]), float(coverage[r]), float(similarity[r])) for r in rows]
+        return hits if backend == Backend.VANILLA else corrected(hits, self._overlap)[:most]
+
+    def _bm25(self, asked: set[str]) -> tuple[Scores, Scores]:
+        scores, held = np.zeros((2, len(self._passages)), np.float32)
+        total = 0.0
+        for term in sorted(asked):
+            total += (rarity := self._rarity_of(term))
+            if (column := self._columns.get(term, len(self._rarity))) < len(self._rarity):
+                part = slice(*self._postings.indptr[column : column + 2])
+                rows, counts = self._postings.indices[part], self._postings.data[part]
+                scores[rows] += rarity * counts * (_K1 + 1) / (counts + self._damping[rows])
+                held[rows] += rarity
+        return scores, held / (total or 1)
+
+    def _rarity_of(self, term: str) -> float:
+        column = self._columns.get(term, len(self._rarity))
+        return float(
+            self._rarity[column] if column < len(self._rarity) else np.float32(np.log1p(2 * len(self._passages) + 1))
+        )
+
+    def _in_context(self, own: Scores) -> Scores:
+        scores = own + _SITTING * np.maximum.reduceat(own, self._starts)[self._sitting]
+        for step, weight in _NEIGHBOURS.items():
+            share = weight + _ANSWER * self._asks if step == -1 else weight
+            scores += np.roll(own * share, -step) * (np.roll(self._sitting, -step) == self._sitting)
+        return scores
+
+    def _overlap(self, one: Passage, other: Passage) -> float:
+        """The share of the shorter passage's words that the other holds too, weighted by rarity."""
+        first, second = set(terms(one.text)), set(terms(other.text))
+        weights = [sum(map(self._rarity_of, sorted(each))) for each in (first & second, first, second)]
+        return weights[0] / (min(weights[1:]) or 1)
+
+    @cached_property
+    def _latest(self) -> list[int]:
+        return sorted(range(len(self._passages)), key=lambda row: when(self._passages[row]), reverse=True)
+
+    @cached_property
+    def _in_profile(self) -> NDArray[np.bool_]:
+        support = Counter(name for passage in self._passages for name in passage.reflections)
+        return np.array([any(support[name] > 1 for name in passage.reflections) for passage in self._passages])
+
+
+def _standard(similarity: Scores) -> Scores:
+    """By how many standard deviations each is above the mean of those that have a vector; never below 0."""
+    known = similarity[similarity != 0]
+    if len(known) < 2:
+        return similarity
+    return ((similarity - known.mean()) / (known.std() + 1e-6)).clip(0)
+
+
+def _best(scores: Scores, most: int) -> list[int]:
+    """The rows with the highest scores above 0; of equals, the later."""
+    floor = np.partition(scores, -most)[-most] if len(scores) > most else 0
+    rows = np.flatnonzero((scores >= floor) & (scores > 0))[::-1]
+    best: list[int] = rows[np.argsort(-scores[rows], kind="stable")[:most]].tolist()
+    return best
