@@ -4,9 +4,13 @@ const LETTER = /[\p{L}\p{N}\p{M}]/u;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
 
+let known = {};
+
 /** The [start, end] of each word, of each character in scripts without spaces, and of each sign or emoji. */
 export function units(text) {
+  if (known.text === text) return known.found;
   const found = [];
+  known = { text, found };
   let place = 0;
   let inWord = false;
   for (const { segment } of graphemes.segment(text)) {

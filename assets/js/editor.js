@@ -12,13 +12,16 @@ export class Editor {
   id = null;
   span = null;
   draft = null;
+  /** Where the cursor last was in this message, so that it goes on from there after a deletion. */
+  last = null;
+  busy = 0;
   undone = [];
   done = [];
   queue = Promise.resolve();
 
-  /** `moved` is told whenever the cursor or what is under it has changed. */
-  constructor(list, call, moved) {
-    Object.assign(this, { list, call, moved });
+  /** `moved` is told whenever the cursor or what is under it has changed. `visit` takes it to any message of the workspace. */
+  constructor(list, call, moved, visit) {
+    Object.assign(this, { list, call, moved, visit });
     on("view", (changes) => ("name" in changes || "blind" in changes) && this.forgetSteps());
     on("forgotten", () => this.forgetSteps());
   }
@@ -26,13 +29,20 @@ export class Editor {
   forgetSteps() {
     this.done = [];
     this.undone = [];
+    this.span = this.draft = this.last = null;
+    this.moved();
   }
 
   /** Keys come faster than answers, so each step waits for the one before it. */
   inTurn(step) {
-    const result = this.queue.then(step);
+    this.busy++;
+    const result = this.queue.then(step).finally(() => this.busy--);
     this.queue = result.catch(() => {});
     return result.then((value) => value);
+  }
+
+  async idle() {
+    while (this.busy) await this.queue;
   }
 
   get row() {
@@ -52,26 +62,39 @@ export class Editor {
   async goTo(id, { span = null, draft = null } = {}, scroll = true) {
     const left = this.id;
     if (id !== null && !(await this.list.row(id))) return;
-    Object.assign(this, { id, span, draft });
+    Object.assign(this, { id, span, draft, last: draft ?? span ?? (left === id ? this.last : null) });
     this.list.redraw(left);
     if (left !== id) this.list.redraw(id);
-    const element = this.list.element(id);
-    if (scroll) (element?.querySelector("mark.active, mark.draft") ?? element)?.scrollIntoView({ block: "nearest" });
+    if (scroll) this.scrollToCursor();
     this.moved();
+  }
+
+  scrollToCursor() {
+    const element = this.list.element(this.id);
+    const tall = element?.offsetHeight > this.list.scroller.clientHeight - 110;
+    (element?.querySelector("mark.active, mark.draft") ?? (tall ? element.firstChild : element))?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Put the cursor on the span that has this range, else on the range itself. */
+  async goToRange(id, { start, end }, scroll = true) {
+    const span = (await this.list.row(id))?.spans.find((each) => each.start === start && each.end === end);
+    await this.goTo(id, span ? { span } : start < end ? { draft: { start, end } } : {}, scroll);
   }
 
   async stepMessage(step) {
     const { ids } = this.list;
     const id = this.id === null ? this.list.top() : ids[ids.indexOf(this.id) + step];
     if (id) await this.goTo(id);
+    else if (step > 0) toast(t("That is the last message of this conversation."));
   }
 
   async stepSpan(step) {
     if (this.draft) return this.goTo(this.id, { draft: { ...this.draft, ...neighbour(this.row.text, this.draft, step) } });
     let id = this.id ?? this.list.top();
     let spans = inOrder((await this.list.row(id))?.spans ?? []);
-    const place = this.span ? spans.findIndex((each) => same(each, this.span)) : step > 0 ? -1 : 0;
-    let span = spans[place + step];
+    const place = this.span ? spans.findIndex((each) => same(each, this.span)) : -1;
+    const from = this.last?.start ?? 0;
+    let span = place >= 0 ? spans[place + step] : step > 0 ? spans.find(({ start }) => start >= from) : spans.findLast(({ start }) => start < from);
     if (!span) {
       id = await this.call("next_with_spans", { after: id, step });
       if (!id) return toast(t("There are no more spans in that direction."));
@@ -84,31 +107,38 @@ export class Editor {
   /** Begin a new label on a range, or on the word after the cursor. */
   async select(id = this.id ?? this.list.top(), range = null, exact = false) {
     const { text } = await this.list.row(id);
-    const draft = !range ? neighbour(text, this.span ?? { start: 0, end: 0 }, 1) : exact ? range : snapped(text, range.start, range.end);
+    const draft = !range ? neighbour(text, this.range ?? { start: 0, end: this.last?.start ?? 0 }, 1) : exact ? range : snapped(text, range.start, range.end);
     if (draft?.start < draft?.end) await this.goTo(id, { draft: { start: draft.start, end: draft.end } }, !range);
   }
 
   async stretch(edge, step) {
     if (!this.range) return;
     const moved = stretched(this.row.text, this.range, edge, step);
-    await (this.draft ? this.goTo(this.id, { draft: moved }) : this.label(moved));
+    if (moved !== this.range) await (this.draft ? this.goTo(this.id, { draft: moved }) : this.label(moved));
   }
 
   async setLevel(level) {
     if (this.draft) await this.goTo(this.id, { draft: { ...this.draft, level } }, false);
-    else if (this.span) await this.label({ ...this.span, level });
+    else if (this.span && (this.span.level !== level || this.span.source === "echo")) await this.label({ ...this.span, level });
   }
 
   /** Put this span in the place of the one under the cursor. Without one, delete that. */
   async label(span) {
-    if (!span && !this.span) return;
+    if (!span && !this.span) return this.goTo(this.id, {}, false);
     await this.commit("label", { ...this.address(), old: this.span, new: span });
     await this.goTo(this.id, { span: span && this.row.spans.find((each) => same(each, span)) }, false);
   }
 
-  async review(reviewed) {
-    if (this.row) await this.commit("review", { ...this.address(), reviewed });
+  /** Accept the labels as they are shown. If they have changed meanwhile, the server refuses and they are shown anew. */
+  async review() {
+    if (!this.row) return;
+    await this.commit("review", { ...this.address(), seen: this.row.spans }).catch(async (error) => {
+      await this.list.refresh();
+      throw error;
+    });
   }
+
+  reopen = () => this.commit("reopen", this.address());
 
   async note(kind, text) {
     if (this.row) (await this.call("note", { message: this.id, kind, text })).forEach((row) => this.list.put(row));
@@ -120,7 +150,7 @@ export class Editor {
   async commit(name, values, steps = this.done) {
     const { undo, rows } = await this.call(name, values);
     if (undo.length) steps.push(undo);
-    if (name !== "replay") this.undone = [];
+    if (undo.length && name !== "replay") this.undone = [];
     rows.forEach((row) => this.list.put(row));
     if (!rows.length) await this.list.refresh();
     emit("labels", { own: true });
@@ -132,9 +162,11 @@ export class Editor {
   async replay(action) {
     const [from, to] = action === "undo" ? [this.done, this.undone] : [this.undone, this.done];
     const edits = from.at(-1);
-    if (!edits) return;
+    if (!edits) return toast(action === "undo" ? t("There is nothing to undo.") : t("There is nothing to redo."));
     await this.commit("replay", { edits, action }, to);
     from.pop();
-    await this.goTo(this.list.blockOf.has(edits[0].message_id) ? edits[0].message_id : this.id);
+    if (edits.length === 1) return this.visit({ message: edits[0].message_id, ...edits[0].add[0] });
+    toast(t("Changed {n} message.|Changed {n} messages.", { n: edits.length }));
+    await this.goTo(this.id, {}, false);
   }
 }

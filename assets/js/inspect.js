@@ -1,14 +1,17 @@
 // The Inspect tab: three aligned columns, with the label editor on the first.
-import { selectedIn } from "./boundaries.js";
-import { button, checkbox, debounced, empty, fill, h, latest } from "./dom.js";
+import { blindSwitch } from "./blind.js";
+import { selectedIn, snapped } from "./boundaries.js";
+import { button, debounced, empty, fill, h } from "./dom.js";
 import { Editor } from "./editor.js";
 import { authorOf, showHistory } from "./editor-dialogs.js";
-import { keyboard } from "./editor-keys.js";
+import { cursorLine, keyboard } from "./editor-keys.js";
 import { legend, marked, pieces } from "./marks.js";
 import { MessageList } from "./message-list.js";
+import { QueueWalk } from "./queue-walk.js";
 import { SpanCard } from "./span-card.js";
 import { on, open, setView, view } from "./state.js";
 import { replyRestorer, summary } from "./summary.js";
+import { typeahead } from "./typeahead.js";
 import { t } from "./words.js";
 
 export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
@@ -22,13 +25,16 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
   const list = new MessageList(scroller, (ids) => call("rows", { ids }), drawRow);
   const editor = new Editor(list, call, () => {
     card.draw();
+    fill(cursor, cursorLine(editor));
     undo.disabled = !editor.done.length;
     redo.disabled = !editor.undone.length;
-  });
+  }, visit);
   const card = new SpanCard(editor);
+  const walk = new QueueWalk(editor, card);
+  const cursor = h("p.cursor", { "aria-live": "polite" });
   const act = (step) => () => editor.inTurn(step);
-  const undo = button(t("Undo"), act(() => editor.replay("undo")), "", { disabled: true });
-  const redo = button(t("Redo"), act(() => editor.replay("redo")), "", { disabled: true });
+  const undo = button(t("Undo"), act(() => keys.replay("undo")), "", { disabled: true });
+  const redo = button(t("Redo"), act(() => keys.replay("redo")), "", { disabled: true });
   let matches = [];
   let match = -1;
 
@@ -47,13 +53,14 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
     return h(`article.message${here ? ".here" : ""}`, { "data-id": row.id, "data-role": row.role },
       h("header", h("b", { dir: "auto" }, speaker), h("span", `#${row.id}`), row.time && h("span", row.time.replace("T", " ")),
         row.by && h("span", authorOf(row.by)), row.overruled && h("span.overruled", t("The cloud's view follows: {author}", { author: authorOf(row.overruled) })),
+        row.overruled && onRow(t("Adjudicate…"), () => open("review", { message: row.id })),
         h("span.actions",
-          row.analysed && onRow(row.reviewed ? t("✓ Reviewed") : t("Mark reviewed"), () => editor.review(!row.reviewed), { "aria-pressed": String(row.reviewed) }),
+          row.analysed && onRow(row.reviewed ? t("✓ Reviewed") : t("Mark reviewed"), () => (row.reviewed ? editor.reopen() : editor.review()), { "aria-pressed": String(row.reviewed) }),
           onRow(row.flagged ? t("⚑ Flagged") : t("Flag"), () => editor.note(row.flagged ? "unflag" : "flag"), { "aria-pressed": String(row.flagged) }),
           onRow(row.comments ? t("{n} comment|{n} comments", { n: row.comments }) : t("History"), () => showHistory(editor), { "data-noted": row.comments > 0 }),
-          onRow(t("Forget…"), () => open("memory", { request: { messages: [row.id] } })))),
+          !view.blind && onRow(t("Forget…"), () => open("memory", { request: { messages: [row.id] } })))),
       h("div.three", column("original", marked(row.text, spans)),
-        row.analysed ? [column("cloud", pieces(row.cloud)), column("restored", pieces(row.restored))] : h("p.hint.waiting", t("Not analysed yet, so nothing of it is sent."))));
+        row.analysed ? row.cloud && [column("cloud", pieces(row.cloud)), column("restored", pieces(row.restored))] : h("p.hint.waiting", t("Not analysed yet, so nothing of it is sent."))));
   }
 
   function pointed(event) {
@@ -81,7 +88,6 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
   }
 
   const tally = h("span.hint", { "aria-live": "polite" });
-  const fetchMatches = latest(() => call("find", { text: finder.value }));
   async function showMatch(index) {
     const left = matches[match]?.[0];
     match = matches.length ? (index + matches.length) % matches.length : -1;
@@ -95,28 +101,45 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
   async function find(step = 0) {
     if (sought === finder.value) return step && showMatch(match + step);
     sought = finder.value;
-    matches = await fetchMatches();
+    matches = await call("find", { text: sought });
     [...list.rows.keys()].forEach((id) => list.redraw(id));
     await showMatch(0);
   }
-  const finder = h("input", { type: "search", placeholder: t("Find text"), "aria-label": t("Find text"), oninput: debounced(() => find(), 200),
-    onkeydown: (event) => (event.key === "Enter" ? find(event.shiftKey ? -1 : 1) : event.key === "Escape" && scroller.focus()) });
+  /** Leaving the search box selects the match, which is the quick way to a word far into a message. */
+  async function takeMatch() {
+    await find();
+    const [id, start, end] = matches[match] ?? [];
+    finder.value = "";
+    await find();
+    scroller.focus({ preventScroll: true });
+    if (id) await editor.goToRange(id, snapped((await list.row(id)).text, start, end));
+  }
+  function finderKey(event) {
+    const step = { Enter: () => find(event.shiftKey ? -1 : 1), Escape: takeMatch }[event.key];
+    if (!step || event.isComposing) return;
+    event.preventDefault();
+    editor.inTurn(step);
+  }
+  const finder = h("input", { type: "search", placeholder: t("Find text"), "aria-label": t("Find text"), oninput: debounced(act(() => find()), 200), onkeydown: finderKey });
 
-  const keys = keyboard(editor, card, () => finder.focus());
+  const keys = keyboard(editor, card, walk, () => finder.focus());
   const overview = summary(call);
-  const page = h("div.stack", overview.cards,
+  const sighted = [overview.cards, overview.details, replyRestorer(call)];
+  sighted.forEach((element) => element.classList.add("sighted"));
+  const page = h("div.stack", overview.cards, walk.element,
     h("div.bar", finder, tally,
       button(t("‹ Previous span"), act(() => editor.stepSpan(-1))), button(t("Next span ›"), act(() => editor.stepSpan(1))), undo, redo,
-      button(t("Keys"), keys.list), checkbox(t("Blind"), view.blind, (blind) => setView({ blind }), { title: t("Hide the detector's and other people's labels") }), legend()),
-    scroller, card.element, overview.details, view.conversation > 0 && replyRestorer(call));
+      button(t("Keys"), keys.list), blindSwitch(), legend()),
+    cursor, scroller, card.element, sighted.slice(1));
 
   let outline = "";
-  let drawing;
-  const fetchOutline = latest(() => call("outline"));
+  let stale = true;
   async function draw() {
+    if (!stale) return;
+    stale = false;
     if (!view.conversation) return fill(root, empty(t("The workspace is empty."), " ", button(t("Load a conversation"), () => open("files"), "primary")));
     if (!page.isConnected) fill(root, page);
-    const sizes = await fetchOutline();
+    const sizes = await call("outline");
     card.close();
     if (JSON.stringify(sizes) === outline) await list.refresh();
     else {
@@ -130,23 +153,30 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
     }
     overview.draw();
   }
-  keepDrawn("view data", () => (drawing = draw()));
+  on("view data", () => (stale = true));
+  keepDrawn("view data", act(draw));
   // An edit shows at once in its own message. Its echoes elsewhere and the summary follow.
   const [echoes, totals] = [debounced(() => list.refresh(), 300), debounced(overview.draw, 1200)];
   keepDrawn("labels", () => outline && [echoes(), totals()]);
   on("forgotten", () => (outline = ""));
 
-  // An errand names a message, and perhaps a range in it.
-  onErrand(async ({ message, start, end }) => {
-    setView({ conversation: await call("home", { message }) });
-    await drawing;
-    const span = (await list.row(message))?.spans.find((each) => each.start === start && each.end === end);
-    await editor.goTo(message, span ? { span } : start < end ? { draft: { start, end } } : {});
+  // Another browser tab may have edited meanwhile.
+  addEventListener("focus", () => outline && shown() && list.refresh());
+
+  async function visit({ message, ...range }) {
+    await draw();
+    if (!list.blockOf?.has(message)) setView({ conversation: await call("home", { message }) });
+    await draw();
+    await editor.goToRange(message, range);
     scroller.focus({ preventScroll: true });
-  });
+  }
+  // An errand names a message and perhaps a range in it, or starts the review queue.
+  onErrand((errand) => editor.inTurn(() => (errand.queue ? walk.start(errand.queue) : visit(errand))));
 
   root.addEventListener("mouseup", pointed);
   root.addEventListener("mouseover", light);
   addEventListener("scroll", () => card.follow(), true);
+  const ours = ({ target }) => shown() && (target.closest("dialog, .span-card") || target === finder || !target.closest("input, textarea, select, [role=tab]"));
+  addEventListener("keydown", typeahead(editor, ours), true);
   addEventListener("keydown", (event) => shown() && page.isConnected && keys.press(event));
 }

@@ -94,6 +94,12 @@ export class MessageList {
 
   element = (id) => this.rows.get(id)?.element;
 
+  /** Scroll the list alone, so that the page stays where it is. */
+  center(id) {
+    const [message, frame] = [this.element(id), this.scroller].map((element) => element?.getBoundingClientRect());
+    if (message) this.scroller.scrollTop += message.top - frame.top - Math.max(50, (frame.height - message.height) / 2);
+  }
+
   /** The first message that is in view. */
   top() {
     const edge = this.scroller.getBoundingClientRect().top + 60;

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from inspector.conversation import LabelSet, Message, Range, Span, current
 from inspector.errors import InputError
+from inspector.store.conversations import Heading
 from inspector.taxonomy import Level
 from inspector.text import Lexicon
 from inspector.workspace import Workspace
@@ -71,15 +72,21 @@ def apply(workspace: Workspace, annotator: Annotator, edits: Sequence[Edit], act
             if inverse != Edit(edit.message_id, edit.length):
                 undo.append(inverse)
                 changes[homes[message.id]].append((message, [new]))
-                vault = workspace.vault(homes[message.id].owner_id)
-                for span in edit.add:
-                    if span.level > Level.PL1:
-                        vault.reserve(message.content)
-                        vault.retype(span.text(message.content), span.type, span.level)
+                if not message.version("adjudicated"):
+                    retype(workspace, homes[message.id], message, edit.add)
         for heading, changed in changes.items():
             workspace.record(heading, changed)
         stored.adopt(heading.id for heading in changes if heading.sample)
     return undo
+
+
+def retype(workspace: Workspace, heading: Heading, message: Message, spans: Iterable[Span]) -> None:
+    """A person's choice of type shows in the value's placeholder."""
+    vault = workspace.vault(heading.owner_id)
+    for span in spans:
+        if span.level > Level.PL1:
+            vault.reserve(message.content)
+            vault.retype(span.text(message.content), span.type, span.level)
 
 
 def _edited(old: LabelSet, edit: Edit, author: str, action: str) -> LabelSet:

@@ -1,6 +1,6 @@
 """The label editor's calls. Each edit is committed before it is answered, and comes back with its undoing."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,6 +9,7 @@ from inspector.conversation import LabelSet, Message, Range, Span, current
 from inspector.errors import InputError
 from inspector.labels import editing
 from inspector.labels.editing import Edit
+from inspector.masking.mask import ECHO
 from inspector.store.labels import Note
 from inspector.ui.panel import Call, Handler, Json
 from inspector.ui.rows import rows
@@ -30,8 +31,18 @@ def label(call: Call, message: int, length: int, old: Span | None = None, new: S
     return _commit(call, [editing.relabel(message, length, [old] if old else [], [new] if new else [])], action)
 
 
-def review(call: Call, message: int, length: int, reviewed: bool) -> Json:
-    return _commit(call, [Edit(message, length, reviewed=reviewed)], "review" if reviewed else "reopen")
+def review(call: Call, message: int, length: int, seen: list[Span]) -> Json:
+    """Accept the spans that the page showed: its echoes become labels. Nothing unseen is ever accepted."""
+    with call.workspace.lock:
+        start = call.annotator.start(stored_message(call, message))
+        if start and {span.label for span in start.spans} != {span.label for span in seen if span.source != ECHO}:
+            raise InputError("The labels of that message have changed since you opened it; look at them again.")
+        edit = editing.relabel(message, length, [], [span for span in seen if span.source == ECHO])
+        return _commit(call, [replace(edit, reviewed=True)], "review")
+
+
+def reopen(call: Call, message: int, length: int) -> Json:
+    return _commit(call, [Edit(message, length, reviewed=False)], "reopen")
 
 
 def replay(call: Call, edits: list[Edit], action: Literal["undo", "redo"]) -> Json:
@@ -70,7 +81,7 @@ def label_all(call: Call, value: str, scope: Scope, like: Span | None) -> Json:
         return _commit(call, editing.relabel_all(call.annotator, _found(call, value, scope), like), "every occurrence")
 
 
-def _message(call: Call, id: int) -> Message:
+def stored_message(call: Call, id: int) -> Message:
     for message in call.store.conversations.messages([id]):
         return message
     raise InputError("That message was forgotten; reload the page.")
@@ -84,7 +95,7 @@ def note(
 ) -> list[Json]:
     with call.workspace.writing():
         said = Note(kind, call.annotator.name, call.workspace.blocklist.cut(text.strip()))
-        call.store.labels.add_note(_message(call, message).id, said)
+        call.store.labels.add_note(stored_message(call, message).id, said)
     return rows(call, [message])
 
 
@@ -92,7 +103,7 @@ def history(call: Call, message: int) -> list[Json]:
     """Every label event and note, oldest first. An event says what it changed."""
     annotator = call.annotator
     with call.workspace.lock:
-        content = _message(call, message).content
+        content = stored_message(call, message).content
         events, notes = call.store.labels.history([message])[message], call.store.labels.notes([message])[message]
     if annotator.blind:
         events = [event for event in events if (event.kind, event.author) == ("person", annotator.name)]
@@ -107,7 +118,7 @@ def history(call: Call, message: int) -> list[Json]:
     latest: dict[tuple[str, str], LabelSet] = {}
     for event in events:
         key = event.kind, event.author
-        before = latest.get(key) or (
+        before = latest.pop(key, None) or (
             current(list(latest.values())) if event.kind in ("person", "adjudicated") else None
         )
         changes = {"added": lacking(event, before), "removed": lacking(before, event)}
@@ -121,7 +132,7 @@ def history(call: Call, message: int) -> list[Json]:
 def home(call: Call, message: int) -> int:
     """The conversation that holds a message."""
     with call.workspace.lock:
-        return call.store.conversations.homes([_message(call, message).id])[message].id
+        return call.store.conversations.homes([stored_message(call, message).id])[message].id
 
 
-HANDLERS: list[Handler] = [label, review, replay, occurrences, label_all, note, history, home]
+HANDLERS: list[Handler] = [label, review, reopen, replay, occurrences, label_all, note, history, home]

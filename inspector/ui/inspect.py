@@ -16,6 +16,7 @@ from inspector.text import Packed, fold
 from inspector.ui import editor
 from inspector.ui.figures import colour, drawn
 from inspector.ui.panel import Call, Json, Panel
+from inspector.ui.queue import next_in_queue
 from inspector.ui.rows import as_seen, restored_pieces, rows
 from inspector.ui.site import Site
 from inspector.workspace import Masked
@@ -55,6 +56,8 @@ def _masked(call: Call, ids: list[int]) -> Iterator[Masked]:
 
 
 def restore(call: Call, reply: Annotated[str, Field(max_length=MAX_MESSAGE_CHARACTERS)]) -> list[Json]:
+    if call.view.blind:  # The vault knows everybody's labels.
+        return [{"text": reply}]
     with call.workspace.lock:
         return [piece for _, piece in restored_pieces(reply, call.workspace.vault(call.heading.owner_id))]
 
@@ -86,4 +89,4 @@ def _timeline(found: Exposure) -> Json:
 
 
 def build(site: Site) -> None:
-    Panel(site, "inspect", [outline, rows, find, next_with_spans, restore, summary, *editor.HANDLERS])
+    Panel(site, "inspect", [outline, rows, find, next_with_spans, restore, summary, next_in_queue, *editor.HANDLERS])

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from zlib import crc32
 
 from inspector.conversation import Message, Span, current
-from inspector.masking.mask import ECHO, Mode, Swap, mask, outermost
+from inspector.labels.comparing import compare
+from inspector.masking.mask import ECHO, Mode, Swap, outermost
 from inspector.masking.placeholders import BLANK
 from inspector.masking.restore import pieces
 from inspector.masking.vault import Vault
@@ -21,20 +22,12 @@ def twin(value: str) -> int:
 
 
 def as_seen(call: Call, owner_id: int, messages: Iterable[Message]) -> list[Masked]:
-    """The messages masked. A blind annotator's labels stand alone, as placeholders would give the others away."""
-    workspace, annotator, policy = call.workspace, call.annotator, call.policy
+    """The messages masked. A blind annotator gets their own labels alone: placeholders would give the others away."""
+    annotator = call.annotator
     if not annotator.blind:
-        return workspace.mask(owner_id, messages, policy, call.view.mode)
-    seen = []
-    with workspace.lock:
-        vault = workspace.vault(owner_id)
-        for message in messages:
-            own = annotator.start(message)
-            assert own
-            swaps = mask(message.content, own.spans, vault, policy, call.view.mode)
-            seen.append(Masked(message.with_versions([own]), list(own.spans), swaps))
-        call.store.vaults.save(owner_id, vault)
-    return seen
+        return call.workspace.mask(owner_id, messages, call.policy, call.view.mode)
+    own = (message.with_versions([start]) for message in messages if (start := annotator.start(message)))
+    return [Masked(message, list(message.labels or ()), []) for message in own]
 
 
 def rows(call: Call, ids: list[int]) -> list[Json]:
@@ -64,16 +57,21 @@ def _row(call: Call, masked: Masked, notes: list[Note], vault: Vault, owner: str
         return row | {"spans": [], "analysed": False}
     echoes = [span for span in outermost([*shown.spans, *masked.spans[len(used.spans) :]]) if span.source == ECHO]
     echoes += [swap.span for swap in masked.swaps if swap.span.source == ECHO and swap.span not in echoes]
-    cloud = list(_cloud(masked))
-    return row | {
+    overruled = bool(compare([shown, used])[1])
+    if overruled:  # The echoes go with the labels in force, and may fall on what this annotator decided otherwise.
+        decided = {*shown.settled, *((span.start, span.end) for span in shown.spans)}
+        echoes = [span for span in echoes if (span.start, span.end) not in decided]
+    row |= {
         "analysed": True,
         "spans": [span_json(span, message.content) for span in (*shown.spans, *echoes)],
-        "by": {"kind": shown.kind, "author": shown.author},
-        "overruled": {"kind": used.kind, "author": used.author} if used.spans != shown.spans else None,
+        "by": {"kind": shown.kind, "author": shown.author} if shown.time else None,
+        "overruled": {"kind": used.kind, "author": used.author} if overruled else None,
         "reviewed": shown.reviewed,
-        "cloud": cloud,
-        "restored": list(_restored(cloud, vault, call.view.mode)),
     }
+    if annotator.blind:
+        return row
+    cloud = list(_cloud(masked))
+    return row | {"cloud": cloud, "restored": list(_restored(cloud, vault, call.view.mode))}
 
 
 def _cloud(masked: Masked) -> Iterator[Json]:

@@ -1,0 +1,65 @@
+"""Making one gold set of several annotators' labels. Only another ruling changes a ruling."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from zlib import crc32
+
+from inspector.conversation import LabelSet, Message
+from inspector.errors import InputError
+from inspector.labels.comparing import compare, people
+from inspector.labels.editing import retype
+from inspector.labels.gold import gold
+from inspector.workspace import Workspace
+
+
+def objections(message: Message) -> list[LabelSet]:
+    """The labels that annotators gave after the ruling, and that differ from it."""
+    ruling = message.version("adjudicated")
+    if not ruling:
+        return []
+    later = message.versions[message.versions.index(ruling) + 1 :]
+    return [version for version in people(message) if version in later and compare([ruling, version])[1]]
+
+
+def is_open(message: Message) -> bool:
+    """Whether the message waits for a ruling, or for a new one."""
+    return bool(objections(message)) or (len(people(message)) > 1 and gold(message) is None)
+
+
+def sides(message: Message) -> list[LabelSet]:
+    """The sets to choose between. An earlier ruling is the last."""
+    ruling = message.version("adjudicated")
+    return [*(objections(message) or people(message)), *([ruling] if ruling else [])]
+
+
+def stamp(message: Message) -> int:
+    """Changes when the choices that a ruling refers to do."""
+    shown = [(side.kind, side.author, [span.label for span in side.spans]) for side in sides(message)]
+    return crc32(repr((len(message.content), shown)).encode())
+
+
+def adjudicate(workspace: Workspace, author: str, message_id: int, seen: int, choices: Sequence[int | None]) -> None:
+    """Record what all sides agree on, and for each conflict the chosen side's labels; None chooses no label.
+
+    `seen` is the `stamp` of the message as the adjudicator saw it.
+    """
+    stored = workspace.store.conversations
+    with workspace.lock:
+        message = next(iter(stored.messages([message_id])), None)
+        if message is None or stamp(message) != seen or not (versions := sides(message)):
+            raise InputError("That message has changed since you opened it; look at it again.")
+        spans, conflicts = compare(versions)
+        if len(choices) != len(conflicts) or not set(choices) <= {None, *range(len(versions))}:
+            raise InputError("Every conflict takes one choice; choose a version or no label for each.")
+        for conflict, choice in zip(conflicts, choices, strict=True):
+            chosen = () if choice is None else conflict.sides[choice]
+            spans += (replace(span, score=1.0, source="person", reason="An adjudicator chose it.") for span in chosen)
+        # What was ruled on stays as ruled, even if the same value is labelled elsewhere.
+        settled = set.intersection(*(set(version.settled) for version in versions))
+        settled |= {(span.start, span.end) for conflict in conflicts for side in conflict.sides for span in side}
+        spans.sort(key=lambda span: (span.start, -span.end))
+        ruling = LabelSet("adjudicated", author, tuple(spans), tuple(sorted(settled)), True, "adjudicate")
+        heading = stored.homes([message_id])[message_id]
+        with workspace.writing():
+            retype(workspace, heading, message, spans)
+            workspace.record(heading, [(message, [ruling])])
