@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from inspector.analysing import analyse
-from inspector.detect import Detector, load_detector
+from inspector.analysing import analyse, waiting
+from inspector.detect import Detector, load_detector, remarks
 from inspector.errors import InputError, InspectorError, ModelError, unexpected
 from inspector.workspace import Workspace
 
@@ -15,14 +15,20 @@ _MESSAGES_AT_ONCE = 100
 
 
 class DetectorChoice:
-    """The server's detector. If the shipped tagger cannot be had, it is the rules, and `warning` says so."""
+    """The server's detector. If the default one cannot be had, it is the rules, and `warning` says so.
 
-    def __init__(self, name: str = "default", model: Path | None = None) -> None:
-        self.name, self.model = name, model
+    `model` is one that was asked for by name, and `adopted` the workspace's own. `options` go to `load_detector`.
+    """
+
+    def __init__(
+        self, name: str = "default", model: Path | None = None, *, adopted: Path | None = None, **options: Any
+    ) -> None:
+        self.name, self.model = name, model or (adopted if name == "default" else None)
         self.warning = ""
         self._lock = threading.Lock()
-        # Only the shipped tagger may need a download. A mistake in any other choice is reported before serving.
-        self._detector = load_detector(name, model) if model or name != "default" else None
+        # Only the default may need a download. A mistake in any other choice is reported before serving.
+        chosen = model or name != "default" or any(options.values())
+        self._detector = load_detector(name, model, **options) if chosen else None
 
     @property
     def ready(self) -> bool:
@@ -32,10 +38,16 @@ class DetectorChoice:
         with self._lock:
             if self._detector is None:
                 try:
-                    self._detector = load_detector()
+                    self._detector = load_detector("default", self.model)
                 except ModelError as error:
                     self._detector, self.warning = load_detector("rules"), error.sentence
             return self._detector
+
+    def use(self, model: Path | None) -> None:
+        """Change to the default detector with that model. If it cannot be loaded, nothing changes."""
+        detector = load_detector("default", model)
+        with self._lock:
+            self.name, self.model, self._detector, self.warning = "default", model, detector, ""
 
 
 class Cancelled(Exception):
@@ -61,7 +73,7 @@ class Analyser:
     def wake(self) -> None:
         """Look for unread messages again."""
         self.paused, self.problem = False, ""
-        self.waiting = sum(map(len, self._workspace.store.conversations.unanalysed(self._name).values()))
+        self.waiting = sum(map(len, waiting(self._workspace, self._name).values()))
         self._wanted.set()
 
     def stop(self) -> None:
@@ -92,7 +104,7 @@ class Analyser:
 
     def _drain(self, detector: Detector) -> None:
         self._check()
-        queues = self._workspace.store.conversations.unanalysed(detector.name)
+        queues = waiting(self._workspace, detector.name)
         self.waiting, failed = sum(map(len, queues.values())), 0
         while queues and not self._wanted.is_set():
             self._check()
@@ -104,7 +116,8 @@ class Analyser:
                 del queues[id]
             self.waiting = max(0, self.waiting - len(batch))
         if failed:
-            self.problem = f"Messages that the detector could not analyse, and that are not sent: {failed:,}."
+            count = f"Messages that the detector could not analyse, and that are not sent: {failed:,}."
+            self.problem = " ".join([count, *remarks(detector)])
 
 
 @dataclass

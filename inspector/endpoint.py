@@ -160,7 +160,9 @@ class Endpoint:
                 _check(response)
                 yield response
         except (httpx.ConnectError, httpx.ConnectTimeout):
-            raise ModelError(f"The endpoint on {self.host} cannot be reached; start it, or check its address.") from None
+            raise ModelError(
+                f"The endpoint on {self.host} cannot be reached; start it, or check its address."
+            ) from None
         except httpx.TimeoutException:
             raise ReplyError(
                 f"The endpoint did not answer within {self.timeout:g} seconds; try again, or raise INSPECTOR_TIMEOUT."

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
-from inspector.conversation import DEFAULT_OWNER, Conversation, Message
-from inspector.detect import Detector, load_detector
+from inspector.conversation import DEFAULT_OWNER, Conversation, LabelSet, Message
+from inspector.detect import Detector, load_detector, remarks
 from inspector.errors import ModelError
 from inspector.masking.mask import Known, Mode, echoes, mask, masked_text
 from inspector.masking.placeholders import LITERAL
@@ -19,8 +19,8 @@ class Shield:
     """Masks text on its way to the cloud and restores the reply.
 
     `level` is the lowest level to hide. `mode` is "typed", "untyped" or "irreversible". `detector` is "default",
-    "rules" or a `Detector`. The vault starts empty and lives in memory; with `workspace`, it is `owner`'s vault there,
-    and the workspace stays open until `close`.
+    "rules", "llm" or a `Detector`. The vault starts empty and lives in memory. With `workspace`, it is `owner`'s vault
+    there, that workspace's words to hide always or never apply, and it stays open until `close`.
     """
 
     def __init__(
@@ -39,11 +39,13 @@ class Shield:
         self._lock = threading.Lock()
         self._known = Known()
         self._vault = Vault()
-        self._store = None
+        self._store = self._pins = None
         if workspace is not None:
+            from inspector.detect.pins import Pins, read_pins
             from inspector.store import Store
 
             self._store = Store(Path(workspace))
+            self._pins = Pins(read_pins(self._store.db))
             self._owner_id = self._store.conversations.owner_id(owner)
             self._vault = self._store.vaults.read(self._owner_id)
         self._levels: dict[str, Level] = {}
@@ -55,11 +57,14 @@ class Shield:
         """The text with its private spans, and every value found in earlier calls, replaced."""
         [spans] = self._detector(Conversation((Message("user", text),), self._owner))
         if spans is None:
-            raise ModelError("The detector could not analyse the text, so it was not masked; try again.")
+            refusal = "The detector could not analyse the text, so it was not masked; try again."
+            raise ModelError(" ".join([refusal, *remarks(self._detector)]))
+        labels = LabelSet("detector", self._detector.name, spans)
+        labels = self._pins.over(text, labels) if self._pins else labels
         with self._lock:
-            for span in spans:
+            for span in labels.spans:
                 self._learn(span.text(text), span.type, span.level)
-            found = [*spans, *echoes(text, spans, self._known)]
+            found = [*labels.spans, *echoes(text, labels.spans, self._known, labels.settled)]
             swaps = mask(text, found, self._vault, self._policy, self._mode)
             if self._store:
                 self._store.vaults.save(self._owner_id, self._vault)

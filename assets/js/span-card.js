@@ -1,7 +1,7 @@
 // The card beside a span: what it is, why it was found, and the controls that change it.
 import { button, fill, h, hint } from "./dom.js";
 import { showOccurrences } from "./editor-dialogs.js";
-import { open, site } from "./state.js";
+import { open, site, view } from "./state.js";
 import { LEVELS, levelName, t } from "./words.js";
 
 export class SpanCard {
@@ -52,6 +52,7 @@ export class SpanCard {
     fill(this.bottom,
       span ? button(t("Delete"), act(() => editor.label(null)), "danger") : button(t("Add label"), act(() => this.choose(this.names[this.place])), "primary"),
       button(t("Every occurrence…"), () => this.everywhere()),
+      !view.blind && button(t("Why?"), () => this.leaveFor("detector", { message: editor.id, start: range.start, end: range.end }), "", { title: t("Why was this missed, or found?") }),
       button(t("Forget…"), () => this.leaveFor("memory", { request: { values: [editor.value] } })),
       h("div.bar.tight", h("span.hint", t("Start")), nudge("◂", t("Start earlier"), "start", -1), nudge("▸", t("Start later"), "start", 1),
         h("span.hint", t("End")), nudge("◂", t("End earlier"), "end", -1), nudge("▸", t("End later"), "end", 1)));

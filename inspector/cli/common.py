@@ -11,9 +11,11 @@ import typer
 from tqdm import tqdm
 
 from inspector.conversation import Conversation
+from inspector.detect import Detector, load_detector, remarks
 from inspector.errors import InputError, ModelError
 
 if TYPE_CHECKING:
+    from inspector.endpoint import Endpoint
     from inspector.workspace import Workspace
 
 WorkspaceOption = Annotated[
@@ -21,10 +23,25 @@ WorkspaceOption = Annotated[
     typer.Option("--workspace", metavar="DIR", help="The workspace; else $INSPECTOR_HOME, else your data folder."),
 ]
 DetectorOption = Annotated[
-    str, typer.Option("--detector", metavar="default|rules", help="The default is the rules plus the tagger.")
+    str, typer.Option("--detector", metavar="default|rules|llm", help="The default is the rules plus the tagger.")
 ]
 ModelOption = Annotated[
-    Path | None, typer.Option("--model", metavar="DIR", help="A model to use in place of the shipped tagger.")
+    Path | None,
+    typer.Option(
+        "--model",
+        metavar="DIR",
+        help="A trained or token-classification model in place of the shipped tagger; for llm, the model's name.",
+    ),
+]
+LabelMapOption = Annotated[
+    Path | None,
+    typer.Option("--label-map", metavar="FILE", help="That model's labels as types; else its label_map.json."),
+]
+EndpointOption = Annotated[
+    str, typer.Option("--endpoint", metavar="URL", help="An OpenAI-compatible endpoint; else $INSPECTOR_ENDPOINT.")
+]
+AllowRemoteOption = Annotated[
+    bool, typer.Option("--allow-remote", help="Consent to sending text to an endpoint that is not on this machine.")
 ]
 OwnerOption = Annotated[
     str, typer.Option("--owner", metavar="NAME", help="Whose conversations these are, if the file does not say.")
@@ -38,6 +55,35 @@ def opened(folder: Path | None) -> Iterator["Workspace"]:
 
     with closing(Workspace(folder or default_folder())) as workspace:
         yield workspace
+
+
+def endpoint_for(detector: str, model: Path | None, url: str, allow_remote: bool) -> "Endpoint | None":
+    """The endpoint that the detector options name, if they ask for a language model."""
+    if detector != "llm":
+        if url:
+            raise InputError("--endpoint goes with the language-model detector; add --detector llm.")
+        return None
+    from inspector.endpoint import Endpoint
+
+    return Endpoint.configured(url, model.as_posix() if model else "", allow_remote)
+
+
+def chosen_detector(
+    detector: str,
+    model: Path | None,
+    label_map: Path | None,
+    url: str,
+    allow_remote: bool,
+    workspace: "Workspace | None" = None,
+) -> Detector:
+    """What the detector options ask for. In a workspace, the default is the model that it adopted."""
+    if workspace and detector == "default" and not model:
+        from inspector.detect.models import adopted
+
+        model = adopted(workspace)
+    return load_detector(
+        detector, model, label_map=label_map, endpoint=endpoint_for(detector, model, url, allow_remote)
+    )
 
 
 def user_name() -> str:
@@ -90,6 +136,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
-def refuse_unanalysed(count: int) -> None:
+def refuse_unanalysed(count: int, detector: Detector | None = None) -> None:
+    """Say what the detector has to remark, and fail if it left messages unread."""
+    for sentence in remarks(detector) if detector else ():
+        say(sentence)
     if count:
         raise ModelError(f"Messages that could not be analysed and have no labels: {count:,}; run the command again.")

@@ -1,5 +1,7 @@
 """Commands about the detector."""
 
+import json
+import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +10,10 @@ import typer
 
 from inspector.cli import common
 from inspector.conversation import LabelSet
-from inspector.detect import load_detector
+from inspector.errors import InputError
 
 app = typer.Typer()
+bench = typer.Typer()
 
 
 @app.command()
@@ -18,6 +21,9 @@ def detect(
     file: Annotated[Path, typer.Argument(metavar="FILE")],
     detector: common.DetectorOption = "default",
     model: common.ModelOption = None,
+    label_map: common.LabelMapOption = None,
+    endpoint: common.EndpointOption = "",
+    allow_remote: common.AllowRemoteOption = False,
     owner: common.OwnerOption = "",
     workspace: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
@@ -26,7 +32,7 @@ def detect(
     from inspector.formats.bench import record_of
 
     conversations = common.read_all([file], owner)
-    find = load_detector(detector, model)
+    find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote)
     failed = 0
     with common.progress(sum(len(each.messages) for each in conversations), "Detecting") as bar:
         for conversation in conversations:
@@ -37,4 +43,49 @@ def detect(
                 for message, spans in zip(conversation.messages, findings, strict=True)
             )
             common.write(json_lines([record_of(replace(conversation, messages=messages))]), None)
-    common.refuse_unanalysed(failed)
+    common.refuse_unanalysed(failed, find)
+
+
+@bench.command("detect")
+def bench_detect(
+    path: Annotated[Path | None, typer.Argument(help="A labelled file; else the workspace's labels.")] = None,
+    detector: common.DetectorOption = "default",
+    model: common.ModelOption = None,
+    label_map: common.LabelMapOption = None,
+    endpoint: common.EndpointOption = "",
+    allow_remote: common.AllowRemoteOption = False,
+    as_json: common.JsonOption = False,
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Score the detector against labels, and time it."""
+    from inspector.evaluation.mistakes import judge, summary
+    from inspector.evaluation.runs import labelled, scope
+    from inspector.evaluation.scores import figures
+
+    if path:
+        conversations = common.read_all([path])
+        find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote)
+    else:
+        with common.opened(workspace) as opened:
+            conversations = labelled(opened, scope(opened))
+            find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote, opened)
+    if not any(message.labels is not None for each in conversations for message in each.messages):
+        raise InputError(f"{path or 'The workspace'} holds no labels to score against; name a labelled file.")
+    count = sum(len(each.messages) for each in conversations)
+    with common.progress(count, "Detecting") as bar:
+        began = time.perf_counter()
+        pairs = [(each, find(each, bar.update)) for each in conversations]
+        milliseconds = round(1000 * (time.perf_counter() - began) / count, 2)
+    headline, spans = figures(pairs), summary(judge(pairs))
+    if as_json:
+        print(json.dumps(headline | {"ms_per_message": milliseconds, "messages": count} | spans, ensure_ascii=False))
+    else:
+        print("  ".join(f"{name} {value}" for name, value in headline.items()))
+        print(f"{milliseconds} ms a message, over {count:,} messages")
+        print("  ".join(f"{outcome} {number}" for outcome, number in spans["outcomes"].items()))
+        for by, rows in spans["by"].items():
+            print()
+            columns = ["labels", "found", "precision", "recall", "f1"]
+            cells = ([row["name"], *("-" if row[each] is None else row[each] for each in columns)] for row in rows)
+            common.print_table([by, *columns], cells)
+    common.refuse_unanalysed(sum(findings.count(None) for _, findings in pairs), find)

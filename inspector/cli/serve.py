@@ -15,13 +15,18 @@ def serve(
     host: Annotated[str, typer.Option(metavar="H")] = "127.0.0.1",
     detector: common.DetectorOption = "default",
     model: common.ModelOption = None,
+    label_map: common.LabelMapOption = None,
+    endpoint: common.EndpointOption = "",
+    allow_remote: common.AllowRemoteOption = False,
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Serve the app."""
     from inspector.background import DetectorChoice
+    from inspector.detect.models import adopted
     from inspector.ui import server
     from inspector.ui.site import Site
 
-    choice = DetectorChoice(detector, model)
+    served = common.endpoint_for(detector, model, endpoint, allow_remote)
     with common.opened(workspace) as opened:
+        choice = DetectorChoice(detector, model, adopted=adopted(opened), label_map=label_map, endpoint=served)
         server.serve(Site(opened, choice, common.user_name()), host, port)

@@ -1,0 +1,60 @@
+"""Always hide and never hide: a person's standing orders, which outrank any detector."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from inspector.conversation import LabelSet, Message, Range, Span
+from inspector.detect.merge import resolve
+from inspector.labels.editing import Edit
+from inspector.memory.cutting import MARK
+from inspector.store.database import Database
+from inspector.store.detection import Detection, Pin
+from inspector.text import Lexicon
+
+SOURCE = "always hide"
+
+
+def read_pins(db: Database) -> list[Pin]:
+    """One from which a forgotten value was cut no longer says what was meant."""
+    return [pin for pin in Detection(db).pins() if MARK not in pin.text]
+
+
+class Pins:
+    """Never hide lifts only spans within the words: a longer span around them stays, and so does always hide."""
+
+    def __init__(self, pins: Iterable[Pin]) -> None:
+        self._words: Lexicon[Pin] = Lexicon()
+        for pin in pins:
+            self._words.add(pin.text, pin)
+
+    def find(self, content: str) -> list[tuple[int, int, Pin]]:
+        return list(self._words.find(content))
+
+    def _changes(self, content: str, spans: Sequence[Span]) -> tuple[list[Span], list[Span], list[Range]]:
+        """The spans to add, those to remove, and the ranges to leave in clear."""
+        found = self.find(content)
+        clear = [(start, end) for start, end, pin in found if not pin.hide]
+        ordered = {(start, end) for start, end, pin in found if pin.hide}
+        within = (span for span in spans if any(start <= span.start and span.end <= end for start, end in clear))
+        lifted = [span for span in within if (span.start, span.end) not in ordered]
+        kept = [span for span in spans if span not in lifted]
+        added = [
+            Span(start, end, pin.type, pin.level, 1.0, SOURCE, "These words are on the list to always hide.")
+            for start, end, pin in found
+            if pin.hide and not any(s.start <= start and end <= s.end and s.level >= pin.level for s in kept)
+        ]
+        return added, lifted, clear
+
+    def over(self, content: str, found: LabelSet) -> LabelSet:
+        """A detector's labels with the orders carried out."""
+        added, lifted, clear = self._changes(content, found.spans)
+        if not (added or clear):
+            return found
+        spans = resolve([*added, *(span for span in found.spans if span not in lifted)])
+        return replace(found, spans=spans, settled=tuple(sorted({*found.settled, *clear})))
+
+    def edit(self, message: Message, labels: LabelSet) -> Edit | None:
+        """What carries out the orders on labels that are not the detector's, if anything has to change."""
+        added, lifted, _ = self._changes(message.content, labels.spans)
+        settled = tuple((span.start, span.end) for span in lifted)
+        return Edit(message.id, len(message.content), tuple(added), tuple(lifted), settled) if added or lifted else None

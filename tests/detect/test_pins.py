@@ -1,0 +1,70 @@
+import pytest
+from making import cloud, keep
+
+from inspector import Shield
+from inspector.analysing import analyse, pin, unpin, waiting
+from inspector.conversation import Message
+from inspector.detect import load_detector
+from inspector.detect.pins import read_pins
+from inspector.errors import InputError
+from inspector.memory.forgetting import forget
+from inspector.memory.plan import plan_forgetting
+from inspector.memory.targets import Request
+from inspector.store.detection import Pin
+from inspector.taxonomy import Level
+
+ALWAYS = Pin("Blue Heron", True, "Project Code", Level.PL4, "Ann")
+NEVER = Pin("help@corp.io", False, author="Ann")
+
+
+def catch_up(workspace):
+    for ids in waiting(workspace, "rules").values():
+        analyse(workspace, load_detector("rules"), ids)
+
+
+def test_orders_hold_for_present_and_future_messages_whoever_labelled_them(workspace):
+    def arrive(owner):
+        raw = Message("user", "Tell help@corp.io about blue heron")
+        chat = keep(workspace, raw, "Is {Email|help@corp.io} on Blue Heron?", owner=owner)
+        catch_up(workspace)
+        return chat.id
+
+    present = arrive("Ana")
+    assert (pin(workspace, ALWAYS), pin(workspace, NEVER)) == (2, 2)
+    wanted = ["Tell help@corp.io about <Project_Code_1>", "Is help@corp.io on <Project_Code_2>?"]
+    assert cloud(workspace, present) == wanted
+    assert cloud(workspace, arrive("Bo")) == wanted
+
+
+def test_removing_or_reversing_an_order_takes_effect(workspace):
+    chat = keep(workspace, Message("user", "Tell help@corp.io about Blue Heron"))
+    catch_up(workspace)
+    pin(workspace, NEVER)
+    pin(workspace, ALWAYS)
+    pin(workspace, Pin("blue heron", False, author="Ann"))
+    assert cloud(workspace, chat.id) == ["Tell help@corp.io about Blue Heron"]
+    unpin(workspace, read_pins(workspace.store.db)[0].id)
+    catch_up(workspace)
+    assert cloud(workspace, chat.id) == ["Tell <Email_1> about Blue Heron"]
+    assert [each.text for each in read_pins(workspace.store.db)] == ["blue heron"]
+    assert waiting(workspace, "rules") == {}
+
+
+def test_never_hide_leaves_a_longer_span_hidden_and_a_shield_obeys_the_lists(workspace):
+    pin(workspace, Pin("corp", False, author="Ann"))
+    pin(workspace, ALWAYS)
+    workspace.close()
+    shield = Shield(detector="rules", workspace=workspace.folder)
+    assert shield.mask("Blue Heron: ana@corp.io") == "<Project_Code_1>: <Email_1>"
+    shield.close()
+
+
+def test_a_forgotten_value_leaves_the_list_and_cannot_come_back(workspace):
+    keep(workspace, "We call it Blue Heron")
+    pin(workspace, ALWAYS)
+    request = Request(values=("Blue Heron",))
+    forget(workspace, request, plan_forgetting(workspace, request).digest)
+    assert read_pins(workspace.store.db) == []
+    assert "Heron" not in str(workspace.store.db.run("FROM pins"))
+    with pytest.raises(InputError, match="forgotten"):
+        pin(workspace, ALWAYS)
