@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from inspector.conversation import DEFAULT_OWNER, Conversation, Message, Span
 from inspector.errors import InputError
+from inspector.formats import docbin, doccano, label_studio, parquet
 from inspector.formats.bench import record_of
 from inspector.formats.reading import ROLES
 from inspector.labels import releases
@@ -67,6 +68,10 @@ class Format:
 FORMATS = {
     "bench": Format("Benchmark, with the current labels", "benchmark.jsonl", _bench),
     "cloud": Format("What the cloud gets, without labels", "cloud.jsonl", _bench),
+    "label-studio": Format("Label Studio JSON", "label-studio.json", label_studio.write),
+    "doccano": Format("doccano JSONL", "doccano.jsonl", lambda each: json_lines(doccano.records(each))),
+    "spacy": Format("spaCy DocBin", "messages.spacy", docbin.write),
+    "parquet": Format("Parquet", "messages.parquet", parquet.write),
 }
 LABELLED = [name for name in FORMATS if name != "cloud"]
 

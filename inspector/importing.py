@@ -1,12 +1,13 @@
 """Storing conversations, without what is already there or was forgotten."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from inspector.conversation import Conversation, LabelSet, Message
 from inspector.detect import Advance
 from inspector.formats import read_file
+from inspector.formats.labels import same
 from inspector.memory.cutting import Cut
 from inspector.resources import SAMPLES
 from inspector.store.forgetting import map_strings
@@ -104,7 +105,9 @@ def _store(workspace: Workspace, conversation: Conversation, author: str, sample
         stored.adopt([id])
     added = stored.append(id, [incoming[digest] for digest in new], new) if new else []
     pairs = [*twins, *zip(added, (incoming[digest] for digest in new), strict=True)]
-    changes = [(kept, news) for kept, given in pairs if (news := _news(kept, given))]
+    labelled = [kept.id for kept, given in twins if given.versions]
+    history = workspace.store.labels.history(labelled) if labelled else dict[int, list[LabelSet]]()
+    changes = [(kept, news) for kept, given in pairs if (news := _news(kept, given, history.get(kept.id, ())))]
     if changes:
         workspace.record(stored.heading(id), changes)
     result.ids.append(id)
@@ -134,12 +137,17 @@ def _continued(
     return None, [], list(incoming)
 
 
-def _news(kept: Message, given: Message) -> list[LabelSet]:
-    """The label sets of an incoming message that its stored twin does not have yet."""
+def _news(kept: Message, given: Message, history: Sequence[LabelSet]) -> list[LabelSet]:
+    """The label sets of an incoming message that its stored twin never had, so that an old file undoes no edit."""
 
     def is_known(version: LabelSet) -> bool:
-        rivals = [v for v in kept.versions if version.kind in ("imported", "detector") or v.author == version.author]
-        return any({s.label for s in v.spans} == {s.label for s in version.spans} for v in rivals)
+        signed = version.kind, version.author, version.reviewed
+        unsigned = version.kind in ("imported", "detector")
+        rivals = [v for v in history if unsigned or (v.kind, v.author, v.reviewed) == signed]
+        # A file's labels that the detector had found too are news: they are gold, and the detector's are not.
+        return any(
+            same(v.spans, version.spans) and (v.kind != "detector" or version.kind == "detector") for v in rivals
+        )
 
     if kept.content != given.content:
         return []

@@ -5,8 +5,9 @@ from typing import Any
 
 from inspector.conversation import DEFAULT_OWNER, Conversation, Item, LabelSet, Message, Span, current
 from inspector.errors import InputError
+from inspector.formats.labels import ABSENT, carried, imported, meaning, placed, with_carried
 from inspector.formats.reading import Reading, Unreadable
-from inspector.taxonomy import TYPES, Level
+from inspector.taxonomy import Level
 from inspector.text import is_word
 
 
@@ -30,35 +31,26 @@ def _message(turn: dict[str, Any], reading: Reading) -> Message:
     if "content" not in turn:
         raise Unreadable('the message has no "content"; add its text')
     content = reading.text(turn, "content")
-    audience = turn.get("audience") or []
-    if not isinstance(audience, list) or not all(isinstance(name, str) for name in audience):
-        raise Unreadable('"audience" is not a list of names; write it as ["Ana", "Bo"]')
     spans: dict[object, Span] = {}
     unplaced = []
     for entry in reading.objects(turn, "privacy_info"):
-        item = _item(entry, reading)
-        ranges = _ranges(entry, item.text, content, reading)
-        if not ranges:
-            unplaced.append(item)
-        for start, end in ranges:
-            span = Span(start, end, item.type, item.level, source="imported", reason="The file labels it.")
-            spans.setdefault(span.label, span)
-    message = Message(
-        reading.role(turn),
-        content,
-        reading.text(turn, "speaker").strip(),
-        reading.time(turn),
-        tuple(map(reading.clean, audience)),
-        None if turn.get("privacy_info") is None else tuple(spans.values()),
-        tuple(unplaced),
-    )
-    if turn.get("labelled_by") == "detector" and message.labels is not None:
+        if item := _item(entry, reading):
+            ranges = _ranges(entry, item.text, content, reading)
+            if not ranges:
+                unplaced.append(item)
+            for start, end in ranges:
+                span = imported(start, end, item.type, item.level)
+                spans.setdefault(span.label, span)
+    labels = None if turn.get("privacy_info") is None else tuple(spans.values())
+    speaker, audience = reading.text(turn, "speaker").strip(), reading.names(turn, "audience")
+    message = Message(reading.role(turn), content, speaker, reading.time(turn), audience, labels, tuple(unplaced))
+    if turn.get("labelled_by") == "detector" and labels is not None:
         # A detector's output stays a detector's, so that it cannot become gold by way of a file.
-        return message.with_versions([LabelSet("detector", "imported", message.labels)])
-    return message
+        return message.with_versions([LabelSet("detector", "imported", labels)])
+    return with_carried(message, turn, reading)
 
 
-def _item(entry: dict[str, Any], reading: Reading) -> Item:
+def _item(entry: dict[str, Any], reading: Reading) -> Item | None:
     type = reading.text(entry, "privacy_type").strip()
     if not type or entry.get("original_text") is None:
         raise Unreadable('a label lacks "original_text" or "privacy_type"; add it or remove the label')
@@ -66,22 +58,18 @@ def _item(entry: dict[str, Any], reading: Reading) -> Item:
         level = Level.parse(entry.get("privacy_level"))
     except InputError as error:
         raise Unreadable(str(error)) from None
-    if type not in TYPES:
-        reading.note(f"Labels of the unknown type “{type[:60]}”, kept as they are")
-    return Item(reading.text(entry, "original_text"), type, level)
+    meant = meaning(f"{type} ({level})", reading)
+    return meant and Item(reading.text(entry, "original_text"), *meant)
 
 
 def _ranges(entry: dict[str, Any], text: str, content: str, reading: Reading) -> list[tuple[int, int]]:
     """An item with offsets is one occurrence. One without stands for all, leaving out those inside other words."""
-    start, end = entry.get("start"), entry.get("end")
-    placed = isinstance(start, int) and isinstance(end, int)
-    if isinstance(start, int) and start >= 0 and end == start + len(text) and text and content.startswith(text, start):
-        return [(start, start + len(text))]
+    if entry.get("start") is not None and entry.get("end") is not None:
+        found = placed(content, entry["start"], entry["end"], text, reading)
+        return [found] if found else []
     ranges = [match.span() for match in re.finditer(re.escape(text), content)] if text.strip() else []
     if not ranges:
-        reading.note("Labels whose text is not in their message, skipped")
-    elif placed:
-        reading.note("Labels whose offsets missed their text, moved to it")
+        reading.note(ABSENT, placed=True)
     return [each for each in ranges if is_word(content, *each)] or ranges
 
 
@@ -103,6 +91,8 @@ def _turn(message: Message) -> dict[str, Any]:
         return turn
     if version := current(message.versions):
         turn["labelled_by"] = version.kind
+        if version.kind in ("person", "adjudicated"):
+            turn["versions"] = carried(message)
     items = [
         {
             "original_text": span.text(message.content),

@@ -1,11 +1,11 @@
 """OpenAI-style chat: records with a `messages` list, or a bare list of messages."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from inspector.conversation import Message
-from inspector.formats.reading import Reading, Unreadable
+from inspector.formats.audience import with_audience
+from inspector.formats.reading import MAX_NESTING, Reading, Unreadable
 
 
 def recognises(record: dict[str, Any]) -> bool:
@@ -19,7 +19,8 @@ def is_message(record: object) -> bool:
 def read(record: dict[str, Any], reading: Reading) -> None:
     messages = [message for turn in reading.messages(record, "messages") for message in _messages(turn, reading)]
     owner = reading.text(record, "user_name").strip()
-    reading.add(messages, owner, title=reading.text(record, "title"), uuid=reading.text(record, "uuid", "id"))
+    title, uuid = reading.text(record, "title"), reading.text(record, "uuid", "id")
+    reading.add(with_audience(messages, reading), owner, title=title, uuid=uuid)
 
 
 def _messages(turn: dict[str, Any], reading: Reading) -> Iterator[Message]:
@@ -27,35 +28,39 @@ def _messages(turn: dict[str, Any], reading: Reading) -> Iterator[Message]:
     calls = [call.get("function") or call.get("custom") or call for call in reading.objects(turn, "tool_calls")]
     if turn.get("function_call"):
         calls.append(turn["function_call"])
-    if content := _content(turn, reading):
-        yield Message(role, content, reading.text(turn, "name", "speaker").strip() if role == "user" else "", time)
-    elif not calls:
+    text, tools = content(turn, reading, time)
+    if text:
+        speaker = reading.text(turn, "name", "speaker").strip() if role == "user" else ""
+        yield Message(role, reading.result_text(text) if role == "tool" else text, speaker, time)
+    elif not calls and not tools:
         reading.note("Messages without text, skipped")
+    yield from tools
     for call in calls:
         if not isinstance(call, dict):
             raise Unreadable('a tool call is not an object; give it a "name" and "arguments"')
-        arguments = _arguments(call.get("arguments", call.get("input", "")))
-        yield Message("tool", reading.clean(f"{reading.text(call, 'name')}({arguments})"), time=time)
+        yield reading.call(reading.text(call, "name"), call.get("arguments", call.get("input", "")), time)
 
 
-def _arguments(arguments: object) -> str:
-    """JSON inside a string, written so that a detector sees Chinese as Chinese and not as escapes."""
-    try:
-        return json.dumps(json.loads(arguments) if isinstance(arguments, str) else arguments, ensure_ascii=False)
-    except (ValueError, RecursionError):
-        return str(arguments)
-
-
-def _content(turn: dict[str, Any], reading: Reading) -> str:
-    content = turn.get("content")
-    if not isinstance(content, list):
-        return reading.text(turn, "content", "refusal")
-    texts = []
-    for part in content:
-        if isinstance(part, str):
-            texts.append(part)
-        elif isinstance(part, dict) and (text := reading.text(part, "text", "refusal")):
+def content(turn: dict[str, Any], reading: Reading, time: str, depth: int = 0) -> tuple[str, list[Message]]:
+    """The words of a `content` that is a string or a list of parts, and the tool calls and results among the parts."""
+    parts = turn.get("content")
+    if not isinstance(parts, list | dict):
+        return reading.text(turn, "content", "refusal"), []
+    if depth > MAX_NESTING:
+        raise Unreadable(f"a message nests over {MAX_NESTING} levels deep; remove it")
+    texts, tools = [], []
+    for part in parts if isinstance(parts, list) else [parts]:
+        if not isinstance(part, dict):
+            texts.append(reading.text({"content": part}, "content"))
+        elif part.get("type") in ("thinking", "redacted_thinking", "reasoning"):
+            reading.note("Passages of the model's reasoning, skipped")
+        elif part.get("type") in ("tool_use", "server_tool_use"):
+            tools.append(reading.call(reading.text(part, "name"), part.get("input", ""), time))
+        elif part.get("type") == "tool_result":
+            text, inner = content(part, reading, time, depth + 1)
+            tools += [Message("tool", reading.result_text(text), time=time), *inner] if text else inner
+        elif text := reading.text(part, "text", "refusal"):
             texts.append(text)
-        else:
+        elif part.get("type") != "text":
             reading.note("Pictures and other parts without text, skipped")
-    return reading.clean("\n".join(texts))
+    return reading.clean("\n".join(filter(None, texts))), tools

@@ -1,13 +1,17 @@
 """What every format's reader shares: where it is in the file, what it has read, and the checks on each field."""
 
+import json
 import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from inspector.conversation import DEFAULT_OWNER, Conversation, Message, Role
+from inspector.errors import InputError
 from inspector.formats.dates import Dates
+from inspector.formats.names import Meaning, mapping
+from inspector.taxonomy import TYPES, PrivacyType
 
 MAX_MESSAGE_CHARACTERS = 1_000_000
 MAX_NESTING = 50
@@ -15,41 +19,81 @@ MAX_NESTING = 50
 ROLES: dict[str, Role] = {
     **dict.fromkeys(["user", "human", "用户"], "user"),
     **dict.fromkeys(["assistant", "ai", "bot", "chatbot", "chatgpt", "gpt", "model", "助手", "ai助手"], "assistant"),
-    **dict.fromkeys(["tool", "function", "工具"], "tool"),
+    **dict.fromkeys(["tool", "function", "function_call", "tool_call", "observation", "工具"], "tool"),
     **dict.fromkeys(["system", "developer", "系统"], "system"),
 }
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
+_PLACES = 5
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 2**20:.3g} MB"
 
 
 class Unreadable(Exception):
     """A cause and its remedy, to which the file and the place are still to be added."""
 
 
+class Unrecognised(Unreadable):
+    """The content is in no format that is read here. Inside a zip, such a file is skipped."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What only the user can say: what foreign label names mean, and whether 01/02/2026 has its day first."""
+
+    labels: Mapping[str, Meaning | None] = field(default_factory=dict)
+    day_first: bool | None = None
+
+    @classmethod
+    def parse(cls, labels: Iterable[str], dates: str, types: Mapping[str, PrivacyType] = TYPES) -> "Choices":
+        orders = {"": None, "day-first": True, "month-first": False}
+        if dates not in orders:
+            raise InputError("That order of dates is not known; use day-first or month-first.")
+        return cls(mapping(labels, types), orders[dates])
+
+
 @dataclass(frozen=True)
 class Loaded:
-    """A file's conversations, and a sentence for each kind of thing that was skipped or repaired."""
+    """A file's conversations, a sentence for each kind of thing skipped or repaired, and its unknown label names."""
 
     conversations: list[Conversation]
     notes: list[str]
+    unknown: tuple[str, ...] = ()
 
 
 class Reading:
     """The state of reading one file."""
 
-    def __init__(self, title: str, owner: str) -> None:
+    def __init__(self, title: str, owner: str, choices: Choices, limit: int) -> None:
         self.title = title
         self.owner = owner
+        self.choices = choices
+        self.member = ""
         self.record = ""
         self.part = ""
         self.conversations: list[Conversation] = []
+        self.unknown: dict[str, None] = {}
+        self.limit = self.room = limit
         self._notes: Counter[str] = Counter()
+        self._places: defaultdict[str, list[str]] = defaultdict(list)
 
     @property
     def place(self) -> str:
-        return ", ".join(filter(None, [self.record, self.part]))
+        return ", ".join(filter(None, [self.member, self.record, self.part]))
 
-    def note(self, what: str) -> None:
-        self._notes[what] += 1
+    def note(self, what: str, count: int = 1, *, placed: bool = False) -> None:
+        """Count something for the report. If `placed`, the report also says where the first few are."""
+        if count:
+            self._notes[what] += count
+        if placed and self.place and len(self._places[what]) < _PLACES and self.place not in self._places[what]:
+            self._places[what].append(self.place)
+
+    def unpack(self, size: int) -> None:
+        """Count bytes that are about to be unpacked against the limit."""
+        self.room -= size
+        if self.room < 0:
+            raise Unreadable(f"it unpacks to over {megabytes(self.limit)}; split it into smaller files")
 
     def result(self) -> Loaded:
         several = len(self.conversations) > 1
@@ -57,22 +101,31 @@ class Reading:
             replace(each, title=each.title or (f"{self.title} {number}" if several else self.title))
             for number, each in enumerate(self.conversations, 1)
         ]
-        return Loaded(titled, [f"{what}: {count:,}." for what, count in self._notes.items()])
+        where = {what: f" (see {'; '.join(places)})" for what, places in self._places.items() if places}
+        notes = [f"{what}: {count:,}{where.get(what, '')}." for what, count in self._notes.items()]
+        return Loaded(titled, notes, tuple(self.unknown))
+
+    def dates(self, written: Iterable[str]) -> Dates:
+        return Dates(written, self.choices.day_first)
+
+    def iso(self, dates: Dates, written: str) -> str:
+        try:
+            return dates.iso(written)
+        except ValueError as error:
+            raise Unreadable(str(error)) from None
 
     def add(self, messages: list[Message], owner: str = "", **fields: Any) -> None:
         """Keep a conversation, with its messages' times in ISO 8601."""
-        self.part = ""
         if not messages:
             self.note("Conversations without messages, skipped")
             return
-        dates = Dates(message.time for message in messages)
+        dates = self.dates(message.time for message in messages)
         timed = []
         for number, message in enumerate(messages, 1):
-            try:
-                timed.append(replace(message, time=dates.iso(message.time)))
-            except ValueError as error:
-                self.part = f"message {number}"
-                raise Unreadable(f"{error}; write dates as YYYY-MM-DD") from None
+            self.part = f"message {number}"
+            time = self.iso(dates, message.time)
+            timed.append(message if time == message.time else replace(message, time=time))
+        self.part = ""
         self.conversations.append(Conversation(tuple(timed), owner or self.owner or DEFAULT_OWNER, **fields))
 
     def messages(self, record: dict[str, Any], key: str) -> Iterator[dict[str, Any]]:
@@ -88,6 +141,18 @@ class Reading:
             raise Unreadable(f'"{key}" is not a list of objects; write it as [{{...}}, {{...}}]')
         return value
 
+    def object(self, record: dict[str, Any], key: str) -> dict[str, Any]:
+        value = record.get(key) or {}
+        if not isinstance(value, dict):
+            raise Unreadable(f'"{key}" is not an object; write it as {{...}}')
+        return value
+
+    def names(self, record: dict[str, Any], key: str) -> tuple[str, ...]:
+        value = record.get(key) or []
+        if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+            raise Unreadable(f'"{key}" is not a list of names; write it as ["Ana", "Bo"]')
+        return tuple(map(self.clean, value))
+
     def text(self, record: dict[str, Any], *keys: str) -> str:
         """The first of these fields that is there, as text."""
         key = next((key for key in keys if record.get(key) is not None), None)
@@ -100,6 +165,8 @@ class Reading:
     def clean(self, text: str) -> str:
         if len(text) > MAX_MESSAGE_CHARACTERS:
             raise Unreadable(f"a text is over {MAX_MESSAGE_CHARACTERS:,} characters; split it into several messages")
+        if text.isascii():
+            return text
         text, broken = _HALF_PAIR.subn("\ufffd", text)
         if broken:
             self.note("Texts with half an emoji, which became U+FFFD")
@@ -115,10 +182,26 @@ class Reading:
             return [self.kept(each, depth + 1) for each in value]
         return self.clean(value) if isinstance(value, str) else value
 
-    def role(self, message: dict[str, Any]) -> Role:
-        role = ROLES.get(self.text(message, "role").strip().lower())
+    def call(self, name: str, arguments: Any, time: str = "") -> Message:
+        """A tool call. JSON inside a string is written so that a detector sees Chinese and not escapes."""
+        return Message("tool", self.clean(f"{name}({self.unescaped(arguments)})"), time=time)
+
+    def unescaped(self, value: Any) -> str:
+        try:
+            return self.clean(
+                json.dumps(json.loads(value) if isinstance(value, str) else value, ensure_ascii=False, default=str)
+            )
+        except (ValueError, RecursionError):
+            return self.clean(value if isinstance(value, str) else "")
+
+    def result_text(self, text: str) -> str:
+        """A tool's result as it stands, unless it is JSON whose escapes would hide letters from a detector."""
+        return self.unescaped(text) if "\\u" in text else text
+
+    def role(self, message: dict[str, Any], key: str = "role") -> Role:
+        role = ROLES.get(self.text(message, key).strip().lower())
         if role is None:
-            raise Unreadable('the "role" is missing or unknown; use user, assistant, tool or system')
+            raise Unreadable(f'the "{key}" is missing or unknown; use user, assistant, tool or system')
         return role
 
     def time(self, message: dict[str, Any]) -> str:

@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from inspector.conversation import Message
-from inspector.formats.reading import ROLES, Reading, Unreadable
+from inspector.formats.audience import with_audience
+from inspector.formats.reading import ROLES, Reading, Unrecognised
 from inspector.text import fold
 
 _DATE = r"""(?:
@@ -13,7 +14,9 @@ _DATE = r"""(?:
   | \d{1,2}[./-]\d{1,2}[./-](?:\d{4}|\d{2})
   | (?:[a-z]{3,9},?\ )?(?:\d{1,2}(?:st|nd|rd|th)?[ -]MONTH|MONTH\ \d{1,2}(?:st|nd|rd|th)?),?[ -]\d{4}
 )""".replace("MONTH", r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?")
-_CLOCK = r"(?:[上下]午|晚上)?\d{1,2}:\d{2}(?::\d{2}(?:\.\d{1,6})?)?(?:\s?[ap]m|z|[+-]\d{2}:\d{2})?"
+_CLOCK = r"""(?:[上中下]午|[早晚]上|[凌清]晨|傍晚)? \d{1,2}:\d{2} (?::\d{2}(?:\.\d{1,6})?)?
+    (?:\s?[ap](?:m|\.\s?m\.)|z|[+-]\d{2}:\d{2})?"""
+MOMENT = rf"{_DATE},?\s{{1,3}}{_CLOCK}"
 _STAMP = rf"{_DATE}(?:(?:,?\s{{1,3}}|T){_CLOCK})?"
 _DATE_LINE = re.compile(rf"[-=#*\[(\s]{{0,20}}(?P<stamp>{_STAMP})[-=#*\]):\s]{{0,20}}", re.VERBOSE | re.IGNORECASE)
 _TURN = re.compile(
@@ -61,7 +64,9 @@ def read(text: str, reading: Reading) -> None:
         fenced ^= line.count("```") % 2 == 1
     if not turns and text.strip():
         reading.record = "line 1"
-        raise Unreadable('no line starts with a speaker; write each message as "Name: text", or use JSON')
+        raise Unrecognised(
+            'no line starts with a speaker; write each message as "Name: text", or use a supported export'
+        )
     messages = []
     if above := "\n".join(preamble).strip():
         reading.note("Texts above the first speaker, kept as a system message")
@@ -71,7 +76,7 @@ def read(text: str, reading: Reading) -> None:
         if content := reading.clean("\n".join(turn.lines).strip()):
             messages.append(Message(role or "user", content, "" if role else reading.clean(turn.name), turn.time))
     if messages:
-        reading.add(messages)
+        reading.add(with_audience(messages, reading))
 
 
 def _starts_turn(head: re.Match[str], counts: Counter[str], opener: str) -> bool:

@@ -20,7 +20,7 @@ _LANGUAGES = {"en": "English or other", "zh": "Chinese"}
 
 @dataclass(frozen=True)
 class Census:
-    """`sources` are (how, who, messages). `by_model` counts imported messages whose file says that a model labelled it."""
+    """`sources` are (how, who, messages). `by_model` counts the messages that their file calls model-labelled."""
 
     counts: dict[str, int]
     splits: dict[str, dict[str, int]]

@@ -13,10 +13,13 @@ from stdnum.cn import ric
 from inspector.text import Folded, fold
 
 NAME = "Real Name"
-_TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-_PATTERNS = {type: row for row in _TABLE["fakes"] for type in row["types"]}
+OTHER_PEOPLE = {"Relationship Info", "Third-Party Identifiable Info"}
+_ROWS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["fakes"]
+_ONLY_NAME = re.compile(r"(?:[A-ZÀ-Þ][\w'-]*\.? ?){1,4}|[\u3400-\u9fff]{1,3}(?:先生|女士|小姐|医生|老师|经理|律师)")
+_LAST_NAME = re.compile(r"(?<= )(?:[A-ZÀ-Þ][a-zß-ÿ]+ ?)+$")
+_ARMOUR = re.compile(r"(-----(?:BEGIN|END) [A-Z ]{0,20}KEY-----)")
 _HAN = re.compile("[\u3400-\u9fff]")
-_WORDY = re.compile("[a-z]{3}|[\u3400-\u9fff]{3}")
+_WORDY = re.compile("[a-z]{3}|[\u3400-\u9fff]{2}")
 _NAME_PART = re.compile(r"[\u3400-\u9fff]+|\d+|(?:[^\W\d_\u3400-\u9fff]|[\u0300-\u036f])+")
 _CHINESE_NAME = re.compile("([小老阿]?)(.)(.*?)(先生|女士|小姐|医生|老师|经理|律师|总|哥|姐)?")
 _TITLES = frozenset("dr mr mrs ms miss prof sir jr sr".split())
@@ -47,13 +50,17 @@ class Fakes:
     def of(self, value: str, type: str) -> str:
         plain = Folded(value).text
         key = squeezed(plain) or plain
-        if key not in self._made and type == NAME and _NAME_PART.search(plain):
+        named = type == NAME or (type in OTHER_PEOPLE and _ONLY_NAME.fullmatch(plain))
+        if key not in self._made and named and _NAME_PART.search(plain):
             return self._name(plain)
         digits = re.sub(r"\D", "", plain)
         if type == "Phone Number" and key == digits and 7 <= len(digits) <= 13 and key not in self._made:
             # With or without its country code it is one number. The code stays.
             fresh = self._drawn(f"phone {digits[-7:]}", lambda f: f.numerify(f"{f.random_int(3, 9)}##%######"))
             self._made[key] = poured(digits[:-10] + fresh[-len(digits) :], plain)
+        if key not in self._made and type in OTHER_PEOPLE and (name := _LAST_NAME.search(plain)):
+            relation = self._drawn(f"{key} ", lambda faker: self._invented(plain, type, faker)).split()[0]
+            self._made[key] = f"{relation} {self._name(name[0])}"
         fake = self._drawn(key, lambda faker: self._invented(plain, type, faker))
         characters = "".join(filter(str.isalnum, fake))
         if digits and characters.isdigit() and len(characters) == sum(map(str.isalnum, plain)):
@@ -100,7 +107,8 @@ class Fakes:
         return _NAME_PART.sub(part, name)
 
     def _invented(self, value: str, type: str, faker: Faker) -> str:
-        code, row = squeezed(value), _PATTERNS.get(type)
+        code = squeezed(value)
+        row = next((row for row in _ROWS if type in row["types"] and re.search(row.get("when", ""), value)), None)
         if code.isascii() and ric.is_valid(code):
             self._fakers["zh"].seed_instance(faker.random.random())
             return str(self._fakers["zh"].ssn())
@@ -113,7 +121,9 @@ class Fakes:
             return str(faker.random_int(18, 85))
         bare = any(map(str.isdigit, value)) and not _WORDY.search(value)
         if row is None or (bare and row.get("numbers")):
-            return _shaped(value, faker)
+            return "".join(
+                part if _ARMOUR.match(part) else part and _shaped(part, faker) for part in _ARMOUR.split(value)
+            )
         pattern = faker.random_element(row.get("zh" if _HAN.search(value) else "en") or row["en"])
         pattern = re.sub(r"\(([^()]*)\)", lambda choice: faker.random_element(choice[1].split("|")), pattern)
         pattern = re.sub(r"[#%^]", lambda mark: _shaped({"#": "0", "%": "1", "^": "A"}[mark[0]], faker), pattern)

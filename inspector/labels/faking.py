@@ -11,7 +11,7 @@ import ahocorasick
 from inspector.conversation import DEFAULT_OWNER, Conversation, LabelSet, Message, Span
 from inspector.detect import load_detector
 from inspector.formats.reading import ROLES
-from inspector.labels.fakes import NAME, Fakes, poured, squeezed
+from inspector.labels.fakes import NAME, OTHER_PEOPLE, Fakes, poured, squeezed
 from inspector.labels.releases import Contents
 from inspector.masking.mask import outermost
 from inspector.memory.cutting import MARK
@@ -21,7 +21,6 @@ from inspector.workspace import Workspace
 
 _NOBODY = {"", DEFAULT_OWNER, MARK, *ROLES}
 _NAME_PART = re.compile(r"(?!(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Jr|Sr|The)\b)\b[^\W\d_a-z\u3400-\u9fff][^\W\d_]+")
-_PERSONAL = {NAME, "Relationship Info", "Third-Party Identifiable Info"}
 _ACCOUNTS = {"Bank/Payment Card Number", "Financial Account"}
 _EDGES = re.compile(r"(\W*)(.*\w)(\W*)", re.DOTALL)
 
@@ -53,7 +52,7 @@ class Swapper:
         if type in _ACCOUNTS and len(code) > 8 and code[-4:].isdigit():
             self._words.add(code[-4:], (value, type))
             self._endings[code[-4:]] = value, type
-        if type in _PERSONAL:
+        if type == NAME or type in OTHER_PEOPLE:
             chinese = type == NAME and re.fullmatch("[\u3400-\u9fff]([\u3400-\u9fff]{2})", value)
             named = value if type == NAME else value.partition(" ")[2]  # "Sister Ana" opens with no name.
             for part in [chinese[1]] if chinese and not re.search("先生|女士|小姐|医生|老师|经理|律师", value) else []:
@@ -126,7 +125,7 @@ def _nests(message: Message) -> bool:
 
 
 def faked(workspace: Workspace, contents: Contents, name: str) -> tuple[Contents, str]:
-    """The contents and the release's name. Titles, times, ids and a file's other fields, never labelled, stay behind."""
+    """The contents and the release's name. Titles, times, ids and other fields were never labelled, and stay behind."""
     swapper = Swapper(workspace, _values(workspace, contents))
     for message in filter(_nests, contents.messages):  # These decide the fakes of the values that hold others.
         swapper.swap(message.content, message.labels or ())

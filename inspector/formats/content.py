@@ -1,0 +1,119 @@
+"""Recognising what a file or a zip's member holds, and handing it to its reader."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from inspector.formats import (
+    bench,
+    chatgpt,
+    claude,
+    doccano,
+    graphiti,
+    json_records,
+    label_studio,
+    locomo,
+    mem0,
+    openai,
+    parquet,
+    presidio,
+    sharegpt,
+    slack,
+    table,
+    telegram,
+    transcript,
+    whatsapp,
+)
+from inspector.formats.reading import Reading, Unreadable, Unrecognised
+from inspector.formats.rows import add_rows
+
+# A record is a conversation or more: `recognises` and `read`. The first format that recognises it reads it.
+_CONVERSATIONS = [bench, chatgpt, claude, telegram, openai, sharegpt, locomo, mem0, graphiti]
+# A record is a labelled message: `recognises` and `row`.
+_LABELLED = [label_studio, doccano, presidio]
+# A bare list of what a format keeps under a key.
+_BARE = {"results": mem0.is_memory, "edges": graphiti.is_edge, "messages": openai.is_message}
+_UNKNOWN = 'this is not a conversation in a supported format; give each record a "dialogues" or a "messages" list'
+
+Records = Iterable[tuple[str, Any]]
+
+
+def decoded(data: bytes, reading: Reading) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        reading.record = f"line {line}"
+        raise Unrecognised("this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def read_bytes(data: bytes, reading: Reading) -> None:
+    if data.startswith(parquet.MAGIC):
+        _read_records(parquet.records(data, reading), reading, tabular=True)
+    else:
+        text = decoded(data, reading)
+        del data  # A large file is not held twice.
+        read_string(text, reading)
+
+
+def read_string(text: str, reading: Reading) -> None:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if json_records.START.match(text):
+        _read_records(json_records.records(text, reading), reading)
+    elif whatsapp.recognises(text):
+        whatsapp.read(text, reading)
+    elif rows := table.csv_records(text, reading):
+        table.read(rows, reading)
+    else:
+        transcript.read(text, reading)
+    reading.record = ""
+
+
+def _read_records(records: Iterator[tuple[str, Any]], reading: Reading, *, tabular: bool = False) -> None:
+    """The first record shows whether the records are messages or conversations."""
+    reading.record, first = next(records, ("", None))
+    if not reading.record:
+        return
+    records = chain([(reading.record, first)], records)
+    if not isinstance(first, dict) or any(format.recognises(first) for format in _CONVERSATIONS):
+        _read_conversations(records, reading)
+    elif format := next((format for format in _LABELLED if format.recognises(first)), None):
+        add_rows(filter(None, (format.row(record, reading) for record in _objects(records, reading))), reading)
+    elif slack.is_message(first):
+        turns = list(_objects(records, reading))
+        slack.read(turns, slack.names([], turns, reading), {}, reading)
+    elif table.is_table(first, tabular):
+        table.read(records, reading)
+    elif key := next((key for key, holds in _BARE.items() if holds(first)), None):
+        _read_conversations([("", {key: list(_objects(records, reading))})], reading)
+    elif table.recognises(first):
+        table.read(records, reading)
+    else:
+        _read_conversations(records, reading)
+
+
+def _objects(records: Records, reading: Reading) -> Iterator[dict[str, Any]]:
+    for reading.record, record in records:
+        if not isinstance(record, dict):
+            raise Unreadable("this record is not an object like the first; remove it")
+        yield record
+    reading.record = ""
+
+
+def _read_conversations(records: Records, reading: Reading) -> None:
+    """ChatGPT and Claude leave stubs among their conversations: a heading, and no messages at all."""
+    stubs, found = [], set()
+    for reading.record, record in records:
+        if isinstance(record, list):
+            record = {"messages": record}
+        if format := next((f for f in _CONVERSATIONS if isinstance(record, dict) and f.recognises(record)), None):
+            found.add(format)
+            format.read(record, reading)
+        elif isinstance(record, dict) and record.keys() & {"title", "name", "uuid", "conversation_id"}:
+            stubs.append(reading.record)
+        else:
+            raise (Unreadable if found else Unrecognised)(_UNKNOWN)
+    if stubs and not found & {chatgpt, claude}:
+        reading.record = stubs[0]
+        raise (Unreadable if found else Unrecognised)(_UNKNOWN)
+    reading.note("Conversations without messages, skipped", len(stubs))
