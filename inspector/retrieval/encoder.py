@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.errors import ModelError
+
 MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 WIDTH = 384
 _LAYERS = 6
@@ -26,13 +28,19 @@ def load_encoder() -> Embed:
     from tokenizers import Tokenizer
 
     from inspector.detect.tagger.cpu import has_bfloat16
+    from inspector.detect.tagger.hub import base_file
     from inspector.detect.tagger.network import batches
     from inspector.detect.tagger.tags import Kind
-    from inspector.detect.tagger.tokens import load_tokenizer
     from inspector.detect.tagger.weights import new_network
     from inspector.taxonomy import Level
 
-    tokenizer: Tokenizer = load_tokenizer(MODEL)
+    path = base_file(MODEL, "tokenizer.json")
+    try:
+        tokenizer = Tokenizer.from_file(str(path))
+    except Exception as error:  # The library raises nothing narrower.
+        raise ModelError(f"{path} is damaged; delete it so that it is downloaded again.") from error
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
     precision = torch.bfloat16 if has_bfloat16() else torch.float32
     # It has the shape of the tagger's network, whose heads stay unused.
     network = new_network(MODEL, _LAYERS, [Kind("", Level.PL1)]).eval().to(precision)
@@ -56,13 +64,15 @@ def load_encoder() -> Embed:
 
 
 class Remembering:
-    """Embeds each distinct text once."""
+    """Embeds each distinct text once; with `most`, only the last so many new ones of a call."""
 
-    def __init__(self, embed: Embed) -> None:
+    def __init__(self, embed: Embed, most: int = 0) -> None:
         self._embed = embed
+        self._most = most
         self._known: dict[str, Vectors] = {}
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known][-self._most :]:
             self._known.update(zip(new, self._embed(new), strict=True))
-        return np.array([self._known[text] for text in texts], np.float32).reshape(-1, WIDTH)
+        none = np.zeros(WIDTH, np.float32)
+        return np.array([self._known.get(text, none) for text in texts], np.float32).reshape(-1, WIDTH)

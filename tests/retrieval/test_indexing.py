@@ -1,0 +1,120 @@
+import threading
+import zlib
+
+import numpy as np
+import pytest
+from making import keep, said
+
+from inspector.conversation import Message, Span
+from inspector.errors import ModelError
+from inspector.labels.editing import Annotator, apply, relabel
+from inspector.memory import indexing
+from inspector.memory.forgetting import forget
+from inspector.memory.indexing import Indexer
+from inspector.memory.plan import plan_forgetting
+from inspector.memory.retrieval import Backend
+from inspector.memory.targets import Request
+from inspector.retrieval.encoder import WIDTH
+from inspector.taxonomy import Level
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """Every text that the stand-in for the encoder is given."""
+    seen = []
+
+    def embed(texts):
+        seen.extend(texts)
+        rows = [np.random.default_rng(zlib.crc32(text.encode())).normal(size=WIDTH) for text in texts]
+        return np.array([row / np.linalg.norm(row) for row in rows], np.float32).reshape(-1, WIDTH)
+
+    monkeypatch.setattr(indexing, "load_encoder", lambda: embed)
+    return seen
+
+
+def owner(workspace, name="Ana Ruiz"):
+    return workspace.store.conversations.owner_id(name)
+
+
+def erase(workspace, **what):
+    forget(workspace, Request(**what), plan_forgetting(workspace, Request(**what)).digest)
+
+
+def vector_ids(workspace):
+    return workspace.store.db.column("SELECT message_id FROM derived_vectors ORDER BY 1")
+
+
+def test_an_index_is_one_owners_and_follows_imports_without_a_model(workspace, embedded):
+    indexer = Indexer(workspace)
+    keep(workspace, "The boiler is broken.")
+    keep(workspace, "My kayak is blue.", owner="Bo")
+    assert indexer.index(owner(workspace)).search("kayak") == []
+    [added] = keep(workspace, Message("user", "I sold the kayak."), uuid="second").messages
+    assert [hit.passage.id for hit in indexer.index(owner(workspace)).search("kayak")] == [added.id]
+    assert indexer.index(owner(workspace)) is indexer.index(owner(workspace))
+    assert embedded == []
+
+
+def test_a_corrected_label_changes_the_profile(workspace):
+    indexer = Indexer(workspace)
+    first, second = keep(workspace, "I have {Medical Health|asthma}.", "The gout is back.").messages
+    assert indexer.index(owner(workspace)).search("gout", Backend.PROFILE) == []
+    edit = relabel(second.id, len(second.content), [], [Span(4, 8, "Medical Health", Level.PL3)])
+    apply(workspace, Annotator("Ann"), [edit], "add")
+    hits = indexer.index(owner(workspace)).search("gout", Backend.PROFILE)
+    assert [hit.passage.id for hit in hits] == [second.id, first.id]
+
+
+def test_vectors_are_stored_once_and_reach_an_index_that_exists(workspace, embedded):
+    indexer = Indexer(workspace)
+    _, second = keep(workspace, "The boiler is broken.", said("My kayak is blue.", speaker="Bo")).messages
+    indexer.index(owner(workspace))
+    indexer.catch_up()
+    Indexer(workspace).catch_up()
+    assert embedded == ["The boiler is broken.", "Bo: My kayak is blue."]
+    best = indexer.index(owner(workspace)).search("Bo: My kayak is blue.", Backend.DENSE)[0]
+    assert (best.passage.id, best.similarity) == (second.id, pytest.approx(1, abs=1e-3))
+
+
+def test_forgetting_takes_the_text_and_its_vector(workspace, embedded):
+    indexer = Indexer(workspace)
+    cut, kept, gone = keep(workspace, "Ring {Phone Number|555 0100} now.", "Lunch is at one.", "A kayak.").messages
+    indexer.catch_up()
+    assert indexer.index(owner(workspace)).search("0100")[0].coverage == 1
+    erase(workspace, values=("555 0100",))
+    erase(workspace, messages=(gone.id,))
+    assert vector_ids(workspace) == [kept.id]
+    assert not any(hit.coverage for hit in indexer.index(owner(workspace)).search("0100 kayak"))
+    indexer.catch_up()
+    assert vector_ids(workspace) == [cut.id, kept.id]
+    assert "0100" not in embedded[-1]
+
+
+def test_a_vector_of_text_that_was_forgotten_meanwhile_is_not_stored(workspace, monkeypatch):
+    def embed(texts):
+        if secret := "0100" in texts[0]:
+            erase(workspace, values=("555 0100",))
+        return np.full((1, WIDTH), secret, np.float32)
+
+    keep(workspace, "Ring {Phone Number|555 0100} now.")
+    monkeypatch.setattr(indexing, "load_encoder", lambda: embed)
+    Indexer(workspace).catch_up()
+    assert workspace.store.db.column("SELECT vector FROM derived_vectors") == [bytes(2 * WIDTH)]
+
+
+def test_in_the_background_a_missing_model_is_reported_and_words_still_rank(workspace, monkeypatch):
+    tried = threading.Event()
+
+    def refuse():
+        tried.set()
+        raise ModelError("No model.")
+
+    monkeypatch.setattr(indexing, "load_encoder", refuse)
+    keep(workspace, "The boiler is broken.")
+    indexer = Indexer(workspace)
+    indexer.start(lambda: True)
+    assert tried.wait(60)
+    indexer.stop()
+    indexer._thread.join()
+    assert indexer.problem == "No model."
+    assert len(indexer.index(owner(workspace)).search("boiler")) == 1
