@@ -27,8 +27,8 @@ def _heights(graph: "nx.DiGraph[str]") -> tuple[dict[str, float], float]:
 
     def level(id: str) -> float:
         if id[0] == "f":
-            return min((int(source[1:]) for source in graph.pred[id]), default=0)
-        return fmean([height[fact] for fact in nx.all_neighbors(graph, id)] or [rows])
+            return min((abs(int(source[1:])) for source in graph.pred[id]), default=0)
+        return fmean([height[fact] for fact in nx.all_neighbors(graph, id) if fact[0] == "f"] or [rows])
 
     for kind in "fact", "episode":
         for place, id in enumerate(sorted(layers[kind], key=level)):
@@ -39,18 +39,25 @@ def _heights(graph: "nx.DiGraph[str]") -> tuple[dict[str, float], float]:
 
 
 def graph_figure(graph: "nx.DiGraph[str]", fates: Mapping[str, Fate] | None, selected: str, width: int) -> Json:
-    """With `fates`, a forgetting plan: nodes that it does not list are untouched."""
+    """With `fates`, a forgetting plan: nodes that it does not list are untouched. `inferred` links are dashed."""
     height, rows = _heights(graph)
     nodes: dict[str, Node] = nx.get_node_attributes(graph, "node")
     figure = go.Figure()
-    for lost in False, True:
-        xs: list[float | None] = []
-        ys: list[float | None] = []
-        for source, target in graph.edges:
-            if lost == ("deleted" in map((fates or {}).get, (source, target))):
-                xs += [_LEFT[nodes[source].kind] + _BOX, _LEFT[nodes[target].kind], None]
-                ys += [height[source], height[target], None]
-        line = {"color": "var(--deleted)" if lost else "var(--edge)", "width": 1.2, "dash": "dot" if lost else "solid"}
+    lines: dict[str, tuple[list[float | None], list[float | None]]] = {
+        dash: ([], []) for dash in ("solid", "dash", "dot")
+    }
+    for source, target, link in graph.edges(data=True):
+        lost = "deleted" in map((fates or {}).get, (source, target))
+        xs, ys = lines["dot" if lost else "dash" if link.get("inferred") else "solid"]
+        start, end = _LEFT[nodes[source].kind], _LEFT[nodes[target].kind]
+        if start == end:  # Within a column, the link goes round on the left.
+            xs += [start, start - 0.02, start - 0.02, end, None]
+            ys += [height[source], height[source], height[target], height[target], None]
+        else:
+            xs += [start + _BOX, end, None]
+            ys += [height[source], height[target], None]
+    for dash, (xs, ys) in lines.items():
+        line = {"color": "var(--deleted)" if dash == "dot" else "var(--edge)", "width": 1.2, "dash": dash}
         figure.add_scatter(x=xs, y=ys, mode="lines", line=line, hoverinfo="skip")
     figure.add_scatter(
         x=[_LEFT[node.kind] for node in nodes.values()],
@@ -70,6 +77,7 @@ def graph_figure(graph: "nx.DiGraph[str]", fates: Mapping[str, Fate] | None, sel
     titles = [
         {"x": _LEFT[kind], "y": height[kind], "text": f"<b>{title}</b>", "xanchor": "left", "showarrow": False}
         for kind, title in _TITLES.items()
+        if kind != "reflection" or any(node.kind == kind for node in nodes.values())
     ]
     boxes = [
         _box(node, height[id], None if fates is None else fates.get(id, "untouched"), id == selected, width)
@@ -89,7 +97,7 @@ def graph_figure(graph: "nx.DiGraph[str]", fates: Mapping[str, Fate] | None, sel
 
 def _box(node: Node, row: float, fate: Fate | None, selected: bool, width: int) -> Json:
     pixels = width * _BOX - 17
-    prefix = f"#{node.id[1:]} " if node.kind == "episode" else ""
+    prefix = f"#{node.id[1:]} " if node.kind == "episode" and node.id[1:].isdecimal() else ""
     if node.kind == "fact" and node.sources > 1:
         prefix = f"×{node.sources} "
     touched = fate in ("deleted", "rebuilt")
