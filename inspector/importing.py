@@ -1,7 +1,7 @@
 """Storing conversations, without what is already there or was forgotten."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from inspector.conversation import Conversation, LabelSet, Message
@@ -10,12 +10,16 @@ from inspector.formats import read_file
 from inspector.formats.labels import same
 from inspector.memory.cutting import Cut
 from inspector.resources import SAMPLES
+from inspector.store.arrivals import Arrivals
+from inspector.store.conversations import Heading
 from inspector.store.forgetting import map_strings
 from inspector.text import counted
 from inspector.workspace import Workspace
 
 # A conversation without an id is known by how it opens, so that a longer copy of it is recognised.
 _OPENING = 3
+_CHARACTERS_AT_ONCE = 4_000_000
+_WEIGHT_OF_A_MESSAGE = 300
 
 
 @dataclass
@@ -49,15 +53,27 @@ def store(
     """Store all or nothing. `author` signs labels that name none. What is already here, or forgotten, is left out."""
     result = Imported()
     openings: Counter[str] = Counter()
+    batch: list[Conversation] = []
+    size = 0
+
+    def flush() -> None:
+        _store(workspace, batch, workspace.blocklist.cut(author), sample, result)
+        if advance:
+            advance(sum(len(each.messages) for each in batch))
+        batch.clear()
+
     with workspace.writing():
         for conversation in conversations:
             if not conversation.uuid:
                 opening = workspace.blocklist.digest(*((m.role, m.content) for m in conversation.messages[:_OPENING]))
                 openings[opening] += 1
                 conversation = replace(conversation, uuid=workspace.blocklist.digest(opening, openings[opening])[:16])
-            _store(workspace, conversation, workspace.blocklist.cut(author), sample, result)
-            if advance:
-                advance(len(conversation.messages))
+            batch.append(conversation)
+            size += sum(_WEIGHT_OF_A_MESSAGE + len(message.content) for message in conversation.messages)
+            if size > _CHARACTERS_AT_ONCE:
+                flush()
+                size = 0
+        flush()
     return result
 
 
@@ -81,38 +97,58 @@ def message_digests(workspace: Workspace, uuid: str, messages: Iterable[Message]
     return digests
 
 
-def _store(workspace: Workspace, conversation: Conversation, author: str, sample: bool, result: Imported) -> None:
+def _store(workspace: Workspace, batch: Sequence[Conversation], author: str, sample: bool, result: Imported) -> None:
+    """New conversations are stored together, and unlabelled repeats cost no statement of their own."""
     stored, blocklist = workspace.store.conversations, workspace.blocklist
+    arrivals = Arrivals(workspace.store.db, stored)
+    identities = [blocklist.digest("conversation", each.owner, each.uuid) for each in batch]
+    known, first = arrivals.known(identities), len(result.ids)
+    new: list[tuple[Conversation, str, list[str]]] = []
+
+    def add_new() -> None:
+        for (each, _, _), (heading, ids) in zip(new, arrivals.add(new, sample) if new else [], strict=True):
+            pairs = zip(each.messages, ids, strict=True)
+            _label(workspace, heading, [(replace(m, id=id).with_versions([]), m) for m, id in pairs if m.versions], {})
+            result.ids.append(heading.id)
+            result.added += heading.size
+        new.clear()
+
+    for conversation, identity in zip(batch, identities, strict=True):
+        if not (incoming := _admitted(workspace, conversation, author, result)):
+            continue
+        id = None
+        if identity in known:
+            add_new()
+            id = next((id for id, digests in known[identity].items() if digests == list(incoming)), None)
+            if id is not None and not any(message.versions for message in incoming.values()):
+                result.known += len(incoming)
+            else:
+                id = _continue(workspace, identity, incoming, result)
+        if id is None:
+            owner, title, uuid = map(blocklist.cut, (conversation.owner, conversation.title, conversation.uuid))
+            extra = map_strings(conversation.extra, blocklist.cut)
+            new.append((Conversation(tuple(incoming.values()), owner, title, uuid, extra), identity, list(incoming)))
+            known.setdefault(identity, {})
+        else:
+            result.ids.append(id)
+    add_new()
+    if not sample:
+        stored.adopt(result.ids[first:])
+
+
+def _admitted(workspace: Workspace, conversation: Conversation, author: str, result: Imported) -> dict[str, Message]:
+    """By digest, the messages that were not forgotten, without the values that were."""
     incoming: dict[str, Message] = {}
     digests = message_digests(workspace, conversation.uuid, conversation.messages)
     for digest, message in zip(digests, conversation.messages, strict=True):
-        if digest in blocklist:
+        if digest in workspace.blocklist:
             result.blocked += 1
             continue
         if not message.versions and message.labels is not None:
             message = message.with_versions([LabelSet("imported", author, message.labels)])
         incoming[digest] = _screened(workspace, message)
         result.cut += incoming[digest].content != message.content
-    if not incoming:
-        return
-    identity = blocklist.digest("conversation", conversation.owner, conversation.uuid)
-    id, twins, new = _continued(workspace, identity, incoming)
-    if id is None:
-        owner, title, uuid = map(blocklist.cut, (conversation.owner, conversation.title, conversation.uuid))
-        screened = Conversation((), owner, title, uuid, map_strings(conversation.extra, blocklist.cut))
-        id = stored.add(screened, identity, sample)
-    elif not sample:
-        stored.adopt([id])
-    added = stored.append(id, [incoming[digest] for digest in new], new) if new else []
-    pairs = [*twins, *zip(added, (incoming[digest] for digest in new), strict=True)]
-    labelled = [kept.id for kept, given in twins if given.versions]
-    history = workspace.store.labels.history(labelled) if labelled else dict[int, list[LabelSet]]()
-    changes = [(kept, news) for kept, given in pairs if (news := _news(kept, given, history.get(kept.id, ())))]
-    if changes:
-        workspace.record(stored.heading(id), changes)
-    result.ids.append(id)
-    result.added += len(added)
-    result.known += len(twins)
+    return incoming
 
 
 def _screened(workspace: Workspace, message: Message) -> Message:
@@ -123,18 +159,33 @@ def _screened(workspace: Workspace, message: Message) -> Message:
     return replace(message, speaker=cut(message.speaker), audience=tuple(map(cut, message.audience)), versions=versions)
 
 
-def _continued(
-    workspace: Workspace, identity: str, incoming: dict[str, Message]
-) -> tuple[int | None, list[tuple[Message, Message]], list[str]]:
-    """The stored conversation that these messages repeat or continue, their stored twins, and the new ones' digests."""
+def _continue(workspace: Workspace, identity: str, incoming: dict[str, Message], result: Imported) -> int | None:
+    """Bring the stored conversation that these messages repeat or continue up to date, if there is one."""
     stored = workspace.store.conversations
     for id in stored.with_digest(identity):
         messages = stored.messages(stored.message_ids([id]))
         digests = stored.digests(message.id for message in messages)
         twins = list(zip(messages, incoming.items(), strict=False))
         if all(digests[kept.id] == digest or kept.content == given.content for kept, (digest, given) in twins):
-            return id, [(kept, given) for kept, (_, given) in twins], list(incoming)[len(twins) :]
-    return None, [], list(incoming)
+            new = list(incoming)[len(twins) :]
+            added = stored.append(id, [incoming[digest] for digest in new], new) if new else []
+            pairs = zip([*messages[: len(twins)], *added], incoming.values(), strict=True)
+            _label(workspace, stored.heading(id), pairs, workspace.store.labels.history(digests))
+            result.added += len(added)
+            result.known += len(twins)
+            return id
+    return None
+
+
+def _label(
+    workspace: Workspace,
+    heading: Heading,
+    pairs: Iterable[tuple[Message, Message]],
+    history: Mapping[int, Sequence[LabelSet]],
+) -> None:
+    """Give each stored message the labels of its incoming twin."""
+    if changes := [(kept, news) for kept, given in pairs if (news := _news(kept, given, history.get(kept.id, ())))]:
+        workspace.record(heading, changes)
 
 
 def _news(kept: Message, given: Message, history: Sequence[LabelSet]) -> list[LabelSet]:

@@ -38,7 +38,7 @@ def import_(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Store files in the workspace, then detect, mask and remember them."""
-    from inspector.analysing import analyse
+    from inspector.analysing import analyse, waiting
     from inspector.formats import Choices, read_file
     from inspector.importing import store
 
@@ -54,8 +54,8 @@ def import_(
         find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote, opened)
         with common.progress(sum(len(each.messages) for each in conversations), "Storing") as bar:
             imported = store(opened, conversations, common.user_name(), advance=bar.update)
-        waiting = opened.store.conversations.unanalysed(find.name)
-        batches = [waiting[id] for id in dict.fromkeys(imported.ids) if id in waiting]
+        unread = waiting(opened, find.name)
+        batches = [unread[id] for id in dict.fromkeys(imported.ids) if id in unread]
         with common.progress(sum(map(len, batches)), "Detecting") as bar:
             failed = sum(analyse(opened, find, ids, bar.update) for ids in batches)
     print(*imported.sentences(), sep="\n")

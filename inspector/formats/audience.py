@@ -13,9 +13,10 @@ Moves = Mapping[int, Mapping[str, bool]]
 
 
 def with_audience(
-    messages: Sequence[Message], reading: Reading, members: Iterable[str] = (), moves: Moves = {}
+    messages: Sequence[Message], reading: Reading, members: Iterable[str] = (), moves: Moves | None = None
 ) -> list[Message]:
     """Whoever speaks or is a member is present throughout, except before they join and after they leave."""
+    moves = moves or {}
     from_start: dict[str, bool] = {}
     for position, message in enumerate(messages):
         for name, joins in moves.get(position, {}).items():

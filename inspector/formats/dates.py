@@ -48,7 +48,8 @@ class Dates:
         numeric = _NUMERIC.search(text)
         if numeric and not self._order_known and int(numeric[1]) != int(numeric[3]):
             raise ValueError(
-                "the date could have the day or the month first; write it as YYYY-MM-DD, or import it with the order chosen (--dates)"
+                "the date could have the day or the month first; write it as YYYY-MM-DD,"
+                " or choose the order when you import it (--dates, or the import options in the page)"
             )
         try:
             if len(text) > 64:

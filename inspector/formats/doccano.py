@@ -1,4 +1,4 @@
-"""doccano's JSON Lines: a text with `label` triples, or with the `entities` or `annotations` objects of other exports."""
+"""doccano's JSON Lines: a text with `label` triples, or with `entities` or `annotations` objects."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

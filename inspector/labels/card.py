@@ -69,7 +69,9 @@ def _agreement(figures: dict[str, Any]) -> str:
     return f"{basis}\n\n{_table(['Measure', 'Value'], rows)}"
 
 
-def card(release: Release, hash: str, now: Census, *, fakes: bool = False, files: Mapping[str, str] = {}) -> str:
+def card(
+    release: Release, hash: str, now: Census, *, fakes: bool = False, files: Mapping[str, str] | None = None
+) -> str:
     """Markdown that quotes no message. `hash` is the present one, and `files` have their SHA-256."""
     parts = [
         f"# Privacy benchmark {release.name}",

@@ -51,7 +51,7 @@ class Fakes:
         plain = Folded(value).text
         key = squeezed(plain) or plain
         named = type == NAME or (type in OTHER_PEOPLE and _ONLY_NAME.fullmatch(plain))
-        if key not in self._made and named and _NAME_PART.search(plain):
+        if named and (_NAME_PART.fullmatch if key in self._made else _NAME_PART.search)(plain):
             return self._name(plain)
         digits = re.sub(r"\D", "", plain)
         if type == "Phone Number" and key == digits and 7 <= len(digits) <= 13 and key not in self._made:
