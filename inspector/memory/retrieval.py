@@ -94,7 +94,7 @@ class Index:
         columns: list[int] = []
         ends = [0]
         for passage in passages:
-            found = Counter(terms(passage.text))
+            found = Counter(terms(passage.text, types=True))
             counts += found.values()
             columns += [self._columns.setdefault(term, len(self._columns)) for term in found]
             ends.append(len(counts))

@@ -17,11 +17,11 @@ from inspector.retrieval.terms import terms
 Scores = NDArray[np.float32]
 
 _K1, _B = 1.2, 0.5
-_DENSE = 1.0
-_NEIGHBOURS = {-2: 0.2, -1: 0.3, 1: 0.2, 2: 0.15}
-_ANSWER = 0.3
-_SITTING = 0.5
-_SPEAKER = 3.0
+_DENSE = 1.5  # Points for a standard deviation of similarity, on the scale of BM25.
+_NEIGHBOURS = {-2: 0.2, -1: 0.3, 1: 0.2, 2: 0.15}  # The share that a turn gets of the score so many turns away.
+_ANSWER = 0.3  # More of the turn before, if that asks something.
+_SITTING = 0.5  # And of the best turn of its sitting.
+_SPEAKER = 4.0
 _DATE = 5.0
 _CANDIDATES = 30
 
@@ -50,9 +50,11 @@ class Ranking:
 
     def search(self, question: str, vector: Vectors | None, backend: Backend, most: int) -> list[Hit]:
         asked = set(terms(question))
-        named = np.array([bool(name & asked) for name in self._names])
-        names = {term for name in self._names for term in name & asked}
+        # One Chinese character, or an initial, does not name anybody.
+        named = np.array([any(len(term) > 1 for term in name & asked) for name in self._names])
+        names = {term for at in np.flatnonzero(named) for term in self._names[at] & asked}
         words, coverage = self._bm25(asked - names)
+        words += self._bm25(names)[0]
         similarity = np.zeros_like(words) if vector is None else self._vectors @ vector
         if backend == Backend.VANILLA:
             rows = self._latest[:most]

@@ -43,7 +43,8 @@ class _Stemmers(threading.local):
 _stemmers = _Stemmers()
 
 
-def terms(text: str) -> list[str]:
+def terms(text: str, *, types: bool = False) -> list[str]:
+    """With `types`, a placeholder also gives the words of its type, so that "email" finds `<Email_1>`."""
     words: list[str] = []
     others: list[str] = []
     for placeholder, run, word in _PIECE.findall(_ACCENT.sub("", Folded(text, loose=True).text)):
@@ -53,6 +54,6 @@ def terms(text: str) -> list[str]:
             others += [*run, *map(str.__add__, run, run[1:])]
         else:
             others.append(placeholder)
-            words += placeholder[1:].split("_")[:-1]
+            words += placeholder[1:].split("_")[:-1] if types else []
     stems: list[str] = _stemmers.english.stemWords([_IRREGULAR.get(w, w) for w in words if w not in _EMPTY])
     return stems + [term for term in others if term not in _EMPTY]
