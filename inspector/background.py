@@ -98,19 +98,19 @@ class Analyser:
             except Exception as error:
                 self.problem = unexpected(error)
 
-    def _check(self, _: int = 0) -> None:
-        if self._stopped or self.paused:
-            raise Cancelled
-
     def _drain(self, detector: Detector) -> None:
-        self._check()
+        def check(_: int = 0) -> None:
+            if self._stopped or self.paused or self._detector.get() is not detector:
+                raise Cancelled
+
+        check()
         queues = waiting(self._workspace, detector.name)
         self.waiting, failed = sum(map(len, queues.values())), 0
         while queues and not self._wanted.is_set():
-            self._check()
+            check()
             id = self.first if self.first in queues else next(iter(queues))
             batch = queues[id][:_MESSAGES_AT_ONCE]
-            failed += analyse(self._workspace, detector, batch, self._check)
+            failed += analyse(self._workspace, detector, batch, check)
             del queues[id][:_MESSAGES_AT_ONCE]
             if not queues[id]:
                 del queues[id]

@@ -1,6 +1,6 @@
 """Presidio beside our detector on one labelled file: accuracy, time and memory in one run.
 
-    python scripts/compare_presidio.py FILE --python OTHER_ENV/bin/python [--messages N]
+    python -m scripts.compare_presidio FILE --python OTHER_ENV/bin/python [--messages N]
 
 Presidio is no dependency. The other environment needs presidio-analyzer, en_core_web_lg and zh_core_web_sm; this file
 runs there too, as a worker. The two take turns, a conversation at a time, so that both meet the same load.

@@ -24,7 +24,7 @@ export function comparing(tab) {
         sides?.[0].headline && table([t("On {n} message|On {n} messages", { n: state.messages }), ...Object.values(figureNames())],
           sides.map(({ name, headline }) => [title(name), ...Object.keys(figureNames()).map((figure) => `${headline[figure].toFixed(1)}%`)]))),
       sides ? h("div.columns", sides.map((side) =>
-        card(t("{name} alone: {n} span|{name} alone: {n} spans", { name: title(side.name), n: side.count }),
+        card(t("{name}: {n} span that the other loses|{name}: {n} spans that the other loses", { name: title(side.name), n: side.count }),
           hint(t("The other leaves these in clear, wholly or in part.")), exampleList(side, (place) => showWhy(tab, place), draw))))
         : !running && empty(t("Choose two, and press Compare.")));
   }

@@ -6,9 +6,9 @@ import { emit, may, site } from "./state.js";
 import { t } from "./words.js";
 
 const verdicts = () => ({
-  found: t("It was not missed: the detector marks all of it as private."),
+  found: t("The detector marks all of it as private."),
   overlap: t("It was found, but another span won the overlap. It is hidden as part of that one."),
-  part: t("Only a part of it was found. The rest leaves in clear."),
+  part: t("Only a part of it was found. Without a label, the rest leaves in clear."),
   preference: t("It was taken for a preference (PL1), which is never hidden."),
   never: t("It is on the list of words to never hide."),
   stale: t("The detector in use finds it, but did not when this message was analysed. Analyse again, under Train."),
@@ -29,7 +29,8 @@ export async function showWhy(tab, place) {
     const answer = await fetchAnswer();
     const { winners, losers, near_misses: misses, tokens, threshold } = answer;
     const words = (each) => h("span.words", { dir: "auto" }, each.text);
-    const spanRow = (fate) => (span) => [words(span), badge(span.level, span.type), span.score.toFixed(2), [h("b", fate(span)), " ", t(span.reason)]];
+    const spanRow = (fate) => (span) =>
+      h("li", h("div.bar", h("b", fate(span)), words(span), badge(span.level, span.type)), hint(t(span.reason), " ", t("Score {score}.", { score: span.score.toFixed(2) })));
     const lost = (span) => (span.score < threshold ? t("Under the threshold of {threshold}.", { threshold }) : winners.length ? t("Lost the overlap.") : t("Not kept."));
     fill(body,
       passage(answer, [{ start: place.start, end: place.end, look: "found" }], (range) => ((place = { ...place, ...range }), draw())),
@@ -41,8 +42,9 @@ export async function showWhy(tab, place) {
       misses.length > 0 && h("section", h("h3", t("Rules that nearly fired")),
         table([t("Rule"), t("On"), t("The check that failed")], misses.map((miss) => [miss.rule, words(miss), t(miss.failed)]))),
       winners.length + losers.length > 0 && h("section", h("h3", t("Spans on these words")),
-        table([t("Words"), t("Read as"), t("Score"), t("Outcome")], [...winners.map(spanRow(() => t("Kept."))), ...losers.map(spanRow(lost))])),
+        h("ul.examples", winners.map(spanRow(() => t("Kept."))), losers.map(spanRow(lost)))),
       fixes(answer));
+    return answer.verdict;
   }
 
   function fixes({ value, length, label, winners, losers, tokens }) {
@@ -65,13 +67,12 @@ export async function showWhy(tab, place) {
       done(hide ? t("Hidden in {n} message, and in all that come.|Hidden in {n} messages, and in all that come.", { n })
         : t("Left in clear in {n} message, and in all that come.|Left in clear in {n} messages, and in all that come.", { n }));
     };
-    return h("section", h("h3", t("Fix it")), h("div.bar", field(t("As"), type), message > 0 && button(t("Label it"), labelIt, "primary"),
+    return h("section", h("h3", t("Fix it")), h("div.bar", field(t("Type"), type), message > 0 && button(t("Label it"), labelIt, "primary"),
       may("manage") && [button(t("Always hide"), pin(true)), button(t("Never hide"), pin(false), "danger")]),
       hint(t("A label corrects this message. Always and never hold for these words in every message, now and later.")));
   }
 
-  await draw();
-  const box = dialog(t("Why was this missed?"), body);
+  const box = dialog((await draw()) === "found" ? t("Why was this found?") : t("Why was this missed?"), body);
 }
 
 export function asking(tab) {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from inspector.conversation import Conversation, Span
-from inspector.detect import Detector, Scoring, pins, rules
+from inspector.detect import Detector, Scoring, rules
 from inspector.detect.default import TokenScore
 from inspector.detect.rules import NearMiss
 from inspector.taxonomy import Level
@@ -55,10 +55,10 @@ def explain(detector: Detector, conversation: Conversation, start: int, end: int
         return [any(span.start <= at < span.end for span in hiding) for at in letters]
 
     sure = [span for span in losers if span.score >= (threshold or 0)]
-    exact = any((span.start, span.end) == (start, end) for span in sure)
+    lost, kept = (any((span.start, span.end) == (start, end) for span in spans) for spans in (sure, winners))
     verdicts: dict[Verdict, object] = {
         "unread": final is None,
-        "overlap": all(hidden(final)) and exact and all(span.source != pins.SOURCE for span in winners),
+        "overlap": all(hidden(final)) and lost and not kept,
         "found": all(hidden(final)),
         "never": stored and any(first < end and start < last for first, last in stored.settled),
         "stale": all(hidden(fresh)),

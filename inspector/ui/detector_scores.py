@@ -14,6 +14,7 @@ from inspector.errors import InputError
 from inspector.evaluation import mistakes, runs
 from inspector.evaluation.mistakes import By, Case, Outcome
 from inspector.evaluation.scores import figures
+from inspector.taxonomy import Level
 from inspector.ui.figures import as_text, drawn
 from inspector.ui.panel import Call, Handler, Json
 from inspector.workspace import Workspace
@@ -106,6 +107,7 @@ def scores(call: Call, scope: Scope, by: By) -> Json:
         "samples": all(heading.sample for heading in call.store.conversations.headings(ids)),
         "remarks": remarks(call.desk.detector.get()) if call.desk.detector.ready else [],
         "headline": judged.headline,
+        "secrets": any(case.label and case.label.level is Level.PL4 for case in judged.cases),
         "outcomes": summary["outcomes"],
         "rows": summary["by"][by],
         "bars": _bars(summary["by"][by][:_PLOTTED]),

@@ -32,7 +32,7 @@ def test_a_miss_is_explained_fixed_and_counted(page):
 
     page.get_by_role("radio", name="Compare").check()
     press(page, "Compare")
-    expect(page.get_by_role("heading", name="The stored results alone: 1 span")).to_be_visible()
+    expect(page.get_by_role("heading", name="The stored results: 1 span that")).to_be_visible()
     page.get_by_role("radio", name="Train").check()
     press(page, "Start training")
     expect(page.locator("#detector-panel .notice.error")).to_contain_text("No message has reviewed labels")
