@@ -27,7 +27,7 @@ export function dumpCard(call) {
       !nodes.length ? (search.value ? t("No node holds that text.") : t("Nothing of its graph is left."))
         : nodes.length < total ? t("{n} of {total} nodes. Click one to see its neighbours, or search.", { n: nodes.length, total })
         : t("{n} node.|{n} nodes.", { n: total }),
-      t("A node's colour is the highest level labelled in its message."),
+      t("A node's colour is the highest level labelled in its message; 1 also stands for none."),
       inferred > 0 && t("Dashed links are inferred: the dump does not state them."),
       forgotten > 0 && t("{n} node is left out, as its message was forgotten.|{n} nodes are left out, as their messages were forgotten.", { n: forgotten }),
       unanalysed > 0 && t("{n} message is not analysed yet, and shows as PL1.|{n} messages are not analysed yet, and show as PL1.", { n: unanalysed }),

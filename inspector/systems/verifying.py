@@ -52,7 +52,7 @@ def checks(
     found.append(counted_check(f"No byte of {title}'s files holds a removed memory's text or id", left, "Pieces found"))
     if spellings := {each.encode() for value in _telling(values) for each in (value, value.lower())}:
         seen = bool(_found(spellings, _files(mirror.folder)))
-        why = "Those letters occur, as they do inside a longer word, in a field's name or by chance in a vector."
+        why = "Those letters occur, perhaps only inside a longer word, in a field's name or by chance in a vector."
         found.append(Check(f"No file of {title} holds a value's bytes", None if seen else True, why * seen))
 
     if foreign := sum(not each.sources for each in held):
