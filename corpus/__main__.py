@@ -10,17 +10,20 @@ from tqdm import tqdm
 from corpus.lines import CODES, read_lines
 from corpus.messages import messages
 from corpus.slots import ChineseSlots, Slots
+from corpus.swaps import Swaps
 from inspector.detect.tagger.examples import epoch, examples
 from inspector.detect.tagger.fitting import Stage, fit
-from inspector.detect.tagger.tags import Kind
+from inspector.detect.tagger.tags import OUTSIDE, Kind
 from inspector.detect.tagger.weights import SHIPPED, new_network, save_network
 from inspector.taxonomy import TYPES
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LAYERS = 6
-EPOCHS = 8
+EPOCHS = 6
 RATE = 3e-4
 SEED = 0
+CAUTION = 1.5
+"""Added to the log-odds that a token is not private, as private values are far denser here than in real chat."""
 
 
 def rebuild(out: Path, epochs: int) -> None:
@@ -28,12 +31,14 @@ def rebuild(out: Path, epochs: int) -> None:
     torch.manual_seed(SEED)
     network = new_network(BASE, LAYERS, [Kind(type, TYPES[type].level) for type in CODES.values()])
     sources = [(read_lines(slots.language), slots) for slots in (Slots(random), ChineseSlots(random))]
+    swaps = Swaps(BASE, random)
     batches = []
     for _ in range(epochs):
         filled = [message for lines, slots in sources for message in messages(lines, slots, random)]
-        batches += epoch(examples(network, filled), random)
+        batches += epoch(list(map(swaps, examples(network, filled))), random)
     with tqdm(total=len(batches), desc="Training", unit="batch") as bar:
         fit(network, Stage(batches, RATE), lambda _: bar.update())
+    network.head_tags.bias.data[OUTSIDE] += CAUTION
     save_network(network, out)
 
 

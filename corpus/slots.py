@@ -164,7 +164,8 @@ class Slots:
 
     def database(self) -> str:
         scheme, port = self.random.choice([("postgres", 5432), ("mysql", 3306), ("mongodb", 27017), ("redis", 6379)])
-        return f"{scheme}://{self.word().lower()}:{codes.draw(self.random, 'x' * 10)}@{self.host()}:{port}/{self.english.word()}"
+        login = f"{self.word().lower()}:{codes.draw(self.random, 'x' * 10)}"
+        return f"{scheme}://{login}@{self.host()}:{port}/{self.english.word()}"
 
 
 class ChineseSlots(Slots):

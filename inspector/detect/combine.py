@@ -1,2 +1,104 @@
-def combine(conversation, kept):
-    return kept
+"""Weighing the tagger's spans against the rules' and against the rest of the conversation."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from statistics import fmean
+
+from inspector.conversation import Conversation, Span
+from inspector.detect.merge import LONGEST_SPREAD
+from inspector.detect.rules.names import FULL_NAME, NAME_PART, OWN_NAME, is_title
+from inspector.taxonomy import Level
+from inspector.text import Lexicon
+
+TAGGER = "tagger"
+_OTHER_NAME = "Third-Party Identifiable Info"
+_NO_SPEAKER = "The tagger reads this as a name, and it is not that of the owner or a speaker."
+_SURE = 0.9
+_SUPPORT = 0.7
+"""The share of the threshold that a doubtful value must reach on average, over all the places where it stands."""
+
+Spans = Sequence[Sequence[Span]]
+
+
+def combine(conversation: Conversation, candidates: Spans, threshold: float) -> list[list[Span]]:
+    """The candidates to keep. They may still overlap."""
+    texts = [message.content for message in conversation.messages]
+    tagged = [[span for span in spans if span.source == TAGGER and span.score >= threshold] for spans in candidates]
+    ruled = [[span for span in spans if span.source != TAGGER and span.score >= threshold] for spans in candidates]
+    tagged = _agreed(texts, _supported(texts, tagged, candidates, threshold))
+    named = any(span.source == FULL_NAME for spans in ruled for span in spans)
+    return [
+        _contest(_names(text, ours, theirs, named), theirs)
+        for text, ours, theirs in zip(texts, tagged, ruled, strict=True)
+    ]
+
+
+def _supported(texts: Sequence[str], tagged: Spans, candidates: Spans, threshold: float) -> Spans:
+    """Drop the doubtful values that are mostly read as harmless: each would be hidden throughout the conversation."""
+    lexicon: Lexicon[str] = Lexicon()
+    for text, spans in zip(texts, tagged, strict=True):
+        for span in spans:
+            if span.score < _SURE and span.end - span.start <= LONGEST_SPREAD:
+                lexicon.add(span.text(text), span.text(text))
+    scores = defaultdict(list)
+    for text, spans in zip(texts, candidates, strict=True):
+        best = [0.0] * len(text)
+        for span in sorted(spans, key=lambda span: span.score):
+            if span.level > Level.PL1:
+                best[span.start : span.end] = [span.score] * (span.end - span.start)
+        for start, end, value in lexicon.find(text):
+            scores[value].append(min(best[start:end]))
+    weak = {value for value, each in scores.items() if fmean(each) < _SUPPORT * threshold}
+    return [
+        [span for span in spans if span.score >= _SURE or span.text(text) not in weak]
+        for text, spans in zip(texts, tagged, strict=True)
+    ]
+
+
+def _agreed(texts: Sequence[str], tagged: Spans) -> Spans:
+    """Give each value the type that it is most often read as."""
+    votes: defaultdict[str, Counter[tuple[str, Level, str]]] = defaultdict(Counter)
+    for text, spans in zip(texts, tagged, strict=True):
+        for span in spans:
+            votes[span.text(text)][span.type, span.level, span.reason] += round(100 * span.score)
+
+    def elected(span: Span, text: str) -> Span:
+        [((type, level, reason), _)] = votes[span.text(text)].most_common(1)
+        return replace(span, type=type, level=level, reason=reason)
+
+    return [[elected(span, text) for span in spans] for text, spans in zip(texts, tagged, strict=True)]
+
+
+def _names(text: str, tagged: Sequence[Span], ruled: Sequence[Span], named: bool) -> list[Span]:
+    """Leave the speakers' names to the rules, who know them. Once a speaker is `named`, other names are not theirs."""
+    speakers = [span for span in ruled if span.source in (FULL_NAME, NAME_PART)]
+
+    def is_speaker(span: Span) -> bool:
+        names = (name for name in speakers if _within(name, span))
+        return any(is_title(text[span.start : name.start], text[name.end : span.end]) for name in names)
+
+    return [
+        replace(span, type=_OTHER_NAME, reason=_NO_SPEAKER) if named and span.type == OWN_NAME else span
+        for span in tagged
+        if span.type not in (OWN_NAME, _OTHER_NAME) or not is_speaker(span)
+    ]
+
+
+def _contest(tagged: Sequence[Span], ruled: Sequence[Span]) -> list[Span]:
+    """A sure rule overrules the tagger, and the tagger an unsure rule, but only where it hides all the loser would."""
+    tagged = _uncovered(tagged, [span for span in ruled if span.score >= _SURE])
+    unsure = _uncovered([span for span in ruled if span.score < _SURE], tagged)
+    return [*tagged, *unsure, *(span for span in ruled if span.score >= _SURE)]
+
+
+def _uncovered(spans: Sequence[Span], winners: Sequence[Span]) -> list[Span]:
+    winners = sorted((span for span in winners if span.level > Level.PL1), key=lambda span: span.start)
+    starts, reach = [span.start for span in winners], [0, *accumulate((span.end for span in winners), max)]
+    return [span for span in spans if reach[bisect_right(starts, span.start)] < span.end]
+
+
+def _within(inner: Span, outer: Span) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end

@@ -55,10 +55,9 @@ class DefaultDetector:
     def decide(
         self, conversation: Conversation, candidates: Sequence[Sequence[Span]], threshold: float | None = None
     ) -> Findings:
-        """Keep the candidates that score at least `threshold`, settle their overlaps, and find their repeats."""
+        """Keep the candidates that score at least `threshold` and hold up, settle overlaps, and find the repeats."""
         lowest = self.threshold if threshold is None else threshold
-        kept = [[span for span in spans if span.score >= lowest] for spans in candidates]
-        return settle(conversation, combine(conversation, kept))
+        return settle(conversation, combine(conversation, candidates, lowest))
 
     def tokens(self, text: str) -> list[TokenScore]:
         """What the tagger makes of each token."""

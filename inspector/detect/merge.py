@@ -12,7 +12,7 @@ from inspector.text import Lexicon
 _CUT = "A span of a higher level covers the rest of it."
 _REPEAT = "The same value was found elsewhere in this conversation."
 # Looking a value up costs its length at every word that starts like it. Longer ones are found again by their shape.
-_LONGEST_SPREAD = 512
+LONGEST_SPREAD = 512
 
 
 def resolve(spans: Iterable[Span]) -> tuple[Span, ...]:
@@ -106,7 +106,7 @@ def _cut(span: Span, higher: Sequence[Span]) -> Iterator[Span]:
 
 def _spreads(span: Span) -> bool:
     """What a cut leaves, such as "sent to", is no value of its own."""
-    return span.level > Level.PL1 and span.end - span.start <= _LONGEST_SPREAD and not span.reason.endswith(_CUT)
+    return span.level > Level.PL1 and span.end - span.start <= LONGEST_SPREAD and not span.reason.endswith(_CUT)
 
 
 def _covered(span: Span, resolved: Sequence[Span]) -> bool:

@@ -8,9 +8,10 @@ from dataclasses import replace
 from inspector.conversation import Conversation, Span
 from inspector.detect.rules.rule import HAN
 from inspector.taxonomy import TYPES
-from inspector.text import Lexicon, fold
+from inspector.text import EVERYDAY, Lexicon, fold
 
-_TYPE = "Real Name"
+OWN_NAME = "Real Name"
+FULL_NAME, NAME_PART = "rule:speaker_name", "rule:speaker_name_part"
 _FEW = 100
 _TITLES = re.compile(
     r"""^ (?: (?: dr | mr | mrs | ms | mx | miss | prof | professor | doctor | sir | dame | rev | nurse ) [. ]+ )+
@@ -31,20 +32,9 @@ _GENERIC = re.compile(
     | [\W\d_]* | .""",
     re.VERBOSE | re.IGNORECASE,
 )
-# Alone, these are more often words than names, even with a capital.
-_EVERYDAY = frozenset(
-    "amber april art august autumn baker bell best bill bin bishop black bob brook brown can carol case chance chase "
-    "church cook cross daisy dawn day dean del della den der des don dos drew earl early east faith field fisher ford "
-    "fox frank gene glass gold good grace grant gray green grey guy hall hill holly hope house hunter iris ivy jack "
-    "jade joy july june king knight lane law lily little long love major man march mark mason max may miles moon "
-    "nick north olive page park pat pearl penny price ray reed rice rich river rob robin rose ruby sandy sky small "
-    "snow son song south spring star stone strong sue summer sun van violet von ward wells west white will winter "
-    "wolf wood young "
-    "高兴 文明 文化 成功 光明 国家 建设 和平 安全 健康 美丽 希望 明天 未来 平安 阳光 智慧 胜利 方便 学习".split()
-)
 _CHINESE_NAME = re.compile(f"(?:欧阳|司马|上官|诸葛|司徒|皇甫|慕容|令狐|[{HAN}])([{HAN}]{{2}})")
-_FULL = Span(0, 0, _TYPE, TYPES[_TYPE].level, 0.95, "rule:speaker_name", "It is the name of the owner or a speaker.")
-_PART = Span(0, 0, _TYPE, TYPES[_TYPE].level, 0.6, "rule:speaker_name_part", "It is a speaker's given or family name.")
+_FULL = Span(0, 0, OWN_NAME, TYPES[OWN_NAME].level, 0.95, FULL_NAME, "It is the name of the owner or a speaker.")
+_PART = Span(0, 0, OWN_NAME, TYPES[OWN_NAME].level, 0.6, NAME_PART, "It is a speaker's given or family name.")
 
 
 class Names:
@@ -66,6 +56,11 @@ class Names:
             yield replace(span, start=start, end=end)
 
 
+def is_title(before: str, after: str) -> bool:
+    """Whether the text on either side of a name holds only titles, such as "Dr." and "先生"."""
+    return _TITLES.sub("", f"{before}xx{after}").strip(" .,") == "xx"
+
+
 def _spellings(people: Iterable[str]) -> dict[str, Span]:
     spellings: dict[str, Span] = {}
     for person in people:
@@ -76,7 +71,7 @@ def _spellings(people: Iterable[str]) -> dict[str, Span]:
         for part in _short_forms(parts):
             spellings.setdefault(part, _PART)
         for form in _full_forms(name, parts):
-            spellings[form] = _PART if form.lower() in _EVERYDAY else _FULL
+            spellings[form] = _PART if form.lower() in EVERYDAY else _FULL
     return spellings
 
 
@@ -94,7 +89,7 @@ def _short_forms(parts: list[str]) -> Iterator[str]:
         parts = [given[1]] if given else []
     for part in parts:
         long_enough = len(part) >= (3 if part.isascii() else 2) and not part.endswith(".")
-        if long_enough and part.lower() not in _EVERYDAY and not _GENERIC.fullmatch(part):
+        if long_enough and part.lower() not in EVERYDAY and not _GENERIC.fullmatch(part):
             yield part
             yield _without_accents(part)
 

@@ -9,7 +9,7 @@ from inspector.detect.tagger.network import Network, batches
 from inspector.detect.tagger.tags import encode
 from inspector.detect.tagger.tokens import Tokens, tokenise, windows
 
-_BATCH_TOKENS = 768
+_BATCH_TOKENS = 1024
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,6 @@ def examples(network: Network, messages: Iterable[Message]) -> list[Example]:
 def epoch(pool: Sequence[Example], random: Random) -> list[Batch]:
     """Every example once, in shuffled batches of like length."""
     pool = random.sample(pool, len(pool))
-    groups = list(batches([len(example.tokens) for example in pool], _BATCH_TOKENS))
+    groups = list(batches([len(example.tokens) for example in pool], _BATCH_TOKENS, 2))
     random.shuffle(groups)
     return [[pool[index] for index in group] for group in groups]

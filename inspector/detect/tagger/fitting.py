@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from math import inf
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inspector.detect.tagger.cpu import has_bfloat16
+from inspector.detect.tagger.cpu import cores, has_bfloat16
 from inspector.detect.tagger.examples import Batch
 from inspector.detect.tagger.network import Logits, Network, best_device
 from inspector.detect.tagger.tags import NO_KIND
@@ -18,7 +19,7 @@ Loss = Callable[[Logits, Batch], Tensor]
 
 _WARM_UP = 0.06
 _HEAD_RATE = 8
-_KIND_WEIGHT = 0.7
+_KIND_WEIGHT = 1.0
 
 
 def supervised_loss(logits: Logits, batch: Batch) -> Tensor:
@@ -45,7 +46,15 @@ def fit(network: Network, stage: Stage, progress: Callable[[float], object]) -> 
     heads = [weight for name, weight in network.named_parameters() if name.startswith("head_")]
     body = [weight for name, weight in network.named_parameters() if not name.startswith("head_")]
     optimiser = torch.optim.AdamW([{"params": body}, {"params": heads}], betas=(0.9, 0.98), fused=True)
-    halved = best_device().type == "cpu" and has_bfloat16()
+    weights = list(network.parameters())
+
+    def update(gradients: Sequence[Sequence[Tensor]]) -> None:
+        for weight, *parts in zip(weights, *gradients, strict=True):
+            weight.grad = reduce(Tensor.add_, parts)
+        nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
+        optimiser.step()
+        optimiser.zero_grad()
+
     began = time.monotonic()
     for step, batch in enumerate(stage.batches):
         done = max((step + 0.5) / len(stage.batches), (time.monotonic() - began) / (60 * stage.minutes))
@@ -54,13 +63,23 @@ def fit(network: Network, stage: Stage, progress: Callable[[float], object]) -> 
         progress(done)
         rate = stage.rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         optimiser.param_groups[0]["lr"], optimiser.param_groups[1]["lr"] = rate, rate * _HEAD_RATE
-        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
-            tags, kinds = network([example.tokens for example in batch])
-        torch.autograd.backward(stage.loss(Logits(tags.float(), kinds.float()), batch))
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
+        # On one thread: threads that share such short work mostly wait, and on a busy machine for very long.
+        cores().submit(update, _gradients(network, batch, stage.loss)).result()
     network.eval()
+
+
+def _gradients(network: Network, batch: Batch, loss: Loss) -> list[tuple[Tensor, ...]]:
+    """Gradients that add up to the batch's. On a processor each core takes a part, so that none waits for another."""
+    on_cpu = network.positions.device.type == "cpu"
+    count = min(torch.get_num_threads(), len(batch)) if on_cpu else 1
+
+    def of(part: Batch) -> tuple[Tensor, ...]:
+        with torch.autocast("cpu", torch.bfloat16, enabled=on_cpu and has_bfloat16()):
+            tags, kinds = network([example.tokens for example in part])
+        share = loss(Logits(tags.float(), kinds.float()), part) * len(part) / len(batch)
+        return torch.autograd.grad(share, list(network.parameters()))
+
+    return list(cores().map(of, [batch[first::count] for first in range(count)]))
 
 
 def _cross_entropy(logits: Tensor, rows: Iterable[list[int]]) -> Tensor:

@@ -10,14 +10,15 @@ import torch
 from numpy.typing import NDArray
 
 from inspector.conversation import Span
+from inspector.detect.combine import TAGGER
 from inspector.detect.tagger.cpu import cores, quantise
 from inspector.detect.tagger.network import batches, best_device
 from inspector.detect.tagger.tags import OUTSIDE, TAGS, Kind, decode, ranges
 from inspector.detect.tagger.tokens import Tokens, tokenise, windows
 from inspector.detect.tagger.weights import SHIPPED, load_network
 
-SOURCE = "tagger"
 _DOUBT = 0.4
+_PAIRS = "()", "（）", "《》", "“”"
 _GPU_BATCH_TOKENS = 16384
 
 
@@ -25,6 +26,7 @@ _GPU_BATCH_TOKENS = 16384
 class Reading:
     """For each token of a message, the probabilities of the boundary tags and of the kinds in `names`."""
 
+    text: str
     tokens: Tokens
     tags: NDArray[np.float32]
     kinds: NDArray[np.float32]
@@ -48,8 +50,8 @@ class Reading:
                     taken[first:last] = True
                     kind = self.names[int((private[first:last] @ self.kinds[first:last]).argmax())]
                     reason = f"The tagger reads this as {kind.type}, from its words and those around it."
-                    start, end = self.tokens.starts[first], self.tokens.ends[last - 1]
-                    found.append(Span(start, end, kind.type, kind.level, round(score, 4), SOURCE, reason))
+                    start, end = _closed(self.text, self.tokens.starts[first], self.tokens.ends[last - 1])
+                    found.append(Span(start, end, kind.type, kind.level, round(score, 4), TAGGER, reason))
         return found
 
 
@@ -73,8 +75,8 @@ class Tagger:
     def read(self, texts: Sequence[str]) -> list[Reading]:
         kinds = self._network.kinds
         readings = [
-            Reading(tokens, _table(len(tokens), TAGS), _table(len(tokens), len(kinds)), kinds)
-            for tokens in (tokenise(self._network.vocabulary.base, text) for text in texts)
+            Reading(text, tokens, _table(len(tokens), TAGS), _table(len(tokens), len(kinds)), kinds)
+            for text, tokens in ((text, tokenise(self._network.vocabulary.base, text)) for text in texts)
         ]
         parts = [_Part(reading, *window) for reading in readings for window in windows(len(reading.tokens))]
         # An eight-bit batch shares one scale. Read alone, a window is tagged the same whatever is read beside it.
@@ -91,6 +93,17 @@ class Tagger:
         for row, (reading, read, kept) in enumerate(batch):
             inner = slice(kept.start - read.start, kept.stop - read.start)
             reading.tags[kept], reading.kinds[kept] = tags[row, inner], kinds[row, inner]
+
+
+def _closed(text: str, start: int, end: int) -> tuple[int, int]:
+    """Take in the bracket or quotation mark that pairs with one inside the span, if it stands right at its edge."""
+    for left, right in _PAIRS:
+        unclosed = text.count(left, start, end) - text.count(right, start, end)
+        if unclosed > 0 and text.startswith(right, end):
+            end += 1
+        elif unclosed < 0 and text.endswith(left, 0, start):
+            start -= 1
+    return start, end
 
 
 def _table(rows: int, columns: int) -> NDArray[np.float32]:

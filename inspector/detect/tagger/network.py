@@ -14,6 +14,7 @@ from inspector.detect.tagger.tokens import FEATURES, WINDOW, Tokens
 _OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
 _HEAD_WIDTH = 256
 _ATTENTION_WIDTH = 32
+_LENGTH_STEP = 16
 _DROPOUT = 0.1
 _HIDDEN_TOKENS = 0.04
 
@@ -60,8 +61,8 @@ class Layer(nn.Module):
             seen = functional.scaled_dot_product_attention(query, key, value, mask)
         seen = seen.transpose(1, 2).flatten(2)
         states = self.mix_norm(states + self.dropout(self.mix(seen)))
-        states = self.narrow_norm(states + self.dropout(self.narrow(functional.gelu(self.widen(states)))))
-        return states
+        result: Tensor = self.narrow_norm(states + self.dropout(self.narrow(functional.gelu(self.widen(states)))))
+        return result
 
 
 class Network(nn.Module):
@@ -81,7 +82,10 @@ class Network(nn.Module):
         self.dropout = _SharedDropout()
 
     def forward(self, batch: Sequence[Tokens]) -> Logits:
-        ids = torch.full((len(batch), max(map(len, batch)) + 2), _PAD)
+        longest = max(map(len, batch))
+        # Sixteen-bit kernels are compiled and cached for each shape, so training keeps to a few.
+        spare = -(longest + 2) % _LENGTH_STEP if torch.is_grad_enabled() else 0
+        ids = torch.full((len(batch), longest + 2 + spare), _PAD)
         features = torch.zeros((*ids.shape, 3), dtype=torch.int64)
         for row, tokens in enumerate(batch):
             words = torch.from_numpy(tokens.ids)
@@ -100,7 +104,7 @@ class Network(nn.Module):
         states = self.dropout(states)
         local = self.head_neighbours(torch.cat([states[:, :-2], states[:, 1:-1], states[:, 2:]], -1))
         local = functional.gelu(local + present[:, 1:-1] @ self.head_features)
-        return Logits(self.head_tags(local), self.head_kinds(states[:, 1:-1]))
+        return Logits(self.head_tags(local)[:, :longest], self.head_kinds(states[:, 1:-1])[:, :longest])
 
     def add_kinds(self, kinds: Sequence[Kind]) -> None:
         """Give the head a row for each kind that it does not know."""
@@ -116,11 +120,11 @@ def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
-def batches(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
-    """Indexes in groups of like length, each of at most `size` tokens once padded, or else of one window."""
+def batches(lengths: Sequence[int], size: int, multiple: int = 1) -> Iterator[list[int]]:
+    """Indexes in groups of like length, each a `multiple` of windows that hold about `size` tokens once padded."""
     group: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if group and (len(group) + 1) * lengths[index] > size:
+        if group and len(group) % multiple == 0 and (len(group) + multiple) * lengths[index] > size:
             yield group
             group = []
         group.append(index)

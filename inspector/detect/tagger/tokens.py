@@ -72,7 +72,7 @@ def tokenise(base: str, content: str) -> Tokens:
     for value in _VALUE.finditer(text):
         around[value.start() : value.end()] = bytes([_shape(value[0])]) * len(value[0])
 
-    tokenizer = _tokenizer(base)
+    tokenizer = load_tokenizer(base)
     space = tokenizer.token_to_id("▁")
     encoding = tokenizer.encode(text, add_special_tokens=False)
     ids, features, starts, ends, glued = [], [], [], [], []
@@ -102,11 +102,11 @@ def windows(length: int) -> list[tuple[slice, slice]]:
 
 def _shape(text: str) -> int:
     match = _SHAPE.fullmatch(text)
-    return (match and match.lastindex or len(_SHAPES)) - 1
+    return ((match and match.lastindex) or len(_SHAPES)) - 1
 
 
 @cache
-def _tokenizer(base: str) -> Tokenizer:
+def load_tokenizer(base: str) -> Tokenizer:
     path = base_file(base, "tokenizer.json")
     try:
         tokenizer = Tokenizer.from_file(str(path))

@@ -1,0 +1,52 @@
+from inspector.conversation import Conversation, Message, Span
+from inspector.detect import rules
+from inspector.detect.combine import TAGGER, combine
+from inspector.detect.merge import settle
+from inspector.taxonomy import TYPES
+
+OTHER = "Third-Party Identifiable Info"
+
+
+def decided(*messages, owner="me"):
+    """Each message is a text followed by the tagger's (value, type, score) in it."""
+    conversation = Conversation(tuple(Message("user", text) for text, *_ in messages), owner)
+    candidates = rules.candidates(conversation)
+    for (text, *tagged), spans in zip(messages, candidates, strict=True):
+        for value, type, score in tagged:
+            start = text.index(value)
+            spans.append(Span(start, start + len(value), type, TYPES[type].level, score, TAGGER))
+    found = settle(conversation, combine(conversation, candidates, 0.5))
+    return [{span.text(text): span.type for span in spans} for (text, *_), spans in zip(messages, found, strict=True)]
+
+
+def test_a_doubtful_value_that_is_mostly_read_as_harmless_is_dropped():
+    elsewhere = [("The rower is loud.",), ("Oil the rower.",)]
+    assert decided(("My rower broke.", ("rower", "Medical Health", 0.6)), *elsewhere) == [{}] * 3
+    assert decided(("My rower broke.", ("rower", "Medical Health", 0.6))) == [{"rower": "Medical Health"}]
+    assert decided(("Try rower.", ("rower", "Password", 0.95)), *elsewhere) == [{"rower": "Password"}] * 3
+
+
+def test_a_value_takes_the_type_it_is_most_often_read_as():
+    readings = [("Ask Ivo.", ("Ivo", type, 0.9)) for type in (OTHER, "Medical Health", OTHER)]
+    assert decided(*readings) == [{"Ivo": OTHER}] * 3
+
+
+def test_only_the_owner_has_a_real_name():
+    message = "Dr. Ada Quill met Bo Reyes.", ("Dr. Ada Quill", OTHER, 0.9), ("Bo Reyes", "Real Name", 0.9)
+    assert decided(message, owner="Ada Quill") == [{"Ada Quill": "Real Name", "Bo Reyes": OTHER}]
+    assert decided(message)[0]["Bo Reyes"] == "Real Name"
+
+
+def test_a_relative_who_shares_the_family_name_is_somebody_else():
+    assert decided(("Call Ivo Quill.", ("Ivo Quill", OTHER, 0.9)), owner="Ada Quill") == [{"Ivo Quill": OTHER}]
+
+
+def test_a_sure_rule_overrules_the_tagger():
+    assert decided(("Mail ada@example.com", ("ada@example.com", "Password", 0.99))) == [{"ada@example.com": "Email"}]
+
+
+def test_the_tagger_overrules_an_unsure_rule_only_if_it_hides_as_much():
+    text = "The ticket is KD-20417."
+    assert decided((text,)) == [{"KD-20417": "Project/Task ID"}]
+    assert decided((text, ("KD-20417", "Transaction Record", 0.8))) == [{"KD-20417": "Transaction Record"}]
+    assert decided((text, ("20417", "Transaction Record", 0.8))) == [{"KD-20417": "Project/Task ID"}]
