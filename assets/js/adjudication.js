@@ -3,7 +3,7 @@ import { button, checkbox, empty, fill, h, hint, toast } from "./dom.js";
 import { slice } from "./boundaries.js";
 import { authorOf } from "./editor-dialogs.js";
 import { badge, marked } from "./marks.js";
-import { emit, open } from "./state.js";
+import { emit, on, open } from "./state.js";
 import { t } from "./words.js";
 
 export function adjudication(call) {
@@ -91,7 +91,7 @@ export function adjudication(call) {
     const name = [authorOf(side), !side.reviewed && h("span.hint", " ", t("(not marked reviewed)"))];
     return h("section.card.version",
       h("div.bar", conflict ? button([index < 9 && h("kbd", String(index + 1)), name], () => inTurn(() => choose(index))) : h("b", name),
-        here?.map((span) => h("span", badge(span.level, span.type), " ", h("b.words", { dir: "auto" }, slice(text, span)))), here?.length === 0 && hint(t("No label here"))),
+        here?.map((span) => h("span", badge(span.level, t(span.type)), " ", h("b.words", { dir: "auto" }, slice(text, span)))), here?.length === 0 && hint(t("No label here"))),
       h("div.words.clamped", { dir: "auto" }, marked(text, [...shared.map((span) => ({ ...span, look: "agreed" })), ...spans])));
   }
 
@@ -127,5 +127,9 @@ export function adjudication(call) {
     ];
   }
 
-  return { element, restrict, press, draw: () => saving || inTurn(load) };
+  on("forgotten", () => restrict(filter));
+
+  // While a message is shown the list stays as it is, so that Back and Next keep their meaning.
+  const draw = () => saving || inTurn(() => (dispute || restrict(filter)) && load());
+  return { element, restrict, press, draw };
 }

@@ -46,7 +46,7 @@ export function reviewQueue(call) {
         : empty(only ? t("No message waits for that reason.") : t("Nothing waits for you. Load more conversations, or look at the agreement.")));
     fill(team, found.team.length ? table([t("Annotator"), t("Done")], found.team.map((each) => [each.name, progress(each)])) : hint(t("Nobody has reviewed a message yet.")));
     if (stored !== (stored = JSON.stringify(split))) [names.value, overlap.value] = [split.names.join(", "), split.names.length ? split.overlap : 20];
-    if (!element.firstChild) fill(element, list, side);
+    if (list.parentNode !== element) fill(element, list, side);
     clearTimeout(timer);
     if (!ranking) return;
     emit("poll");

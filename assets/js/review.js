@@ -27,7 +27,7 @@ export default function review({ root, call, shown, keepDrawn, onErrand }) {
 
   function draw() {
     if (view.blind && part !== "queue") return fill(body, empty(t("This view shows other people's labels. Switch off Blind to see it.")));
-    if (!parts[part].element.isConnected) fill(body, fill(parts[part].element));
+    if (!parts[part].element.isConnected) fill(body, fill(parts[part].element, empty(t("Reading the labels…"))));
     return parts[part].draw();
   }
 

@@ -116,7 +116,7 @@ def queue(call: Call, only: Only = "", again: bool = False) -> Json:
     ids = _ids(call)
     _refresh(call, ids, again)
     mine = _Queue(call, ids)
-    counts = Counter(why for id in mine.left for why in {reason.why for reason in mine.reasons.get(id, ())})
+    counts = Counter[str](why for id in mine.left for why in {reason.why for reason in mine.reasons.get(id, ())})
     team = [
         {"name": name, "done": len(share & (mine.reviewed[name] | mine.adjudicated)), "total": len(share)}
         for name, share in mine.shares.items()
