@@ -76,6 +76,8 @@ def pin(workspace: Workspace, order: Pin) -> int:
         pins, alone = Pins(read_pins(workspace.store.db)), Pins([order])
         holding = [m for m in stored.messages(stored.holding(order.text)) if alone.find(m.content)]
         homes = stored.homes(message.id for message in holding)
+        if order.message_id and order.message_id not in homes:
+            raise InputError("The list matches whole words, and that is part of one; select the whole word.")
         changes = defaultdict(list)
         for message in holding:
             if (found := message.version("detector")) and (ordered := pins.over(message.content, found)) != found:

@@ -1,5 +1,5 @@
 // What the Detector tab's sections share: the names of figures and outcomes, and examples in their context.
-import { selectedIn } from "./boundaries.js";
+import { selectedIn, snapped } from "./boundaries.js";
 import { button, empty, h, hint } from "./dom.js";
 import { badge, marked } from "./marks.js";
 import { open, site } from "./state.js";
@@ -30,7 +30,8 @@ export function passage({ text, offset, more }, spans, selected) {
   const shifted = spans.map((span) => ({ ...span, start: span.start - offset, end: span.end - offset }));
   const words = h("span.words", { dir: "auto" }, marked(text, shifted));
   function onmouseup() {
-    const range = selectedIn(words);
+    const chosen = selectedIn(words);
+    const range = chosen && snapped(text, chosen.start, chosen.end);
     if (range?.start < range?.end) selected({ start: range.start + offset, end: range.end + offset });
   }
   return h("p.passage", { onmouseup }, offset > 0 && "…", words, more && "…");

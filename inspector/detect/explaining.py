@@ -36,7 +36,7 @@ def explain(detector: Detector, conversation: Conversation, start: int, end: int
     content, stored = message.content, message.version("detector")
     candidates: list[Span] = []
     tokens: list[TokenScore] = []
-    near_misses = [] if detector.name == "llm" else rules.near_misses(content, start, end)
+    near_misses = [] if detector.name == "llm" else _near_misses(content, start, end)
     threshold, fresh = None, None
     if isinstance(detector, Scoring):
         weighed = detector.candidates(conversation, floor=_FLOOR)
@@ -70,6 +70,15 @@ def explain(detector: Detector, conversation: Conversation, start: int, end: int
     }
     verdict = next(name for name, holds in verdicts.items() if holds)
     return Explanation(verdict, winners, losers, near_misses, tokens, threshold)
+
+
+def _near_misses(content: str, start: int, end: int) -> list[NearMiss]:
+    """The rule for the look of a password tries every long word. On one without a digit, it came nowhere near."""
+    return [
+        miss
+        for miss in rules.near_misses(content, start, end)
+        if miss.rule != "password_look" or any(map(str.isdigit, content[miss.start : miss.end]))
+    ]
 
 
 def _around(tokens: list[TokenScore], start: int, end: int) -> list[TokenScore]:

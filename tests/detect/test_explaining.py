@@ -17,7 +17,7 @@ def asked(text, words, detector="rules", versions=()):
         ("Mail ana@corp.io or shout", "ana@corp.io or shout", "part"),
         ("It is 4111 1111 1111 1112", "4111 1111 1111 1112", "rule"),
         ("Use postgres://ana:pw81x@10.2.3.4:5432/db", "10.2.3.4", "overlap"),
-        ("My knee hurts", "knee", "unseen"),
+        ("It is endometriosis again", "endometriosis", "unseen"),
     ],
 )
 def test_the_verdict_names_the_cause(text, words, verdict):

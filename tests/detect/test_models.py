@@ -10,6 +10,7 @@ from inspector.detect import load_detector, models
 from inspector.errors import InputError
 from inspector.importing import store_samples
 from inspector.labels.editing import Annotator, Edit, apply
+from inspector.labels.releases import release_conversations
 from inspector.memory.forgetting import forget
 from inspector.memory.plan import plan_forgetting
 from inspector.memory.targets import Request
@@ -86,3 +87,15 @@ def test_train_says_what_it_lacks(cli, tmp_path):
         done = cli("train", "--out", tmp_path / "model", *arguments)
         assert (done.code, said in done.err) == (2, True)
     assert not (tmp_path / "model").exists()
+
+
+def test_a_release_teaches_without_its_test_split(workspace, cli):
+    for number in range(6):
+        keep(workspace, f"My code is {{PIN|44{number}1}}", owner=f"Owner {number}")
+    workspace.close()
+    assert cli("release", "make", "v1", "--workspace", workspace.folder).code == 0
+    with common.opened(workspace.folder) as opened:
+        tests = {each.owner for each in release_conversations(opened, "v1", ("test",))}
+        taught = {each.owner for each in models.lessons(opened, "v1")}
+    assert tests
+    assert (len(tests | taught), tests & taught) == (6, set())

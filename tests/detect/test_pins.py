@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from making import cloud, keep
 
@@ -60,7 +62,9 @@ def test_never_hide_leaves_a_longer_span_hidden_and_a_shield_obeys_the_lists(wor
 
 
 def test_a_forgotten_value_leaves_the_list_and_cannot_come_back(workspace):
-    keep(workspace, "We call it Blue Heron")
+    [message] = keep(workspace, "We call it Blue Heron").messages
+    with pytest.raises(InputError, match="whole word"):
+        pin(workspace, replace(ALWAYS, text="Blue Her", message_id=message.id))
     pin(workspace, ALWAYS)
     request = Request(values=("Blue Heron",))
     forget(workspace, request, plan_forgetting(workspace, request).digest)
