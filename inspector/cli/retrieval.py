@@ -2,10 +2,9 @@
 
 import json
 import os
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
-from random import Random
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +12,7 @@ import typer
 
 from inspector.cli import common
 from inspector.errors import InputError
+from inspector.text import counted
 
 if TYPE_CHECKING:
     from inspector.evaluation.masking import Row
@@ -56,7 +56,7 @@ def locomo(
         each = [list(recalls(sample.case.questions, own[name])) for sample, own in zip(samples, found, strict=True)]
         rows.append([name, *(f"{100 * fmean(part):.1f}" if part else "-" for part in ([*chain(*each)], *each))])
     common.print_table(["backend", "recall_at_10", *(f"#{number + 1}" for number in range(len(samples)))], rows)
-    print(f"\nOver {scored:,} questions; #1 and on are the file's conversations. The default backend is fusion.")
+    print(f"\nOver {counted(scored, 'question')}. #1 and on are the conversations; fusion is the default.")
 
 
 @bench.command()
@@ -76,6 +76,7 @@ def masking(
     from inspector.endpoint import Endpoint
     from inspector.evaluation.answers import asking
     from inspector.evaluation.masking import experiment
+    from inspector.evaluation.questions import drawn_from
 
     ask = None
     if endpoint or os.environ.get("INSPECTOR_ENDPOINT"):
@@ -87,7 +88,7 @@ def masking(
     find, results = load_detector(detector), {}
     for name, cases in sets.items():
         with common.progress(100, name, "%") as bar:
-            drawn = _drawn(cases, most, answers=bool(ask)) if most else cases
+            drawn = drawn_from(cases, most, answers=bool(ask)) if most else cases
             results[name] = experiment(
                 drawn, find, _encoder(detector), ask, lambda share, _: bar.update(int(100 * share) - bar.n)
             )
@@ -128,13 +129,6 @@ def _from_workspace(folder: Path | None) -> "dict[str, list[Case]]":
         stored = workspace.store.conversations
         own = [stored.read(heading.id) for heading in stored.headings() if not heading.sample]
     return {"the workspace": cases(own)} if own else {"the samples": cases(sample_conversations())}
-
-
-def _drawn(cases: "list[Case]", most: int, *, answers: bool) -> "list[Case]":
-    """The same draw every time, among the questions that can be scored."""
-    every = [question for case in cases for question in case.questions if question.measures(answers)]
-    kept = set(map(id, Random(0).sample(every, min(most, len(every)))))
-    return [replace(case, questions=[each for each in case.questions if id(each) in kept]) for case in cases]
 
 
 def _record(row: "Row") -> dict[str, object]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from statistics import fmean, stdev
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from scipy.stats import t as student
 
 from inspector.conversation import DEFAULT_OWNER, Conversation, Message, Span
-from inspector.detect import Detector
+from inspector.detect import Advance, Detector
 from inspector.errors import ModelError
 from inspector.evaluation.answers import Ask, correct, held, prompt_for
 from inspector.evaluation.questions import Case, Measure, Question, passages
@@ -51,9 +51,13 @@ class Row:
 class _Labelled:
     """A case's texts with their spans from one source. A known value is hidden wherever it stands."""
 
-    def __init__(self, case: Case, detector: Detector | None) -> None:
+    def __init__(self, case: Case, detector: Detector | None, advance: Advance) -> None:
         def labelled(conversation: Conversation) -> list[tuple[str, Sequence[Span]]]:
-            found = detector(conversation) if detector else [message.labels or () for message in conversation.messages]
+            found = (
+                detector(conversation, advance)
+                if detector
+                else [message.labels or () for message in conversation.messages]
+            )
             if None in found:
                 raise ModelError("The detector could not analyse every message; run the experiment again.")
             return [(message.content, spans or ()) for message, spans in zip(conversation.messages, found, strict=True)]
@@ -93,8 +97,8 @@ def experiment(
     for done, (case, condition) in enumerate(product(cases, conditions)):
         share, vault, cloud = done / len(cases) / len(conditions), Vault(), {}
         if condition is None:
-            report(share, "Detecting")
-            labelled = {spans: _Labelled(case, finder) for spans, finder in sources.items()}
+            advance = partial(_detecting, report, share)
+            labelled = {spans: _Labelled(case, finder, advance) for spans, finder in sources.items()}
         else:
             cloud = labelled[condition.spans].masked(Policy(condition.level), condition.mode, vault)
         report(share, "Asking")
@@ -102,6 +106,10 @@ def experiment(
             report(share, "Asking")
             scores[measure, question.generated][condition].append(100 * score)
     return [_row(*key, each, scores[key][each], scores[key][None]) for key in sorted(scores) for each in conditions]
+
+
+def _detecting(report: Report, share: float, _: int) -> None:
+    report(share, "Detecting")
 
 
 def _is_gold(message: Message) -> bool:

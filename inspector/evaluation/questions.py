@@ -67,6 +67,13 @@ def cases(conversations: Iterable[Conversation]) -> list[Case]:
     return [Case(own, [*(asked for each in own for asked in _given(each)), *generated(own)]) for own in owners.values()]
 
 
+def drawn_from(cases: list[Case], most: int, *, answers: bool) -> list[Case]:
+    """The same draw every time, among the questions that can be scored."""
+    every = [question for case in cases for question in case.questions if question.measures(answers)]
+    kept = set(map(id, Random(0).sample(every, min(most, len(every)))))
+    return [replace(case, questions=[each for each in case.questions if id(each) in kept]) for case in cases]
+
+
 def _given(conversation: Conversation) -> Iterator[Question]:
     rows = conversation.extra.get("questions")
     for row in rows if isinstance(rows, list) else ():

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from math import log1p
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,9 @@ from inspector.retrieval.terms import terms
 Scores = NDArray[np.float32]
 
 _K1, _B = 1.2, 0.5
-_DENSE = 1.5  # Points for a standard deviation of similarity, on the scale of BM25.
+_RARE_WORD = 6.0  # Points for a word that one passage holds, however many passages there are.
+_DENSE = 1.5  # Points for a standard deviation of similarity.
+_LEAST_SPREAD = 0.04  # Among a few passages, a smaller one would blow chance differences up.
 _NEIGHBOURS = {-2: 0.2, -1: 0.3, 1: 0.2, 2: 0.15}  # The share that a turn gets of the score so many turns away.
 _ANSWER = 0.3  # More of the turn before, if that asks something.
 _SITTING = 0.5  # And of the best turn of its sitting.
@@ -33,9 +36,9 @@ class Ranking:
         self, passages: Sequence[Passage], counts: csr_array, columns: Mapping[str, int], vectors: Vectors
     ) -> None:
         self._passages, self._columns, self._vectors = passages, columns, vectors
-        self._counts = counts
         self._postings = counts.tocsc()
-        holding = np.diff(self._postings.indptr)
+        holding = np.append(np.diff(self._postings.indptr), 0)
+        # The last entry serves every term that has no column.
         self._rarity = np.log1p((len(passages) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
         lengths = counts.sum(1)
         self._damping = (_K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))).astype(np.float32)
@@ -78,18 +81,16 @@ class Ranking:
         total = 0.0
         for term in sorted(asked):
             total += (rarity := self._rarity_of(term))
-            if (column := self._columns.get(term, len(self._rarity))) < len(self._rarity):
+            if (column := self._columns.get(term)) is not None:
                 part = slice(*self._postings.indptr[column : column + 2])
                 rows, counts = self._postings.indices[part], self._postings.data[part]
                 scores[rows] += rarity * counts * (_K1 + 1) / (counts + self._damping[rows])
                 held[rows] += rarity
-        return scores, held / (total or 1)
+        unit = _RARE_WORD / log1p((len(self._passages) - 0.5) / 1.5)
+        return scores * unit, held / (total or 1)
 
     def _rarity_of(self, term: str) -> float:
-        column = self._columns.get(term, len(self._rarity))
-        return float(
-            self._rarity[column] if column < len(self._rarity) else np.float32(np.log1p(2 * len(self._passages) + 1))
-        )
+        return float(self._rarity[self._columns.get(term, -1)])
 
     def _in_context(self, own: Scores) -> Scores:
         scores = own + _SITTING * np.maximum.reduceat(own, self._starts)[self._sitting]
@@ -119,7 +120,7 @@ def _standard(similarity: Scores) -> Scores:
     known = similarity[similarity != 0]
     if len(known) < 2:
         return similarity
-    return ((similarity - known.mean()) / (known.std() + 1e-6)).clip(0)
+    return ((similarity - known.mean()) / max(known.std(), _LEAST_SPREAD)).clip(0)
 
 
 def _best(scores: Scores, most: int) -> list[int]:

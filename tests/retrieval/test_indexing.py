@@ -1,5 +1,4 @@
 import threading
-import zlib
 
 import numpy as np
 import pytest
@@ -19,16 +18,10 @@ from inspector.taxonomy import Level
 
 
 @pytest.fixture
-def embedded(monkeypatch):
+def embedded(monkeypatch, embed):
     """Every text that the stand-in for the encoder is given."""
     seen = []
-
-    def embed(texts):
-        seen.extend(texts)
-        rows = [np.random.default_rng(zlib.crc32(text.encode())).normal(size=WIDTH) for text in texts]
-        return np.array([row / np.linalg.norm(row) for row in rows], np.float32).reshape(-1, WIDTH)
-
-    monkeypatch.setattr(indexing, "load_encoder", lambda: embed)
+    monkeypatch.setattr(indexing, "load_encoder", lambda: lambda texts: seen.extend(texts) or embed(texts))
     return seen
 
 

@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inspector.memory.retrieval import Backend, Index, Passage, load_encoder
+from inspector.retrieval.periods import Period, periods
+from inspector.retrieval.terms import terms
+
+
+def apart(*texts):
+    """Passages that are nobody's neighbours."""
+    return [Passage(id, text, conversation=id) for id, text in enumerate(texts)]
+
+
+def ids(index, question, *options):
+    return [hit.passage.id for hit in index.search(question, *options)]
+
+
+def test_terms():
+    assert terms("She BOUGHT Zoë's ｂｉｋｅｓ") == ["buy", "zoe", "bike"]
+    assert terms("过敏药") == ["过", "敏", "药", "过敏", "敏药"]
+    assert terms("<Phone_Number_2>") == ["<phone_number_2>"]
+    assert terms("<Phone_Number_2>", types=True) == ["phone", "number", "<phone_number_2>"]
+
+
+def test_words_rank_english_and_chinese():
+    index = Index(
+        apart("We went hiking.", "我对青霉素过敏。", "明天去北京开会。", "Mail <Email_1>.", "Mail <Email_2>.")
+    )
+    assert ids(index, "Where did they hike?") == [0]
+    assert ids(index, "他对什么过敏？") == [1]
+    assert ids(index, "<Email_1>") == [3]
+    assert ids(index, "volcano") == ids(index, "") == ids(Index(), "hike") == []
+
+
+def test_the_encoder_finds_other_words_and_another_language():
+    index = Index(apart("The rent is due on Friday.", "我对青霉素过敏。", "Our puppy chewed the sofa."), load_encoder())
+    assert ids(index, "Who has a dog?")[0] == 2
+    assert ids(index, "Which antibiotic causes an allergy?")[0] == 1
+
+
+def test_a_reply_is_found_by_its_question_but_not_across_conversations():
+    turns = [Passage(0, "Which gym do you use?"), Passage(1, "Ironworks."), Passage(2, "Hello.", conversation=1)]
+    assert ids(Index(turns), "gym") == [0, 1]
+
+
+def test_a_named_speaker_and_a_named_day_come_first():
+    said = [("李明", "2024-03-02"), ("Ana", "2024-06-09T10:00:00"), ("Bo", "")]
+    index = Index(Passage(id, "I had soup.", *rest, conversation=id) for id, rest in enumerate(said))
+    questions = {"Ana's soup": 1, "李明 soup": 0, "明天 soup": 2, "soup on March 1st": 0, "2024年6月 soup": 1}
+    assert {question: ids(index, question)[0] for question in questions} == questions
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("on 8 May, 2023", [(2023, 5, 8)]),
+        ("in october 2021", [(2021, 10, 0)]),
+        ("on Sept 3rd", [(0, 9, 3)]),
+        ("2024年3月5日 or 2024-12-31", [(2024, 3, 5), (2024, 12, 31)]),
+        ("May I see what Mark may say in 13月?", []),
+    ],
+)
+def test_periods(question, expected):
+    assert list(periods(question)) == [Period(*each) for each in expected]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "question"),
+    [
+        (
+            "The dentist appointment is on Tuesday.",
+            "Correction: the dentist appointment is Friday, at the new clinic across town.",
+            "dentist appointment",
+        ),
+        ("牙医预约在周二。", "牙医预约改到周五下午了，在城东的新诊所。", "牙医预约"),
+    ],
+)
+def test_a_correction_ranks_above_what_it_corrects(first, later, question):
+    index = Index(apart(first, later, "Actually, I like tea.", "Good night."))
+    assert [(hit.passage.id, hit.corrected_by) for hit in index.search(question)] == [(1, None), (0, 1)]
+    assert [(hit.passage.id, hit.corrected_by) for hit in index.only([0, 2]).search(question)] == [(0, None)]
+
+
+def test_vanilla_is_the_latest_and_the_profile_needs_two_visible_sources():
+    days = ["2024-01-03", "2024-01-01", "2024-01-02"]
+    index = Index(Passage(id, "flu", time=day, reflections=("r",) * (id > 0)) for id, day in enumerate(days))
+    assert ids(index, "anything", Backend.VANILLA, 2) == [0, 2]
+    assert ids(index, "flu", Backend.PROFILE) == [2, 1]
+    assert ids(index.only([0, 1]), "flu", Backend.PROFILE) == []
+
+
+WORDS = ["flu", "rent", "Ana", "gym", "moved to", "?", "过敏", "June", "code", "7731"]
+texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join)
+turns = st.tuples(
+    texts, st.sampled_from(["Ana", "Bo"]), st.sampled_from(["", "2024-06-01"]), st.sampled_from([True, False]) | texts
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(turns, max_size=8), texts)
+def test_hidden_text_moves_no_score(embed, rows, question):
+    every = [Passage(id, *row[:3], reflections=("r",)) for id, row in enumerate(rows)]
+    whole = [id for id, row in enumerate(rows) if row[3] is True]
+    parts = {id: row[3] for id, row in enumerate(rows) if isinstance(row[3], str) and row[3] != row[0]}
+    alone = [every[id] for id in whole] + [replace(every[id], text=parts[id], reflections=()) for id in parts]
+    for backend in Backend:
+        narrowed = Index(every, embed).only(whole, parts)
+        assert narrowed.search(question, backend) == Index(alone, embed).search(question, backend)
