@@ -65,7 +65,9 @@ def _read_slack(archive: ZipFile, members: list[ZipInfo], reading: Reading) -> N
         text = decoded(_unpacked(archive, member, reading), reading)
         return reading.objects({"the file": [record for _, record in json_records.records(text, reading)]}, "the file")
 
-    users, listed, turns = [], [], defaultdict(list)
+    users: slack.Records = []
+    listed: slack.Records = []
+    turns: defaultdict[str, slack.Records] = defaultdict(list)
     for member in members:
         name = PurePosixPath(member.filename).name
         if day := slack.DAY_FILE.fullmatch(member.filename):

@@ -24,6 +24,7 @@ ROLES: dict[str, Role] = {
 }
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 _PLACES = 5
+_NOTES = 40
 
 
 def megabytes(size: int) -> str:
@@ -103,6 +104,9 @@ class Reading:
         ]
         where = {what: f" (see {'; '.join(places)})" for what, places in self._places.items() if places}
         notes = [f"{what}: {count:,}{where.get(what, '')}." for what, count in self._notes.items()]
+        if len(notes) > _NOTES:  # A file can have any number of label names; what was lost matters more.
+            notes.sort(key=lambda note: "“" in note)
+            notes[_NOTES:] = [f"Other label names, kept or mapped in the same way: {len(notes) - _NOTES:,}."]
         return Loaded(titled, notes, tuple(self.unknown))
 
     def dates(self, written: Iterable[str]) -> Dates:

@@ -65,7 +65,7 @@ def read(text: str, reading: Reading) -> None:
     if not turns and text.strip():
         reading.record = "line 1"
         raise Unrecognised(
-            'no line starts with a speaker; write each message as "Name: text", or use a supported export'
+            'no line starts with a speaker; write each message as "Name: text", or give a table a "text" column'
         )
     messages = []
     if above := "\n".join(preamble).strip():

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from faker import Faker
 from stdnum import iban, luhn
-from stdnum.cn import ric
 
 from inspector.text import Folded, fold
 
@@ -22,6 +21,7 @@ _HAN = re.compile("[\u3400-\u9fff]")
 _WORDY = re.compile("[a-z]{3}|[\u3400-\u9fff]{2}")
 _NAME_PART = re.compile(r"[\u3400-\u9fff]+|\d+|(?:[^\W\d_\u3400-\u9fff]|[\u0300-\u036f])+")
 _CHINESE_NAME = re.compile("([小老阿]?)(.)(.*?)(先生|女士|小姐|医生|老师|经理|律师|总|哥|姐)?")
+_CHINESE_ID = re.compile(r"\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx]")
 _TITLES = frozenset("dr mr mrs ms miss prof sir jr sr".split())
 _UNITS = "元万块岁年月日号"
 _TRIES = 30
@@ -109,7 +109,7 @@ class Fakes:
     def _invented(self, value: str, type: str, faker: Faker) -> str:
         code = squeezed(value)
         row = next((row for row in _ROWS if type in row["types"] and re.search(row.get("when", ""), value)), None)
-        if code.isascii() and ric.is_valid(code):
+        if _CHINESE_ID.fullmatch(code):
             self._fakers["zh"].seed_instance(faker.random.random())
             return str(self._fakers["zh"].ssn())
         if code.isascii() and iban.is_valid(code, check_country=False):
@@ -146,6 +146,6 @@ def _shaped(value: str, faker: Faker) -> str:
             return char
         if _HAN.match(char):
             return str(faker.last_name()[0])
-        return faker.random.choice(letters.upper() if char.isupper() else letters)
+        return str(faker.random.choice(letters.upper() if char.isupper() else letters))
 
     return "".join(other(*each) for each in enumerate(value)) if squeezed(value) else str(faker.password(8))

@@ -114,10 +114,12 @@ def _values(workspace: Workspace, contents: Contents) -> Iterator[tuple[str, str
     for owner_id in sorted({heading.owner_id for heading in workspace.store.conversations.headings(contents.splits)}):
         yield from ((text, type) for text, type, level, _ in workspace.store.labels.values(owner_id) if level > "PL1")
     rules = load_detector("rules")
-    for message, spans in zip(
-        messages, (spans for each in contents.conversations for spans in rules(each)), strict=True
-    ):
-        yield from ((span.text(message.content), span.type) for span in spans or () if span.level > Level.PL1)
+    findings = (spans or () for each in contents.conversations for spans in rules(each))
+    for message, spans in zip(messages, findings, strict=True):
+        for span in (span for span in spans if span.level > Level.PL1):
+            value = span.text(message.content)
+            ending = span.type in _ACCOUNTS and re.fullmatch(r"\D+(\d{4})\D*", value)  # As in "ending in 1234".
+            yield ending[1] if ending else value, span.type
 
 
 def _nests(message: Message) -> bool:
