@@ -66,7 +66,7 @@ class Format:
 
 
 FORMATS = {
-    "bench": Format("Benchmark, with the current labels", "benchmark.jsonl", _bench),
+    "bench": Format("MemPrivacy-Bench JSONL", "benchmark.jsonl", _bench),
     "cloud": Format("What the cloud gets, without labels", "cloud.jsonl", _bench),
     "label-studio": Format("Label Studio JSON", "label-studio.json", label_studio.write),
     "doccano": Format("doccano JSONL", "doccano.jsonl", lambda each: json_lines(doccano.records(each))),

@@ -41,11 +41,12 @@ export default function benchmark({ root, call, keepDrawn }) {
     const few = Object.values(census.types).filter((count) => count < thin).length;
     const picking = document.activeElement?.name === "release";
     fill(body, h("div.columns",
-      h("div.stack", dataCard(shown), shown.release && may("manage") && downloads(shown), comparison(shown)),
+      h("div.stack", dataCard(shown), shown.release && may("manage") && downloads(shown)),
       h("div.stack", card(t("Growth"), hint(t("Gold messages and spans in each release when it was frozen, and now.")), growth),
         card(t("Thin types"), hint(t("{few} types have fewer than {thin} spans (the dotted line), too few to score reliably. Label more of these first.", { few, thin })),
           h("div.scroll", types),
-          absent.length > 0 && h("details", h("summary", t("{n} type has no span at all|{n} types have no span at all", { n: absent.length })), hint(absent.map((type) => t(type)).join(", ")))))));
+          absent.length > 0 && h("details", h("summary", t("{n} type has no span at all|{n} types have no span at all", { n: absent.length })), hint(absent.map((type) => t(type)).join(", ")))),
+        comparison(shown))));
     if (picking) body.querySelector("[name=release]").focus();
     await Promise.all([plot(growth, shown.growth), plot(types, shown.types)]);
   }

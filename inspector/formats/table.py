@@ -122,19 +122,27 @@ def _exported(record: dict[str, Any], reading: Reading) -> Message:
     return labels.with_carried(replace(message, labels=spans), record, reading)
 
 
+def _code(cell: object) -> str:
+    """A word in lower case, or a number however a spreadsheet wrote it."""
+    try:
+        return f"{float(str(cell)):g}"
+    except ValueError:
+        return str(cell).strip().lower()
+
+
 def _message(row: dict[str, Any], reading: Reading) -> Message | None:
     text, speaker = reading.text(row, "text"), reading.text(row, "speaker").strip()
     role = reading.role(row) if reading.text(row, "role").strip() else ROLES.get(speaker.lower(), "user")
     if speaker.lower() in ROLES:
         speaker = ""
     if "sent" in row:
-        type = reading.text(row, "type").strip().lower().removesuffix(".0")
+        type = _code(row.get("type") or "")
         if type in _WECHAT_NOTICE:
             role = "system"
         elif type not in _WECHAT_TEXT:
             reading.note("Pictures and other media, skipped")
             return None
-        sent = str(row["sent"]).strip().lower() in ("1", "1.0", "true")
+        sent = _code(row["sent"]) in ("1", "true")
         other = speaker or reading.text(row, "conversation").strip()
         # In a group, WeChat's database has the sender's id on the first line of the text.
         if not sent and other.endswith("@chatroom") and (signed := re.match(r"([\w-]+):\n", text)):

@@ -27,24 +27,27 @@ def _contents(call: Call, name: str) -> releases.Contents:
 def _growth(stages: Mapping[str, Mapping[str, Any]]) -> Json:
     names = list(map(as_text, stages))
     bars = [
-        go.Bar(x=names, y=[counts[what] for counts in stages.values()], name=what.capitalize(), texttemplate="%{y:,}")
-        for what in ("messages", "spans")
+        go.Bar(
+            x=names, y=[counts[what] for counts in stages.values()], name=what.capitalize(), marker_color=paint
+        ).update(texttemplate="%{y:,}", textposition="outside", cliponaxis=False)
+        for what, paint in (("messages", "var(--edge)"), ("spans", "var(--accent)"))
     ]
     return drawn(go.Figure(bars, {"xaxis": {"type": "category"}, "height": 260}))
 
 
 def _types(counts: Mapping[str, int], known: Mapping[str, PrivacyType]) -> Json:
-    """The thinnest come first, as they are what to label next."""
+    """The thinnest come first, as they are what to label next. Long bars are cut short."""
     order = sorted(counts, key=counts.__getitem__)
     levels = {type: known[type].level if type in known else None for type in order}
     bars = [
         go.Bar(
             y=list(map(as_text, types)),
-            x=[counts[type] for type in types],
+            x=[min(counts[type], 2 * THIN) for type in types],
+            text=[f"{counts[type]:,}" for type in types],
+            hoverinfo="y+text",
             name=level or "Other",
             marker_color=colour(level) if level else "var(--muted)",
             orientation="h",
-            texttemplate="%{x:,}",
             textposition="outside",
             cliponaxis=False,
         )
@@ -53,7 +56,9 @@ def _types(counts: Mapping[str, int], known: Mapping[str, PrivacyType]) -> Json:
     ]
     axis = {"type": "category", "categoryarray": [as_text(type) for type in reversed(order)], "dtick": 1}
     figure = go.Figure(bars, {"yaxis": axis, "height": 90 + 20 * len(order), "barmode": "overlay", "showlegend": True})
-    figure.update_layout(margin_r=40, xaxis_range=[0, max(THIN, *counts.values(), 0) * 1.05])
+    figure.update_layout(
+        margin_r=40, xaxis={"range": [0, 2 * THIN], "visible": False}, legend_x=0, legend_xref="container", legend_y=1
+    )
     figure.add_vline(THIN, line={"dash": "dot", "color": "var(--muted)"})
     return drawn(figure)
 

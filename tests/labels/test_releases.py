@@ -21,6 +21,12 @@ from inspector.taxonomy import TYPES, Level
 from inspector.text import language, spellings
 
 
+@pytest.fixture(autouse=True)
+def seeded(monkeypatch):
+    """Fakes are drawn from the workspace's secret."""
+    monkeypatch.setattr("inspector.memory.blocklist.secrets.token_hex", lambda size: "07" * size)
+
+
 def files(workspace, name="v1", **options):
     with zipfile.ZipFile(BytesIO(export_release(workspace, name, "bench", **options)[1])) as archive:
         return {file: archive.read(file).decode() for file in archive.namelist()}

@@ -1,0 +1,35 @@
+"""What a server adds to an import: its limits, and the login's signature."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from inspector import InputError
+from inspector.ui.files import _paste, _upload
+from inspector.ui.panel import Call, View
+from inspector.ui.site import Visit
+
+
+@pytest.fixture
+def annotator(workspace):
+    site = SimpleNamespace(most_messages=3, most_file_bytes=100)
+    desk = SimpleNamespace(workspace=workspace, analyser=SimpleNamespace(wake=lambda: None))
+    return Call(Visit(site, desk, "Ann", frozenset({"label"}), login=True), View())
+
+
+def test_a_quota_refuses_the_whole_import(annotator, tmp_path):
+    _paste(annotator, "User: one\nUser: two", "", "", "")
+    with pytest.raises(InputError, match="up to 3 messages"):
+        _paste(annotator, "User: three\nUser: four", "", "", "")
+    (tmp_path / "long").write_text("User: " + "a" * 100)
+    with pytest.raises(InputError, match="the file is over"):
+        _upload(annotator, [str(tmp_path / "long")], "", "", "")
+    assert [heading.size for heading in annotator.store.conversations.headings()] == [2]
+
+
+def test_an_annotator_cannot_load_labels_under_another_name(annotator):
+    task = {"data": {"text": "Hi"}, "annotations": [{"completed_by": {"email": "boss"}, "ground_truth": True}]}
+    [id] = _paste(annotator, json.dumps(task), "", "", "")["ids"]
+    [version] = annotator.store.conversations.read(id).messages[0].versions
+    assert (version.kind, version.author) == ("person", "Ann")
