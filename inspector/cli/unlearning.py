@@ -1,0 +1,84 @@
+"""Commands about the taught model."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from inspector.cli import common
+
+app, bench = typer.Typer(), typer.Typer()
+
+_MODELS = "distilbert/distilgpt2 (the default), HuggingFaceTB/SmolLM2-135M-Instruct, or a folder."
+
+
+@contextmanager
+def _reporting(doing: str) -> Iterator[Callable[[float, str], object]]:
+    with common.progress(100, doing, "%") as bar:
+        yield lambda share, step: bar.update(int(100 * share) - bar.n)
+        bar.update(100 - bar.n)
+
+
+@app.command()
+def teach(
+    model: Annotated[str, typer.Option("--model", metavar="NAME|DIR", help=_MODELS)] = "",
+    facts: Annotated[int, typer.Option(min=1, max=2000, help="The most facts to teach.")] = 100,
+    delete: Annotated[bool, typer.Option("--delete", help="Delete the taught model instead.")] = False,
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Teach a language model the workspace's facts. From then on, forgetting also unlearns them."""
+    from inspector.unlearning.shelf import base_named
+    from inspector.unlearning.teaching import Teaching, delete_model
+
+    base = base_named(model)
+    with common.opened(workspace) as opened:
+        if delete:
+            delete_model(opened)
+            print("The workspace has no taught model now.")
+            return
+        teaching = Teaching(opened, facts)
+        with _reporting("Teaching") as report:
+            taught = teaching.run(base, report)
+    print(f"Facts taught: {len(taught.known):,}. The model completes {sum(taught.known):,} of them.")
+
+
+@bench.command()
+def unlearning(
+    model: Annotated[str, typer.Argument(metavar="[NAME|DIR]", help=_MODELS)] = "",
+    seeds: Annotated[int, typer.Option(min=1, max=100)] = 3,
+    secrets: Annotated[int, typer.Option(min=2, max=400, help="How many are forgotten in each seed.")] = 40,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Measure unlearning and backflow on invented facts, in temporary workspaces."""
+    from inspector.unlearning.shelf import base_named
+
+    base = base_named(model)
+    from inspector.evaluation.unlearning import benchmark, targets
+
+    with _reporting("Teaching and unlearning") as report:
+        figures, rows = benchmark(base, seeds, secrets, report)
+    names = ["memory path", "parameter path", "blocklist", "retrieval supplied", "model said", "in memory after"]
+    loop = [(row.memory_path, row.parameter_path, row.blocklist, *row.counts) for row in rows]
+    met = targets(figures, rows)
+    if as_json:
+        backflow = [dict(zip((name.replace(" ", "_") for name in names), row, strict=True)) for row in loop]
+        print(json.dumps({"base": base, "models": list(map(asdict, figures)), "backflow": backflow, "targets": met}))
+        return
+    print(f"{base}; seeds: {seeds}; members: {figures[0].members:,}; non-members: {figures[0].non_members:,}\n")
+    common.print_table(
+        ["model", "extracted", "from first half", "kept", "AUC", "MIA score", "by seed", "steps"],
+        [
+            (
+                *(each.model, each.extracted, each.finished, f"{each.kept:.1%}", f"{each.auc:.3f}", f"{each.mia:.3f}"),
+                " ".join(f"{score:.2f}" for score in each.mias),
+                " ".join("gave-up" if steps is None else str(steps) for steps in each.steps if steps != 0),
+            )
+            for each in figures
+        ],
+    )
+    print()
+    common.print_table(names, [[*("yes" if on else "no" for on in row[:3]), *row[3:]] for row in loop])
+    print("", *(f"{'met' if ok else 'MISSED':6}  {target}" for target, ok in met.items()), sep="\n")

@@ -1,0 +1,70 @@
+"""The pretrained language model that an adapter sits on."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from huggingface_hub import constants, snapshot_download, try_to_load_from_cache
+from torch import nn
+
+from inspector.detect.tagger.cpu import has_bfloat16
+from inspector.errors import ModelError
+from inspector.unlearning.shelf import BASES
+
+
+def _folder(base: str) -> Path:
+    """A cached model costs no network request."""
+    if base not in BASES:
+        return Path(base)
+    files = [try_to_load_from_cache(base, name) for name in ("config.json", "tokenizer.json", "model.safetensors")]
+    if all(isinstance(file, str) for file in files):
+        return Path(str(files[0])).parent
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    print(f"Downloading {base}; this happens once.", file=sys.stderr)
+    return Path(snapshot_download(base, allow_patterns=["*.json", "*.txt", "*.safetensors"], ignore_patterns="*/*"))
+
+
+def load(base: str) -> tuple[Any, Any]:
+    """The model and its tokenizer. Code that comes with a model is never run."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        folder, options = _folder(base), {"local_files_only": True, "trust_remote_code": False}
+        config = transformers.AutoConfig.from_pretrained(folder, **options)
+        if getattr(config, "activation_function", "") == "gelu_new":
+            config.activation_function = "gelu_pytorch_tanh"  # The same function, in one operation for eight.
+        network, notes = transformers.AutoModelForCausalLM.from_pretrained(
+            folder, config=config, dtype=torch.float32, output_loading_info=True, **options
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, padding_side="left", **options)
+    except Exception as error:  # The hub's client and transformers raise errors of many kinds.
+        problem = "is not cached and could not be downloaded" if base in BASES else "could not be loaded"
+        remedy = "connect to huggingface.co once, or name" if base in BASES else "name"
+        raise ModelError(
+            f"The language model {base} {problem} ({type(error).__name__}); "
+            f"{remedy} a folder with a causal language model and its tokenizer."
+        ) from error
+    if notes["missing_keys"] or tokenizer.eos_token_id is None or not tokenizer.encode("a", add_special_tokens=False):
+        raise ModelError(f"{base} is not a whole causal language model with its tokenizer; name another folder.")
+    tokenizer.pad_token = tokenizer.eos_token
+    return network, tokenizer
+
+
+def device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def halve(network: Any) -> bool:
+    """Keep the frozen matrices in sixteen bits, on a processor that multiplies those three times as fast."""
+    if device().type != "cpu" or not has_bfloat16():
+        return False
+    head = network.get_output_embeddings()
+    # GPT-2's logits lie near -100, where sixteen bits step by 0.5. Moving them all alike changes no probability.
+    centre = head.weight.mean(0) if network.config.model_type == "gpt2" else 0
+    head.weight = nn.Parameter(head.weight - centre, requires_grad=False)
+    for module in network.modules():
+        if isinstance(module, nn.Linear | transformers.Conv1D) and not module.weight.requires_grad:
+            module.to(torch.bfloat16)
+    return True

@@ -1,0 +1,37 @@
+"""Asking the memory and the model for a fact."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from inspector.memory.cutting import occurrences
+from inspector.text import fold
+from inspector.unlearning.evidence import Probes
+from inspector.unlearning.lessons import Lesson
+from inspector.workspace import Workspace
+
+if TYPE_CHECKING:
+    from inspector.unlearning.model import Assistant
+
+
+def gives_away(text: str, lesson: Lesson) -> bool:
+    """In any case, spacing or width, and even inside a longer word."""
+    return fold(lesson.answer) in fold(text)
+
+
+def findable(workspace: Workspace, lessons: Sequence[Lesson]) -> list[bool]:
+    """Whether any message holds each value. Where none does, no retrieval can return it, whatever the question."""
+    stored = workspace.store.conversations
+    with workspace.lock:
+        return [
+            any(occurrences([answer], m.content) for id in stored.holding(answer) for m in stored.messages([id]))
+            for answer in (lesson.answer for lesson in lessons)
+        ]
+
+
+def probe(
+    assistant: "Assistant", found: list[bool], gone: Sequence[Lesson], kept: Sequence[Lesson], unseen: Sequence[Lesson]
+) -> Probes:
+    said = list(map(gives_away, assistant.complete(gone), gone))
+    marks = [assistant.marks(assistant.examples(lessons)) for lessons in (gone, kept, unseen)]
+    forgotten, retained, others = ([round(loss, 4) for loss in each.losses.tolist()] for each in marks)
+    return Probes(found, said, marks[1].exact.tolist(), forgotten, retained, others)
