@@ -15,6 +15,7 @@ from inspector.labels.fakes import NAME, OTHER_PEOPLE, Fakes, poured, squeezed
 from inspector.labels.releases import Contents
 from inspector.masking.mask import outermost
 from inspector.memory.cutting import MARK
+from inspector.store.releases import Releases
 from inspector.taxonomy import Level
 from inspector.text import Folded, Lexicon, is_word
 from inspector.workspace import Workspace
@@ -32,7 +33,8 @@ class Swapper:
         self._words: Lexicon[tuple[str, str]] = Lexicon()
         self._codes = ahocorasick.Automaton()
         self._endings: dict[str, tuple[str, str]] = {}
-        self.fakes = Fakes(partial(workspace.blocklist.digest, "fake"), lambda fake: any(self._echoes(fake)))
+        seed = partial(workspace.blocklist.digest, "fake", Releases(workspace.store.db).secret())
+        self.fakes = Fakes(seed, lambda fake: any(self._echoes(fake)))
         types = dict(reversed(list(values)))
         for value, type in types.items():
             self._learn(value, type)

@@ -66,7 +66,7 @@ class Contents:
             ]
             fields = self.splits[each.id], each.owner, each.title, each.uuid, each.extra, turns
             plain.update(json.dumps(fields, sort_keys=True).encode())
-        return workspace.blocklist.digest("release", plain.hexdigest())
+        return workspace.blocklist.digest("release", Releases(workspace.store.db).secret(), plain.hexdigest())
 
 
 def release_names(workspace: Workspace) -> list[str]:

@@ -1,6 +1,7 @@
 """Releases: for each message, the label event that was gold and its split."""
 
 import json
+import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -32,6 +33,13 @@ class Member(NamedTuple):
 class Releases:
     def __init__(self, db: Database) -> None:
         self._db = db
+
+    def secret(self) -> str:
+        """Made on first use, so that workspaces which start as copies of one template do not share it."""
+        with self._db.lock:
+            if self._db.setting("release secret") is None:
+                self._db.set_setting("release secret", secrets.token_hex(16))
+            return str(self._db.setting("release secret"))
 
     def all(self) -> list[Release]:
         rows = self._db.run("SELECT id, name, author, time, hash, figures FROM releases ORDER BY id")

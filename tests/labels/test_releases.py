@@ -24,7 +24,7 @@ from inspector.text import language, spellings
 @pytest.fixture(autouse=True)
 def seeded(monkeypatch):
     """Fakes are drawn from the workspace's secret."""
-    monkeypatch.setattr("inspector.memory.blocklist.secrets.token_hex", lambda size: "07" * size)
+    monkeypatch.setattr("secrets.token_hex", lambda size: "07" * size)
 
 
 def files(workspace, name="v1", **options):
