@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import accumulate
 from statistics import fmean
 
-from inspector.conversation import Conversation, Span
+from inspector.conversation import Conversation, Range, Span
 from inspector.detect.merge import LONGEST_SPREAD
+from inspector.detect.rules.lookalikes import lookalikes
 from inspector.detect.rules.names import FULL_NAME, NAME_PART, OWN_NAME, is_title
 from inspector.taxonomy import Level
 from inspector.text import Lexicon
@@ -31,7 +32,7 @@ def combine(conversation: Conversation, candidates: Spans, threshold: float) -> 
     tagged = _agreed(texts, _supported(texts, tagged, candidates, threshold))
     named = any(span.source == FULL_NAME for spans in ruled for span in spans)
     return [
-        _contest(_names(text, ours, theirs, named), theirs)
+        _contest(text, _names(text, ours, theirs, named), theirs)
         for text, ours, theirs in zip(texts, tagged, ruled, strict=True)
     ]
 
@@ -74,11 +75,12 @@ def _agreed(texts: Sequence[str], tagged: Spans) -> Spans:
 
 def _names(text: str, tagged: Sequence[Span], ruled: Sequence[Span], named: bool) -> list[Span]:
     """Leave the speakers' names to the rules, who know them. Once a speaker is `named`, other names are not theirs."""
-    speakers = [span for span in ruled if span.source in (FULL_NAME, NAME_PART)]
+    speakers = {span.start: span.end for span in ruled if span.source in (FULL_NAME, NAME_PART)}
+    speakers |= {span.start: span.end for span in ruled if span.source == FULL_NAME}
 
     def is_speaker(span: Span) -> bool:
-        names = (name for name in speakers if _within(name, span))
-        return any(is_title(text[span.start : name.start], text[name.end : span.end]) for name in names)
+        names = ((start, speakers[start]) for start in range(span.start, span.end) if start in speakers)
+        return any(end <= span.end and is_title(text[span.start : start], text[end : span.end]) for start, end in names)
 
     return [
         replace(span, type=_OTHER_NAME, reason=_NO_SPEAKER) if named and span.type == OWN_NAME else span
@@ -87,18 +89,20 @@ def _names(text: str, tagged: Sequence[Span], ruled: Sequence[Span], named: bool
     ]
 
 
-def _contest(tagged: Sequence[Span], ruled: Sequence[Span]) -> list[Span]:
+def _contest(text: str, tagged: Sequence[Span], ruled: Sequence[Span]) -> list[Span]:
     """A sure rule overrules the tagger, and the tagger an unsure rule, but only where it hides all the loser would."""
-    tagged = _uncovered(tagged, [span for span in ruled if span.score >= _SURE])
-    unsure = _uncovered([span for span in ruled if span.score < _SURE], tagged)
-    return [*tagged, *unsure, *(span for span in ruled if span.score >= _SURE)]
+    sure = [span for span in ruled if span.score >= _SURE]
+    if tagged:
+        tagged = _uncovered(tagged, [*_hidden(sure), *lookalikes(text)])
+    return [*tagged, *sure, *_uncovered([span for span in ruled if span.score < _SURE], _hidden(tagged))]
 
 
-def _uncovered(spans: Sequence[Span], winners: Sequence[Span]) -> list[Span]:
-    winners = sorted((span for span in winners if span.level > Level.PL1), key=lambda span: span.start)
-    starts, reach = [span.start for span in winners], [0, *accumulate((span.end for span in winners), max)]
+def _hidden(spans: Sequence[Span]) -> list[Range]:
+    return [(span.start, span.end) for span in spans if span.level > Level.PL1]
+
+
+def _uncovered(spans: Sequence[Span], ranges: Sequence[Range]) -> list[Span]:
+    """The spans that lie inside none of the ranges."""
+    ranges = sorted(ranges)
+    starts, reach = [start for start, _ in ranges], [0, *accumulate((end for _, end in ranges), max)]
     return [span for span in spans if reach[bisect_right(starts, span.start)] < span.end]
-
-
-def _within(inner: Span, outer: Span) -> bool:
-    return outer.start <= inner.start and inner.end <= outer.end

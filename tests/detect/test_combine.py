@@ -1,3 +1,5 @@
+import pytest
+
 from inspector.conversation import Conversation, Message, Span
 from inspector.detect import rules
 from inspector.detect.combine import TAGGER, combine
@@ -50,3 +52,18 @@ def test_the_tagger_overrules_an_unsure_rule_only_if_it_hides_as_much():
     assert decided((text,)) == [{"KD-20417": "Project/Task ID"}]
     assert decided((text, ("KD-20417", "Transaction Record", 0.8))) == [{"KD-20417": "Transaction Record"}]
     assert decided((text, ("20417", "Transaction Record", 0.8))) == [{"KD-20417": "Project/Task ID"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "hidden"),
+    [
+        ("It logged started_at=1700000123456 twice.", "1700000123456", False),
+        ("Revert commit 9fceb02d please.", "9fceb02d", False),
+        ("从版本2.14.7升级到3.0.1以后很卡。", "3.0.1", False),
+        ("Read it from STRIPE_API_KEY instead.", "STRIPE_API_KEY", False),
+        ("They gave me 1700000123456 at the desk.", "1700000123456", True),
+        ("I typed 9fceb02d to get in.", "9fceb02d", True),
+    ],
+)
+def test_the_tagger_is_not_believed_inside_a_machine_value(text, value, hidden):
+    assert (value in decided((text, (value, "Key", 0.99)))[0]) == hidden

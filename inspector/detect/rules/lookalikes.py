@@ -1,0 +1,23 @@
+"""Machine values that look private and are not. The tagger, which cannot count digits, is not believed inside them."""
+
+from inspector.conversation import Range
+from inspector.detect.rules.rule import compiled
+
+_LINK = r"""[ "'=:：是为#]{0,4}"""
+_VERSION = r"v?\d{1,4} (?: \.\d{1,5} ){1,3}"
+_UUID = r"[\da-f]{8} (?: -[\da-f]{4} ){3} -[\da-f]{12}"
+_PATTERNS = (
+    rf"(?i: \b \w{{0,24}} (?: time | stamp | epoch | millis | _ms | _ts | _at ) | 时间戳 )"
+    rf"{_LINK} 1\d{{9}} (?:\d{{3}})? \b",
+    rf"(?i: \b (?: build | job | run | trace | request | pod | span ) (?: [ _-]? id )? {_LINK} {_UUID} ) \b",
+    rf"(?i: \b (?: commit | sha-?\d* | md5 | checksum | digest ) {_LINK} [\da-f]{{7,64}} ) \b",
+    rf"(?i: \b version | 版本号? ) {_LINK} {_VERSION} (?: [ ]? (?: to | 升级?到 ) [ ]? {_VERSION} )? \b",
+    rf"\b ISBN (?: -1[03] )? {_LINK} \d [\d-]{{8,15}} [\dX] \b",
+    r"(?<![\w.]) (?: 127\.0\.0\.1 | 0\.0\.0\.0 | 8\.8\.8\.8 | 1\.1\.1\.1 | 255\.255\.\d{1,3}\.\d{1,3} ) \b",
+    r"\b (?: [A-Z]{2,20} _ ){1,5} (?: KEY | TOKEN | SECRET | PASSWORD | URL | ID | HOST | PATH ) \b",
+)
+
+
+def lookalikes(text: str) -> list[Range]:
+    """Timestamps, job ids, hashes, versions, ISBNs, well-known addresses and names of environment variables."""
+    return [match.span() for pattern in _PATTERNS for match in compiled(pattern).finditer(text)]
