@@ -56,9 +56,7 @@ def _types(counts: Mapping[str, int], known: Mapping[str, PrivacyType]) -> Json:
     ]
     axis = {"type": "category", "categoryarray": [as_text(type) for type in reversed(order)], "dtick": 1}
     figure = go.Figure(bars, {"yaxis": axis, "height": 90 + 20 * len(order), "barmode": "overlay", "showlegend": True})
-    figure.update_layout(
-        margin_r=40, xaxis={"range": [0, 2 * THIN], "visible": False}, legend_x=0, legend_xref="container", legend_y=1
-    )
+    figure.update_layout(margin_r=40, xaxis={"range": [0, 2 * THIN], "visible": False})
     figure.add_vline(THIN, line={"dash": "dot", "color": "var(--muted)"})
     return drawn(figure)
 
