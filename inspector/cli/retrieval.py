@@ -133,8 +133,8 @@ def _from_workspace(folder: Path | None) -> "dict[str, list[Case]]":
 
 def _record(row: "Row") -> dict[str, object]:
     figures = {key: round(value, 2) if isinstance(value, float) else value for key, value in asdict(row).items()}
-    condition = figures.pop("condition")
-    return figures | (condition._asdict() if condition else {"spans": None, "level": None, "mode": "none"})
+    del figures["condition"]
+    return figures | (row.condition._asdict() if row.condition else {"spans": None, "level": None, "mode": "none"})
 
 
 def _print(name: str, rows: "list[Row]") -> None:

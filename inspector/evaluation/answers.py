@@ -35,9 +35,12 @@ def held(question: Question, original: Sequence[Passage], restored: dict[int, st
     )
 
 
-def prompt_for(found: Sequence[Passage], asked: Sequence[str]) -> str:
+def prompt_for(found: Sequence[Passage], asked: Sequence[str], *, quote: bool) -> str:
+    """`asked` are the question and its options. A generated question fits any word near its value, hence `quote`."""
     memories = [f"[{each.time}] {each.said[:_QUOTED]}" for each in sorted(found, key=lambda each: each.id)]
-    return "\n".join(["Memories:", *memories, "", f"Question: {asked[0]}", *asked[1:]])
+    return "\n".join(
+        ["Memories:", *memories, "", f"Question: {asked[0]}", *asked[1:], *["Quote the whole passage."] * quote]
+    )
 
 
 def correct(question: Question, reply: str) -> float:

@@ -135,7 +135,8 @@ def _scores(
             if measure == "evidence":
                 yield question, measure, held(question, original, {each.id: restored(each.text) for each in found})
             elif ask:
-                reply = ask(prompt_for(found, [sent(text) for text in (question.text, *question.options)]))
+                asked = [sent(text) for text in (question.text, *question.options)]
+                reply = ask(prompt_for(found, asked, quote=question.generated))
                 yield question, measure, correct(question, restore(reply, vault))
 
 

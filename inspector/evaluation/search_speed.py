@@ -26,7 +26,8 @@ def search_timings(size: int) -> Iterator[Timing]:
         for id, message in zip(range(size), said, strict=False)
     ]
     vectors = np.random.default_rng(0).standard_normal((size, WIDTH), np.float32)
-    index = Index(passages, load_encoder(), vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    index = Index(passages, load_encoder(), vectors.astype(np.float16))
     questions = [question.text for case in cases(samples) for question in case.questions]
     for backend in Backend.FUSION, Backend.BM25:
         yield Timing(f"search among {size:,} messages, {backend}", _time(index, questions, backend), 30)

@@ -121,13 +121,16 @@ class Indexer:
 
     def _read(self, ids: Sequence[int]) -> tuple[list[Passage], Vectors]:
         rows = self._table.rows(ids)
-        passages = [Passage(*row[:5], order=row[0], reflections=tuple(row[5] or ())) for row in rows]
+        passages = [
+            Passage(id, text, speaker, time, home, id, tuple(nodes or ()))
+            for id, text, speaker, time, home, nodes, _ in rows
+        ]
         packed = b"".join(row[6] or bytes(2 * WIDTH) for row in rows)
-        return passages, np.frombuffer(packed, "<f2").reshape(-1, WIDTH).astype(np.float32)
+        return passages, np.frombuffer(packed, "<f2").reshape(-1, WIDTH)
 
     def _embed(self, texts: Sequence[str]) -> Vectors:
         """For questions and partly allowed messages. Those beyond the limit get their vectors at later calls."""
         if not self._encoder:
-            return np.zeros((len(texts), WIDTH), np.float32)
+            return np.zeros((len(texts), WIDTH), np.float16)
         self._remembering = embed = self._remembering or Remembering(self._encoder, _PARTS_AT_ONCE)
         return embed(texts)

@@ -38,8 +38,8 @@ class Index:
         self.passages: Sequence[Passage] = ()
         self._embed = embed
         self._columns: dict[str, int] = {}
-        self._counts = csr_array((0, 0), dtype=np.float32)
-        self._vectors: Vectors = np.zeros((0, WIDTH), np.float32)
+        self._counts: csr_array = csr_array((0, 0), dtype=np.float32)
+        self._vectors: Vectors = np.zeros((0, WIDTH), np.float16)
         self._fill([], list(passages), vectors)
 
     def search(self, question: str, backend: Backend = Backend.FUSION, most: int = 10) -> list[Hit]:
@@ -79,10 +79,10 @@ class Index:
         passages = [*(self.passages[row] for row in kept), *new]
         order = np.lexsort(np.array([(p.id, p.order, p.conversation) for p in passages], np.int64).reshape(-1, 3).T)
         added, old = self._count(new), self._counts[kept]
-        old.resize((len(kept), len(self._columns)))
+        old = csr_array((old.data, old.indices, old.indptr), (len(kept), len(self._columns)))
         if vectors is None and self._embed and new:
             vectors = self._embed([passage.said for passage in new])
-        places, rows = np.argsort(order), np.zeros((len(passages), WIDTH), np.float32)
+        places, rows = np.argsort(order), np.zeros((len(passages), WIDTH), np.float16)
         rows[places[: len(kept)]] = self._vectors[kept]
         if vectors is not None:
             rows[places[len(kept) :]] = vectors

@@ -15,8 +15,9 @@ _TOKENS = 128
 _CHARACTERS = 16 * _TOKENS
 _TOKENS_AT_ONCE = 1024
 _FIRST_POSITION = 2
+_OPEN, _PAD, _CLOSE = range(3)
 
-Vectors = NDArray[np.float32]
+Vectors = NDArray[np.float16]
 Embed = Callable[[Sequence[str]], Vectors]
 """Gives a row for each text: a unit vector, or zeros where it has none."""
 
@@ -44,23 +45,29 @@ def load_encoder() -> Embed:
     precision = torch.bfloat16 if has_bfloat16() else torch.float32
     # It has the shape of the tagger's network, whose heads stay unused.
     network = new_network(MODEL, _LAYERS, [Kind("", Level.PL1)]).eval().to(precision)
-    first, padding, last = map(tokenizer.token_to_id, ("<s>", "<pad>", "</s>"))
 
     @torch.inference_mode()
     def embed(texts: Sequence[str]) -> Vectors:
         pieces = (tokenizer.encode(text[:_CHARACTERS], add_special_tokens=False).ids for text in texts)
-        rows = [torch.tensor([first, *ids[: _TOKENS - 2], last]) for ids in pieces]
-        vectors = np.zeros((len(rows), WIDTH), np.float32)
+        rows = [torch.tensor([_OPEN, *ids[: _TOKENS - 2], _CLOSE]) for ids in pieces]
+        vectors = np.zeros((len(rows), WIDTH), np.float16)
         for batch in batches([len(row) for row in rows], _TOKENS_AT_ONCE):
-            ids = torch.nn.utils.rnn.pad_sequence([rows[at] for at in batch], True, padding)
+            ids = torch.nn.utils.rnn.pad_sequence([rows[at] for at in batch], True, _PAD)
             positions = network.positions[_FIRST_POSITION : _FIRST_POSITION + ids.shape[1]]
             states = network.norm(network.vocabulary.vectors[ids].to(precision) + positions)
             for layer in network.layers:
-                states = layer(states, (ids != padding)[:, None, None])
+                states = layer(states, (ids != _PAD)[:, None, None])
             vectors[batch] = torch.nn.functional.normalize(states[:, 0].float()).numpy()
         return vectors
 
     return embed
+
+
+def similarities(vectors: Vectors, vector: Vectors) -> NDArray[np.float32]:
+    """Reading the vectors takes all the time, so they have sixteen bits. NumPy has no fast product for those."""
+    import torch
+
+    return torch.mv(torch.from_numpy(vectors), torch.tensor(vector, dtype=torch.float16)).float().numpy()
 
 
 class Remembering:
@@ -74,5 +81,5 @@ class Remembering:
     def __call__(self, texts: Sequence[str]) -> Vectors:
         if new := [text for text in dict.fromkeys(texts) if text not in self._known][-self._most :]:
             self._known.update(zip(new, self._embed(new), strict=True))
-        none = np.zeros(WIDTH, np.float32)
-        return np.array([self._known.get(text, none) for text in texts], np.float32).reshape(-1, WIDTH)
+        none = np.zeros(WIDTH, np.float16)
+        return np.array([self._known.get(text, none) for text in texts], np.float16).reshape(-1, WIDTH)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from inspector.retrieval.corrections import corrected, when
-from inspector.retrieval.encoder import Vectors
+from inspector.retrieval.encoder import Vectors, similarities
 from inspector.retrieval.passage import Backend, Hit, Passage
 from inspector.retrieval.periods import nearness
 from inspector.retrieval.terms import terms
@@ -49,7 +49,12 @@ class Ranking:
         homes = np.array([passage.conversation for passage in passages])
         starts = np.r_[True, (homes[1:] != homes[:-1]) | (self._day[1:] != self._day[:-1])]
         self._starts, self._sitting = np.flatnonzero(starts), starts.cumsum() - 1
-        self._asks = np.array(["?" in p.text[-80:] or "？" in p.text[-40:] for p in passages])
+        answers = np.roll(["?" in p.text[-80:] or "？" in p.text[-40:] for p in passages], 1)
+        self._shares: dict[int, Scores] = {}
+        for step, share in _NEIGHBOURS.items():
+            there = np.arange(len(passages)) + step
+            beside = (there == there % len(passages)) & (np.roll(self._sitting, -step) == self._sitting)
+            self._shares[step] = (beside * (share + _ANSWER * answers * (step == -1))).astype(np.float32)
 
     def search(self, question: str, vector: Vectors | None, backend: Backend, most: int) -> list[Hit]:
         asked = set(terms(question))
@@ -58,7 +63,7 @@ class Ranking:
         names = {term for at in np.flatnonzero(named) for term in self._names[at] & asked}
         words, coverage = self._bm25(asked - names)
         words += self._bm25(names)[0]
-        similarity = np.zeros_like(words) if vector is None else self._vectors @ vector
+        similarity = similarities(self._vectors, vector) if vector is not None and vector.any() else 0 * words
         if backend == Backend.VANILLA:
             rows = self._latest[:most]
             scores = np.zeros_like(words)
@@ -69,7 +74,8 @@ class Ranking:
             if backend != Backend.BM25:
                 own += _DENSE * _standard(similarity)
             scores = self._in_context(own)
-            scores += _SPEAKER * named[self._speaker] + _DATE * nearness(question, self._days)[self._day]
+            scores += (np.float32(_SPEAKER) * named)[self._speaker]
+            scores += (_DATE * nearness(question, self._days))[self._day]
             if backend == Backend.PROFILE:
                 scores *= self._in_profile
             rows = _best(scores, max(most, _CANDIDATES))
@@ -93,10 +99,9 @@ class Ranking:
         return float(self._rarity[self._columns.get(term, -1)])
 
     def _in_context(self, own: Scores) -> Scores:
-        scores = own + _SITTING * np.maximum.reduceat(own, self._starts)[self._sitting]
-        for step, weight in _NEIGHBOURS.items():
-            share = weight + _ANSWER * self._asks if step == -1 else weight
-            scores += np.roll(own * share, -step) * (np.roll(self._sitting, -step) == self._sitting)
+        scores: Scores = own + (_SITTING * np.maximum.reduceat(own, self._starts))[self._sitting]
+        for step, shares in self._shares.items():
+            scores += np.roll(own, -step) * shares
         return scores
 
     def _overlap(self, one: Passage, other: Passage) -> float:
@@ -120,7 +125,8 @@ def _standard(similarity: Scores) -> Scores:
     known = similarity[similarity != 0]
     if len(known) < 2:
         return similarity
-    return ((similarity - known.mean()) / max(known.std(), _LEAST_SPREAD)).clip(0)
+    standard: Scores = (similarity - known.mean()) / max(known.std(), _LEAST_SPREAD)
+    return standard.clip(0)
 
 
 def _best(scores: Scores, most: int) -> list[int]:

@@ -67,7 +67,7 @@ def _figure(plain: float, levels: Sequence[str], table: dict[Mode, list["Row"]])
             x=levels,
             y=[row.score for row in rows],
             error_y={"array": [row.margin for row in rows], "thickness": 1.2, "color": "var(--ink)"},
-            marker={"color": f"var({colour})", "pattern": {"shape": pattern, "solidity": 0.15}},
+            marker={"color": f"var({colour})", "pattern": {"shape": pattern, "solidity": 0.15, "fillmode": "overlay"}},
             hovertemplate="%{y:.1f}%",
         )
     figure.add_scatter(x=[None], y=[None], mode="lines", name="none", line=_LINE)
@@ -114,7 +114,8 @@ def _start(call: Call, endpoint: Endpoint | None) -> None:
         check(0, "Loading")
         detector = choice.get()
         embed = None if detector.name == "rules" else load_encoder()
-        return _Result(owner_id, len(ids), experiment([case], detector, embed, endpoint and asking(endpoint), check))
+        ask = asking(endpoint) if endpoint else None
+        return _Result(owner_id, len(ids), experiment([case], detector, embed, ask, check))
 
     call.desk.jobs.start(_JOB, "Measuring what masking costs", work)
 
