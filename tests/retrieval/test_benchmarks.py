@@ -7,6 +7,7 @@ from endpoints import completion, endpoint
 from making import records, said
 
 from inspector.conversation import Conversation
+from inspector.endpoint import Endpoint
 from inspector.evaluation.answers import correct, held
 from inspector.evaluation.locomo import read, recalls
 from inspector.evaluation.masking import _row
@@ -114,6 +115,15 @@ def test_a_refusing_endpoint_ends_the_run(cli, labelled):
     with endpoint(lambda prompt: (401, "")) as served:
         result = cli("bench", "masking", labelled, "--detector", "rules", "--endpoint", served.url)
     assert result.code and "401" in result.err and not result.out
+
+
+def test_unmasked_text_needs_consent_on_the_command_itself(cli, labelled, monkeypatch):
+    monkeypatch.setattr(Endpoint, "is_local", False)
+    monkeypatch.setenv("INSPECTOR_ALLOW_REMOTE", "1")
+    with endpoint(lambda prompt: completion("")) as served:
+        result = cli("bench", "masking", labelled, "--detector", "rules", "--endpoint", served.url)
+    assert (result.code, served.requests) == (2, [])
+    assert "--allow-remote" in result.err
 
 
 def test_scoring_one_question():
