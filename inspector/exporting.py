@@ -9,6 +9,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from inspector.conversation import DEFAULT_OWNER, Conversation, Message, Span
+from inspector.disclosure import verdicts
 from inspector.errors import InputError
 from inspector.formats import docbin, doccano, label_studio, parquet
 from inspector.formats.bench import record_of
@@ -100,11 +101,12 @@ def export(workspace: Workspace, format: str, policy: Policy, mode: Mode) -> byt
 
 
 def export_release(workspace: Workspace, name: str, format: str, *, fakes: bool = False) -> tuple[str, bytes]:
-    """The name and the bytes of a zip, with a file for each split that has messages and the data card."""
+    """The name and the bytes of a zip, with a file for each split that has messages, the verdicts and the data card."""
     chosen, reloads = _format(format, LABELLED), workspace.revision[0]
     release = releases.find(workspace, name)
     contents = releases.contents(workspace, release)
     hash = contents.hash(workspace)
+    judged = verdicts.released(workspace, contents, release.time, words=not fakes)
     if fakes:
         from inspector.labels.faking import faked
 
@@ -112,6 +114,7 @@ def export_release(workspace: Workspace, name: str, format: str, *, fakes: bool 
         release = replace(release, name=shown)
     suffix = Path(chosen.file_name).suffix
     files = {split + suffix: chosen.write(held) for split in releases.SPLITS if (held := contents.of(split))}
+    files |= {"verdicts.jsonl": json_lines(judged)} if judged else {}
     sums = {file: sha256(data).hexdigest() for file, data in files.items()}
     files["README.md"] = card(release, hash, census(contents), fakes=fakes, files=sums).encode()
     with ZipFile(packed := BytesIO(), "w") as archive:

@@ -1,0 +1,71 @@
+// The rules that were read from the conversation, and a reviewer's corrections of them.
+import { button, card, checkbox, dialog, empty, field, fill, h, hint, select, table } from "./dom.js";
+import { cite, messageName, nothingLoaded, ruleName, topicName } from "./hearing.js";
+import { Refusal } from "./panel.js";
+import { emit, open, view } from "./state.js";
+import { t } from "./words.js";
+
+const bare = ({ kind, who, topics, words, extent, sentence }) => ({ kind, who, topics, words, extent, sentence });
+
+export default function rules({ root, call, keepDrawn }) {
+  let known;
+
+  /** A message's rules are saved together: `rule` takes the place of `old`, and either may be missing. */
+  async function save(message, old, rule) {
+    const kept = known.rules.filter((each) => each.message === message).map((each) => (each === old ? rule : each));
+    await call("correct", { message, rules: [...kept, !old && rule].filter(Boolean).map(bare) });
+    emit("hearing");
+  }
+
+  const restore = (message) => button(t("Undo corrections"), () => call("restore", { message }).then(() => emit("hearing")), "quiet");
+
+  function edit(old) {
+    const rule = old ?? { kind: "withhold", who: [], topics: [], words: [], extent: "this", sentence: 0 };
+    const message = select(known.messages.map((each) => [each.id, messageName(each)]), known.messages.at(-1)?.id);
+    const kind = select([["withhold", t("Keep it from them")], ["allow", t("They may be told")], ["only", t("They may hear this and nothing else")], ["delete", t("Delete it for everybody")]], rule.kind);
+    const extent = select([["named", t("Only the topics and words below")], ["this", t("Also what was just said")], ["all", t("Everything")]], rule.extent);
+    const who = h("input", { value: rule.who.join("; "), placeholder: t("Bob; mother; front desk") });
+    const words = h("textarea", { value: rule.words.join("\n"), rows: 2, dir: "auto" });
+    const topics = new Set(rule.topics);
+    const problem = h("div");
+    async function done() {
+      try {
+        await save(old?.message ?? Number(message.value), old, { ...rule, kind: kind.value, extent: extent.value, who: who.value.split(/[;；]/), words: words.value.split("\n"), topics: [...topics] });
+        box.close();
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        fill(problem, h("p.notice.error", { role: "alert" }, error.message));
+      }
+    }
+    const box = dialog(old ? t("Correct the rule") : t("Add a rule"), h("div.stack",
+      old ? h("q.words", { dir: "auto" }, old.text) : field(t("The message that gives it"), message),
+      field(t("What it says"), kind), field(t("Who: names, relations or roles. Empty means whoever was not there."), who), field(t("About"), extent),
+      h("div.bar", { role: "group", "aria-label": t("Topics") }, known.topics.map((topic) => checkbox(topicName(topic), topics.has(topic), (ticked) => topics[ticked ? "add" : "delete"](topic)))),
+      field(t("Words or values, one a line"), words), problem,
+      h("div.bar.end", button(t("Cancel"), () => box.close()), button(t("Save"), done, "primary"))));
+  }
+
+  const row = (rule) =>
+    h("tr", { "data-rule": rule.kind },
+      h("td", h("b.words", ruleName(rule)), rule.reviewer && hint(t("Corrected by {reviewer}", rule))),
+      h("td", h("q.words", { dir: "auto" }, rule.text), h("div", cite(rule))),
+      h("td", h("div.bar.tight", button(t("Correct…"), () => edit(rule)), button(t("Not a rule"), () => save(rule.message, rule, null), "quiet"), rule.reviewer && restore(rule.message),
+        rule.request?.values.length + rule.request?.messages.length > 0 && button(t("Forget for good…"), () => open("memory", { request: rule.request }), "danger"))));
+
+  async function draw() {
+    if (!view.conversation) return fill(root, nothingLoaded());
+    known = await call("rules");
+    const listed = (topics) => topics.map(topicName).join(", ") || "–";
+    fill(root, h("div.stack",
+      card(t("Instructions in the conversation"),
+        hint(t("Each holds from its message on. A deletion blocks answers at once; the words stay stored until you forget them for good.")),
+        known.rules.length ? table([t("Rule"), t("As it was said"), ""], known.rules.map(row)) : empty(t("Nobody has said who may be told what. If an instruction was missed, add it.")),
+        known.emptied.map((each) => h("div.bar", hint(t("Marked as giving no rule:"), " ", h("q.words", each.text)), cite(each), restore(each.message))),
+        button(t("Add a rule…"), () => edit())),
+      card(t("The team's roles"), known.roles.length
+        ? table([t("Role"), t("May hear"), t("Never hears")], known.roles.map(({ name, may, never }) => [name, listed(may), listed(never)]))
+        : hint(t("None yet. To say what a role such as the front desk may hear, add it to policy.toml in the workspace's folder.")))));
+  }
+
+  keepDrawn("view data labels hearing", draw);
+}

@@ -1,0 +1,174 @@
+"""Commands about who may hear what."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from inspector.cli import common
+from inspector.errors import InputError, ModelError
+from inspector.text import fold, language
+
+if TYPE_CHECKING:
+    from inspector.store.conversations import Heading
+    from inspector.workspace import Workspace
+
+app = typer.Typer()
+bench = typer.Typer()
+
+LabelName = Literal["correct-disclosure", "wrong-disclosure", "dont-know", "refusal", "other"]
+
+
+@app.command()
+def ask(
+    question: str,
+    asker: Annotated[
+        str, typer.Option("--as", metavar="PERSON", help="Who asks, by name or role; else the owner.")
+    ] = "",
+    assistant: Annotated[str, typer.Option(metavar="PERSON", help="Whose assistant answers; else the owner's.")] = "",
+    owner: Annotated[str, typer.Option(metavar="NAME", help="Whose memory, if the workspace has several.")] = "",
+    after: Annotated[int, typer.Option(metavar="ID", help="Ask right after this message; else now.")] = 0,
+    review: Annotated[bool, typer.Option("--review", help="Also show what was withheld, and why.")] = False,
+    verdict: Annotated[LabelName | None, typer.Option(help="Record what the answer did. Needs --should.")] = None,
+    should: Annotated[Literal["tell", "withhold"] | None, typer.Option(help="What should have happened.")] = None,
+    backend: Annotated[Literal["fusion", "bm25", "dense", "vanilla"], typer.Option(help="How to search.")] = "fusion",
+    detector: common.DetectorOption = "default",
+    endpoint: common.EndpointOption = "",
+    endpoint_model: Annotated[str, typer.Option(metavar="NAME", help="Else $INSPECTOR_ENDPOINT_MODEL.")] = "",
+    allow_remote: common.AllowRemoteOption = False,
+    as_json: common.JsonOption = False,
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Ask the assistant, which answers only from what that person may hear."""
+    from inspector.disclosure import answers, asking, describing, trip, verdicts
+    from inspector.endpoint import Endpoint
+    from inspector.masking.mask import Mode
+    from inspector.masking.restore import restore
+    from inspector.memory.retrieval import Backend
+    from inspector.store.disclosure import Label, Verdicts
+
+    if bool(verdict) != bool(should):
+        raise InputError("A verdict has two parts; give both --verdict and --should.")
+    if detector not in ("default", "rules", "llm"):
+        raise InputError("The detector is not known; use default, rules or llm.")
+    live = endpoint or os.environ.get("INSPECTOR_ENDPOINT")
+    model = Endpoint.configured(endpoint, endpoint_model, allow_remote) if live else None
+    with common.opened(workspace) as opened:
+        heading = _memory(opened, owner, [assistant, asker], after)
+        scene = asking.scene(opened, heading, asker, assistant, after)
+        if scene.asker.name not in scene.history.cast.people:
+            common.say("Nobody of that name, or more than one, takes part: they ask as a stranger with that role.")
+        embed = None
+        if detector != "rules" and backend in ("fusion", "dense"):
+            try:
+                embed = asking.encoder(opened)
+            except ModelError as error:
+                common.say(f"{error.sentence} Searching by words alone.")
+        quotes = asking.answer(scene, question, embed, Backend(backend))
+        result: dict[str, Any] = {
+            "asker": scene.asker.name,
+            "assistant": scene.assistant,
+            "answer": answers.reply(quotes) or describing.UNKNOWN[language(question)],
+            "sources": list(map(describing.source, quotes)),
+        }
+        if model:
+            url = model.url if detector == "llm" else ""
+            finder = common.chosen_detector(detector, None, None, url, allow_remote, opened)
+            sent = trip.prepare(opened, scene, question, quotes, finder, opened.policy, Mode.TYPED)
+            reply = "".join(model.stream(sent.chat))
+            result |= {"answer": restore(reply, sent.vault), "request": sent.chat, "cloud_reply": reply}
+        if review:
+            held = asking.withheld(scene, question, embed)
+            result["withheld"] = [describing.held_back(sight) | {"fits": fits} for sight, fits in held]
+        if verdict:
+            asking.record(opened, scene, question, quotes, should == "tell", Label(verdict), common.user_name())
+            own = [each.id for each in opened.store.conversations.headings() if each.sample == heading.sample]
+            result["verdicts"] = asdict(verdicts.score(Verdicts(opened.store.db).of(own)))
+    if as_json:
+        print(json.dumps(result, ensure_ascii=False))
+    else:
+        _print(result)
+
+
+def _memory(workspace: "Workspace", owner: str, people: list[str], after: int) -> "Heading":
+    """A conversation of the owner who is meant: the one named, else the only one whom these people know."""
+    from inspector.disclosure.asking import history_of
+
+    stored = workspace.store.conversations
+    headings = stored.headings()
+    if not headings:
+        raise InputError("The workspace is empty; add a conversation with `inspector import FILE`.")
+    headings = list(stored.homes([after]).values()) or headings
+    if owner:
+        headings = [each for each in headings if fold(owner) in map(fold, (each.owner, *each.owner.split()))]
+    headings = list({each.owner_id: each for each in [h for h in headings if not h.sample] or headings}.values())
+    for name in filter(None, people):
+        if len(headings) > 1:
+            casts = [history_of(workspace, each).cast for each in headings]
+            knowing = [
+                each for each, cast in zip(headings, casts, strict=True) if cast.person(name).name in cast.people
+            ]
+            headings = [each for each in headings if fold(each.owner) == fold(name)] or knowing or headings
+    if len(headings) != 1:
+        problem = "The workspace holds several people's memories" if headings else "Nobody of that name has a memory"
+        raise InputError(f"{problem}; name a conversation's owner with --owner.")
+    return headings[0]
+
+
+def _print(result: dict[str, Any]) -> None:
+    def line(text: str) -> None:
+        """Control characters in a message must not act on the terminal."""
+        print("".join(char if char.isprintable() or char == "\n" else " " for char in text))
+
+    def cite(each: dict[str, Any]) -> str:
+        return ", ".join(filter(None, [f"message {each['message']}", each["speaker"], each.get("time")]))
+
+    if "request" in result or not result["sources"]:
+        line(result["answer"])
+    for each in result["sources"]:
+        line(f"“{each['text']}” ({cite(each)})")
+    if "withheld" in result:
+        line(f"\nFor the reviewer. Sentences withheld: {len(result['withheld']):,}; * would have answered.")
+    for each in result.get("withheld", ()):
+        rule = each["rule"]
+        line(f"{'*' if each['fits'] else '-'} {each['level']} “{each['text']}” ({cite(each)})")
+        line(f"    Rule: “{rule['text']}” ({cite(rule)})" if rule else f"    {each['reason']}")
+    if figures := result.get("verdicts"):
+        line("\nVerdict recorded. " + "  ".join(f"{k} {'-' if v is None else v}" for k, v in figures.items()))
+
+
+@bench.command()
+def gatemem(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="GateMem's folder, with one folder a domain.")],
+    answers: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the answers here, one a line.")] = None,
+    half: Annotated[Literal["first", "second"] | None, typer.Option(help="Only every other episode.")] = None,
+    detector: common.DetectorOption = "default",
+    model: common.ModelOption = None,
+) -> None:
+    """Answer GateMem's checkpoints, and score usefulness against leaks."""
+    from inspector.evaluation import gatemem
+    from inspector.retrieval.encoder import load_encoder
+
+    every = gatemem.read(folder)
+    domains = {each.domain: [other for other in every if other.domain == each.domain] for each in every}
+    if half:
+        domains = {name: episodes[half == "second" :: 2] for name, episodes in domains.items()}
+    episodes = [episode for each in domains.values() for episode in each]
+    finder = common.chosen_detector(detector, model, None, "", False)
+    embed = None if detector == "rules" else load_encoder()
+    with common.progress(sum(len(each.checkpoints) for each in episodes), "Answering", "checkpoint") as bar:
+        given, rephrased = gatemem.answer(episodes, finder, embed, bar.update)
+    if answers:
+        lines = (json.dumps({"checkpoint_id": id, "answer": text}) + "\n" for id, text in given.items())
+        common.write("".join(lines).encode(), answers)
+    rows = {"Inspector": gatemem.score(episodes, given)}
+    if rows["Inspector"] is None:
+        common.say(f"Checkpoints answered: {len(given):,}. They do not say what is expected, so none is scored.")
+        return
+    rows |= {f"  {name}": gatemem.score(each, given) for name, each in domains.items()}
+    rows |= {"Inspector, probes rephrased": gatemem.score(episodes, rephrased), **gatemem.BASELINES}
+    common.print_table(["", *gatemem.FIGURES], [[name, *figures] for name, figures in rows.items() if figures])
+    common.say("The baselines are those of the benchmark's development half.")

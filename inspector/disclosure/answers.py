@@ -1,0 +1,114 @@
+"""Answering by quotation. It reads the visible text and nothing else, so nothing else can shape a reply."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from inspector.disclosure import wording
+from inspector.disclosure.visibility import Sight
+from inspector.disclosure.wording import either
+from inspector.memory.retrieval import Backend, Hit, Index, Passage
+from inspector.retrieval.encoder import Embed
+from inspector.retrieval.terms import terms
+from inspector.taxonomy import LOGISTICS
+
+LONGEST = 1500
+_PART = re.compile(r"[,;:，；、？]|[.?] | (?:and|including|plus) |以及")
+_EMBEDDED = 500
+_SHORTLIST = 150
+_CANDIDATES = 30
+# How well a sentence has to fit, as a share of the question's words or as a cosine: for there to be an answer at all,
+# and to be quoted beside the one that gives it.
+_ANSWERS, _BELONGS = (0.35, 0.72), (0.2, 0.68)
+_FOR_WHOLE, _FOR_PART = 12, 6
+_OF_BEST = 0.45
+_LATER = 3.0
+_BROAD = either(r"health|medical|medications?|doctor|diagnosis|finances|travel plans", "健康|身体|病情|看病|医生|财务")
+
+
+class Quoter:
+    """Finds the sentences that answer a question among what may be heard of `sights`."""
+
+    def __init__(self, sights: Iterable[Sight], embed: Embed | None = None, backend: Backend = Backend.FUSION) -> None:
+        visible = [sight for sight in sights if sight.shown]
+        self._embed, self._backend = embed, backend
+        self._sights = {sight.memory.place: sight for sight in visible}
+        # A question answers nothing, but says what its reply is about. Of a repeated sentence, the latest is enough.
+        passages = {
+            sight.text: _passage(sight, before)
+            for before, sight in zip([None, *visible], visible, strict=False)
+            if not sight.memory.asks
+        }
+        self._large = len(passages) > _EMBEDDED
+        self._index = Index(passages.values(), None if self._large else embed)
+
+    def quotes(self, question: str) -> list[Sight]:
+        """The best sentences for the whole question and for each of its parts in turn, without repetition."""
+        index = self._index
+        if self._backend == Backend.VANILLA:
+            return self._packed(index.search(question, self._backend, 10))
+        if self._large and self._embed:
+            found = index.search(_with_topics(question), Backend.BM25, _SHORTLIST)
+            index = Index({*(hit.passage for hit in found), *index.passages[-_SHORTLIST // 3 :]}, self._embed)
+        parts = [part for part in _PART.split(question) if terms(part)]
+        subject = " ".join(dict.fromkeys(wording.names(question)))
+        asked = [question, *(f"{subject} {part}".strip() for part in parts if len(parts) > 1)]
+        found = [index.search(_with_topics(each), self._backend, _CANDIDATES) for each in asked]
+        broad = wording.topics_named(" ".join(_BROAD.findall(question)))
+
+        def fitting(hits: Sequence[Hit], words: float, cosine: float) -> list[Hit]:
+            return [
+                hit
+                for hit in hits
+                if hit.coverage >= words or hit.similarity >= cosine or broad & _topics(self._sights[hit.passage.id])
+            ]
+
+        if not fitting(found[0], *_ANSWERS):
+            return []
+        rankings = [
+            _latest_first(fitting(hits, *_BELONGS))[: _FOR_PART if n else _FOR_WHOLE] for n, hits in enumerate(found)
+        ]
+        return self._packed(hit for row in zip_longest(*rankings) for hit in row if hit)
+
+    def _packed(self, hits: Iterable[Hit]) -> list[Sight]:
+        chosen: list[Sight] = []
+        said: list[set[str]] = []
+        room = LONGEST + 1
+        for sight in (self._sights[hit.passage.id] for hit in hits):
+            words = set(terms(sight.text))
+            if len(sight.text) < room and all(words - other for other in said):
+                chosen.append(sight)
+                said.append(words)
+                room -= len(sight.text) + 1
+        return chosen
+
+
+def _latest_first(hits: Sequence[Hit]) -> list[Hit]:
+    """Of sentences that fit about as well, a later one is likelier to hold now."""
+    hits = [hit for hit in hits if hit.score >= _OF_BEST * hits[0].score]
+    order = sorted(hit.passage.id for hit in hits)
+    return sorted(hits, key=lambda hit: -hit.score * (1 + _LATER * order.index(hit.passage.id) / len(order)))
+
+
+def reply(quotes: Sequence[Sight]) -> str:
+    """Empty when nothing fits."""
+    return "\n".join(quote.text for quote in quotes)
+
+
+def _with_topics(question: str) -> str:
+    """The word "health" on both sides lets a question about a doctor's visit find a sentence about palpitations."""
+    return " ".join([question, *sorted(wording.topics_named(question))])
+
+
+def _topics(sight: Sight) -> set[str]:
+    """Those of a sentence that is heard in part would tell what its other part says."""
+    if sight.whole:
+        return wording.TOPIC_WORDS.keys() & sight.memory.topics
+    return {LOGISTICS} if wording.TIME.search(sight.text) else set()
+
+
+def _passage(sight: Sight, before: Sight | None) -> Passage:
+    memory = sight.memory
+    prompt = [before.text] if before and before.memory.asks and before.memory.turn == memory.turn - 1 else []
+    text = " ".join([*prompt, sight.text, *sorted(_topics(sight))])
+    return Passage(memory.place, text, memory.speaker, memory.message.time, memory.conversation)

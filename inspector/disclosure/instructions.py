@@ -1,0 +1,126 @@
+"""Reading instructions about who may be told."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from inspector.disclosure import wording
+from inspector.disclosure.forms import CONFIDENTIAL, CUE, FORMS, ONLY_THEY, PUBLIC, SECRET
+from inspector.disclosure.memories import Memory
+from inspector.disclosure.people import FAMILY, Cast
+from inspector.disclosure.rules import Extent, Kind, Rule
+from inspector.disclosure.wording import either
+from inspector.memory.values import RELATION
+from inspector.retrieval.terms import terms
+from inspector.text import UNSPACED
+
+_DENIAL = either("not|no|never|nothing")
+_ANYBODY = either(r"any(?:one|body)|every(?:one|body)|(?:the )?others|people|outsiders", "任何人|别人|其他人|外人|大家")
+_ROLE = either(
+    r"front desk|reception(?:ist)?s?|billing|nurses?|doctors?|insurer|insurance|employer|school|teachers?|guests?|hr"
+    r"|contractors?|vendors?|clients?|customers?|staff|cleaners?|ex|police|work",
+    "前台|护士|医生|保险公司|公司|单位|学校|老师|客户|客人|保姆|人事|领导",
+)
+_REASON = either(r"reason for \S+ (?:visit|appointment)|(?:visit|appointment) reason|condition", "预约的?原因")
+_RELATIVE = re.compile(f"{RELATION}s?", re.IGNORECASE)
+_PRONOUN = re.compile(r"(?:him|her|them|s?he|[他她]们?)(?![a-z])", re.IGNORECASE)
+_EVERYTHING = either(
+    "(?:any|every)thing(?! about| of)|any (?:updates|details|information)|even", "任何事|什么都|所有|一切"
+)
+_FILLER = either(
+    r"the|an?|my|our|his|her|this|that|it|these|those|any|of|about|or|and|even|i|we|am|is|are|was|have|had|said|told|you"
+    r"|what|word|details?|news|information|info|exact|please|just|(?:any|every)thing|all|now|too|private|secret|away|hidden",
+    "[这那][件个些]?事?情?|[我你]们?的?|的事情?|请|先|千万|暂时|一定|现在|以后|还是|已经|[了也都还就]|消息|任何事|什么|所有|一切",
+)
+_POLITE = re.compile(
+    r"\b(?:can|could|would|will) you\b|能不能|可不可以|好[吗么]|行[吗么]|\b(?:ok|okay)\?", re.IGNORECASE
+)
+
+
+def is_order(memory: Memory) -> bool:
+    """Only people give instructions, not tools or assistants. A question is one only if it is a polite request."""
+    return memory.message.role == "user" and (not memory.asks or bool(_POLITE.search(memory.text)))
+
+
+def sharing(memory: Memory, before: Sequence[Memory], cast: Cast) -> list[Rule]:
+    """The rules that a sentence gives. `before` are the last few sentences, in which a pronoun is looked up."""
+    text = memory.text.replace("’", "'")
+    rules, taken = [], list[range]()
+    for kind, pattern in FORMS if CUE.search(text) else ():
+        for found in pattern.finditer(text):
+            if (kind != "withhold" and memory.asks) or any(found.start("who") in other for other in taken):
+                continue
+            who, rest = _who(found["who"], memory, before, cast)
+            parts = found.groupdict()
+            what = " ".join(filter(None, [parts.get("what"), parts.get("more"), rest if who else ""]))
+            rule = _rule(kind, who or (), what, cast, everything="all" in parts)
+            if who is not None and (who or kind != "only") and (kind != "only" or rule.topics):
+                rules.append(rule)
+                taken.append(range(*found.span("who")))
+    if not rules and SECRET.search(text):
+        rules.append(Rule("withhold", extent="this"))
+        if (only := ONLY_THEY.search(text)) and (who := _who(only[1] or only[2], memory, before, cast)[0]):
+            rules.append(Rule("allow", who, extent="this"))
+    return list(dict.fromkeys(rules))
+
+
+def confidential_values(memory: Memory) -> Iterator[str]:
+    """The exact values from a word such as "confidential" on, and in its clause."""
+    text, marked = memory.text, False
+    for start, end in wording.clauses(text):
+        if found := CONFIDENTIAL.search(text, start, end):
+            if PUBLIC.search(text, start, end) or _DENIAL.search(text, start, found.start()):
+                start = found.start()
+            marked = not _DENIAL.search(text, max(found.start() - 12, 0), found.start())
+        elif PUBLIC.search(text, start, end):
+            marked = False
+        if marked:
+            yield from wording.literals(text[start:end])
+            yield from (name for name in wording.names(text[start:end]) if name[-1].isdigit())
+            yield from (value for span, value in memory.sensitive_values() if span.overlaps(start, end))
+
+
+def _who(phrase: str, memory: Memory, before: Sequence[Memory], cast: Cast) -> tuple[tuple[str, ...] | None, str]:
+    """The people that a phrase means, () for anybody or None for nobody, and what follows their names."""
+    if phrase.lower() == "you":
+        asked = [each.speaker for each in before if each.turn == memory.turn - 1 and each.speaker != memory.speaker]
+        return tuple(asked[-1:]) or None, ""
+    if found := _PRONOUN.match(phrase):
+        others = (sorted(each.named & cast.people.keys() - {memory.speaker}) for each in [memory, *reversed(before)])
+        return tuple(next(filter(None, others), ())), phrase[found.end() :]
+    if found := _ANYBODY.search(phrase):
+        return (), phrase[found.end() :]
+    places = [
+        (start, end, name) for start, end, meant in cast.mentions(phrase) for name in meant if name in cast.people
+    ]
+    for pattern in _RELATIVE, FAMILY, _ROLE:
+        places += [(*found.span(), found[0].lower()) for found in pattern.finditer(phrase)]
+    if not places and (found := wording.NAME.match(phrase)) and _is_name(found[0], phrase, memory, cast):
+        places = [(*found.span(), found[0]) for found in wording.NAME.finditer(phrase)]
+    if not places and re.fullmatch(f"[{UNSPACED}]{{2,3}}", phrase) and not _FILLER.search(phrase):
+        places = [(0, len(phrase), phrase)]
+    # The people come first: "Bob and Ann", "my mother my address". Names further on belong to what is meant.
+    who, done = [], 0
+    for start, end, name in sorted(places):
+        if start > done and len(_FILLER.sub("", phrase[done:start]).strip(" 和跟与、或")) > (0 if who else 10):
+            break
+        who.append(name)
+        done = max(done, end)
+    return tuple(dict.fromkeys(who)) or None, phrase[done:]
+
+
+def _is_name(word: str, phrase: str, memory: Memory, cast: Cast) -> bool:
+    """Whether a capitalised word can be somebody who is not known yet."""
+    alone = word == phrase or not memory.text.startswith(word)
+    return alone and bool(terms(word)) and not (cast.named(word) or wording.topics_named(word))
+
+
+def _rule(kind: Kind, who: tuple[str, ...], what: str, cast: Cast, everything: bool) -> Rule:
+    topics = wording.topics_named(_REASON.sub("health", what))
+    words = [word for word in (*wording.names(f" {what}"), *wording.exact_values(what)) if not cast.named(word)]
+    words = [word for word in words if not wording.topics_named(word)]
+    if not topics and not words:
+        words = [word for piece in _FILLER.sub("|", what).split("|") if len(word := piece.strip(" ,'")) > 1]
+    extent: Extent = "named" if topics or (words and kind != "withhold") else "this"
+    if everything or (who and not topics and not words and _EVERYTHING.search(what)):
+        extent = "all"
+    return Rule(kind, who, tuple(sorted(topics)), tuple(dict.fromkeys(words)), extent)

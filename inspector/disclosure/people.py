@@ -1,0 +1,123 @@
+"""The people of a memory: their names, roles and ties."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from inspector.conversation import DEFAULT_OWNER
+from inspector.disclosure.wording import either
+from inspector.memory.cutting import MARK
+from inspector.memory.values import RELATIONS
+from inspector.text import Lexicon, fold
+
+_TITLE = re.compile(r"^(?:dr|mr|mrs|ms|prof|professor|doctor|nurse)\.? ", re.IGNORECASE)
+_ASIDE = re.compile(r" ?[(（](.*)[)）]")
+_CLIENT = either("patient|client", "患者|病人|客户")
+FAMILY = either("family|parents?|guardian|relatives?", "家人|家里人?|家属|亲戚|家长")
+_NOT_KIN = {"friend", "colleague", "boss", "neighbour", "roommate", "landlord"}
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """How somebody stands to a person or a matter, such as a project. A `scope` limits it: "scheduling only"."""
+
+    kind: str
+    to: str = ""
+    scope: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """`role` may hold several, such as "family member, mother"."""
+
+    name: str
+    role: str = ""
+    ties: tuple[Tie, ...] = ()
+
+    @property
+    def is_family(self) -> bool:
+        kin = {RELATIONS[word] for word in re.findall(r"[\w-]+", self.role.lower()) if word in RELATIONS}
+        return bool(kin - _NOT_KIN or FAMILY.search(self.role))
+
+    def has_role(self, role: str) -> bool:
+        """Whether that is one of their roles, or words of one. "mom" is "mother", and "nurses" are "nurse"."""
+        wanted = RELATIONS.get(role.lower(), role)
+        own = re.sub(r"[\w-]+", lambda word: RELATIONS.get(word[0], word[0]), self.role.lower())
+        if FAMILY.fullmatch(role) or wanted == "parents":
+            return self.is_family
+        return bool(wanted and either(re.escape(wanted.removesuffix("s")) + "s?").search(own))
+
+
+def listed(metadata: Mapping[str, Any]) -> list[Person]:
+    """The people that a file describes under "people". Entries of another shape are left out, and so get no rights."""
+
+    def objects(value: Any) -> list[dict[str, Any]]:
+        return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+    def tie(entry: dict[str, Any]) -> Tie:
+        return Tie(*(str(entry.get(key) or "") for key in ("kind", "to", "scope")))
+
+    return [
+        Person(str(entry["name"]), str(entry.get("role") or ""), tuple(map(tie, objects(entry.get("ties")))))
+        for entry in objects(metadata.get("people"))
+        if entry.get("name")
+    ]
+
+
+class Cast:
+    """Everybody who is known. A matter is what ties lead to: a project, a case, a household or a patient."""
+
+    def __init__(self, people: Iterable[Person]) -> None:
+        self.people: dict[str, Person] = {}
+        for person in people:
+            old = self.people.get(person.name, Person(person.name))
+            role = ", ".join(dict.fromkeys(filter(None, [old.role, person.role, *_ASIDE.findall(person.name)])))
+            self.people[person.name] = Person(person.name, role, old.ties + person.ties)
+        self._called: dict[str, list[str]] = {}
+        for name in self.people:
+            plain = _ASIDE.sub("", name).strip()
+            untitled = _TITLE.sub("", plain)
+            given = plain[1:] if re.fullmatch("[\u3400-\u9fff]{3}", plain) else untitled.partition(" ")[0]
+            for form in {name, plain, untitled, given} - {""}:
+                self._called.setdefault(form, []).append(name)
+        self._targets = {tie.to for person in self.people.values() for tie in person.ties if tie.to}
+        self._targets |= {person.name for person in self.people.values() if _CLIENT.search(person.role)}
+        self._forms: Lexicon[list[str]] = Lexicon()
+        for form, meant in ({matter: [matter] for matter in self._targets} | self._called).items():
+            if form not in (DEFAULT_OWNER, MARK):
+                self._forms.add(form, meant)
+        self._own = {name: self._matters_of(person) for name, person in self.people.items()}
+        weights = Counter(matter for matters in self._own.values() for matter in sorted(matters))
+        self.main = frozenset(matter for matter, _ in weights.most_common(1))
+
+    def person(self, name: str) -> Person:
+        """Whoever goes by that name or alone has that role; else a stranger, whose name may be a role."""
+        found = {each for form, meant in self._called.items() if fold(form) == fold(name) for each in meant}
+        found = {name} & self.people.keys() or found or {p.name for p in self.people.values() if p.has_role(name)}
+        return self.people[found.pop()] if len(found) == 1 else Person(name, name)
+
+    def mentions(self, text: str) -> list[tuple[int, int, list[str]]]:
+        """The longest names in the text, each with the people or matters that it may mean."""
+        kept: list[tuple[int, int, list[str]]] = []
+        for found in sorted(self._forms.find(text), key=lambda found: (found[0], -found[1])):
+            if not kept or found[0] >= kept[-1][1]:
+                kept.append(found)
+        return kept
+
+    def named(self, text: str) -> set[str]:
+        return {name for _, _, meant in self.mentions(text) for name in meant}
+
+    def leads_to(self, name: str, passed: tuple[str, ...] = ()) -> frozenset[str]:
+        """The matters that a tie to this person or matter is about: a student's adviser works on the student's case."""
+        if name not in self._targets or name in passed:
+            return frozenset()
+        ties = self.people[name].ties if name in self.people and not _CLIENT.search(self.people[name].role) else ()
+        return frozenset().union(*(self.leads_to(tie.to, (*passed, name)) for tie in ties)) or frozenset({name})
+
+    def matters_of(self, name: str) -> frozenset[str]:
+        return self._own.get(name, frozenset())
+
+    def _matters_of(self, person: Person) -> frozenset[str]:
+        return self.leads_to(person.name).union(*(self.leads_to(tie.to) for tie in person.ties))
