@@ -1,6 +1,7 @@
 """Work that goes on while the page is used: analysing what was imported, and long jobs."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -141,9 +142,10 @@ class Job:
 
 @dataclass
 class Jobs:
-    """The latest job of each kind. One of a kind runs at a time."""
+    """The latest job of each kind. One of a kind runs at a time. `seconds` is how long all finished ones ran."""
 
     latest: dict[str, Job] = field(default_factory=dict)
+    seconds: float = 0.0
     _threads: dict[str, threading.Thread] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -161,8 +163,8 @@ class Jobs:
         for thread in self._threads.values():
             thread.join()
 
-    @staticmethod
-    def _run(job: Job, work: Callable[[Callable[[float, str], None]], Any]) -> None:
+    def _run(self, job: Job, work: Callable[[Callable[[float, str], None]], Any]) -> None:
+        start = time.monotonic()
         try:
             job.result = work(job.report)
         except Cancelled:
@@ -172,4 +174,5 @@ class Jobs:
         except Exception as error:
             job.error = unexpected(error)
         finally:
+            self.seconds += time.monotonic() - start
             job.running = False

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -20,7 +21,7 @@ class Shield:
 
     `level` is the lowest level to hide. `mode` is "typed", "untyped" or "irreversible". `detector` is "default",
     "rules", "llm" or a `Detector`. The vault starts empty and lives in memory. With `workspace`, it is `owner`'s vault
-    there, that workspace's words to hide always or never apply, and it stays open until `close`.
+    there; that workspace's policy, model, pinned words and blocklist apply, and it stays open until `close`.
     """
 
     def __init__(
@@ -34,20 +35,27 @@ class Shield:
     ) -> None:
         self._policy = Policy(Level.parse(level))
         self._mode = Mode.parse(mode)
-        self._detector = load_detector(detector) if isinstance(detector, str) else detector
         self._owner = owner
         self._lock = threading.Lock()
         self._known = Known()
         self._vault = Vault()
-        self._store = self._pins = None
+        self._workspace = self._pins = model = None
         if workspace is not None:
+            from inspector.detect.models import adopted
             from inspector.detect.pins import Pins, read_pins
-            from inspector.store import Store
+            from inspector.workspace import Workspace
 
-            self._store = Store(Path(workspace))
-            self._pins = Pins(read_pins(self._store.db))
-            self._owner_id = self._store.conversations.owner_id(owner)
-            self._vault = self._store.vaults.read(self._owner_id)
+            self._workspace = opened = Workspace(Path(workspace))
+            self._pins = Pins(read_pins(opened.store.db))
+            self._owner_id = opened.store.conversations.owner_id(opened.blocklist.cut(owner))
+            self._vault = opened.vault(self._owner_id)
+            self._policy = replace(opened.policy, level=self._policy.level)
+            model = adopted(opened) if detector == "default" else None
+        try:
+            self._detector = load_detector(detector, model) if isinstance(detector, str) else detector
+        except BaseException:
+            self.close()
+            raise
         self._levels: dict[str, Level] = {}
         for entry in self._vault.entries():
             if entry.value and entry.type != LITERAL:
@@ -55,6 +63,7 @@ class Shield:
 
     def mask(self, text: str) -> str:
         """The text with its private spans, and every value found in earlier calls, replaced."""
+        text = self._workspace.blocklist.cut(text) if self._workspace else text
         [spans] = self._detector(Conversation((Message("user", text),), self._owner))
         if spans is None:
             refusal = "The detector could not analyse the text, so it was not masked; try again."
@@ -66,8 +75,8 @@ class Shield:
                 self._learn(span.text(text), span.type, span.level)
             found = [*labels.spans, *echoes(text, labels.spans, self._known, labels.settled)]
             swaps = mask(text, found, self._vault, self._policy, self._mode)
-            if self._store:
-                self._store.vaults.save(self._owner_id, self._vault)
+            if self._workspace:
+                self._workspace.store.vaults.save(self._owner_id, self._vault)
             self._vault.unsaved.clear()
         return masked_text(text, swaps)
 
@@ -85,8 +94,8 @@ class Shield:
 
     def close(self) -> None:
         """Let go of the workspace, if there is one."""
-        if self._store:
-            self._store.close()
+        if self._workspace:
+            self._workspace.close()
 
     def _learn(self, value: str, type: str, level: Level) -> None:
         if level > self._levels.get(value, Level.PL1):

@@ -1,12 +1,6 @@
 """What a person does in the page."""
 
-import subprocess
-import sys
-from contextlib import contextmanager
-
 from playwright.sync_api import expect
-
-from inspector.ui.timing import free_port
 
 _SELECT = """(cell, words) => {
     const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
@@ -15,19 +9,6 @@ _SELECT = """(cell, words) => {
     getSelection().setBaseAndExtent(node, start, node, start + words.length);
     cell.dispatchEvent(new MouseEvent("mouseup", { bubbles: true }));
 }"""
-
-
-@contextmanager
-def server(*options):
-    """`inspector serve` in a process of its own. Gives the process and the address."""
-    port = free_port()
-    command = [sys.executable, "-m", "inspector", "serve", "--port", str(port), *map(str, options)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            assert any("is at" in line for line in process.stderr)
-            yield process, f"http://127.0.0.1:{port}/"
-        finally:
-            process.terminate()
 
 
 def tab(page, name):

@@ -94,7 +94,7 @@ export function toast(sentence, kind = "info") {
   setTimeout(() => note.remove(), kind === "error" ? 15000 : 5000);
 }
 
-/** Save what `download` in inspector/ui/files.py sent. */
+/** Save what `download` in inspector/ui/panel.py sent. */
 export function save({ name, data }) {
   const bytes = Uint8Array.from(atob(data), (char) => char.charCodeAt(0));
   const link = h("a", { href: URL.createObjectURL(new Blob([bytes])), download: name });

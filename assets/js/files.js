@@ -1,18 +1,80 @@
-// The samples and the exports.
-import { button, card, fill, h, hint, save } from "./dom.js";
-import { may, open, setView, site } from "./state.js";
+// The Files tab: loading conversations, the samples, the exports, the report and backups.
+import { button, card, checkbox, confirmed, field, fill, h, hint, save, select, toast } from "./dom.js";
+import { emit, may, open, setView, site } from "./state.js";
 import { t } from "./words.js";
+
+/** A file input that also takes dropped files. */
+function chooser(label, chosen, attributes) {
+  const input = h("input", { type: "file", ...attributes, onchange: async () => {
+    const files = [...input.files];
+    input.value = "";
+    if (files.length) await chosen(files);
+  } });
+  return h("label.drop", input, label);
+}
+
+function loader(call) {
+  const outcome = h("div");
+  const owner = h("input", { placeholder: "me", maxlength: 200 });
+  const labels = h("textarea", { rows: 3, placeholder: "PER = Real Name\nPET = Pet (PL3)\nMISC = -" });
+  const dates = select([["", t("As the file shows")], ["day-first", t("1 February")], ["month-first", t("January 2")]]);
+  const text = h("textarea.grow", { rows: 6, "aria-label": t("Text to load"), placeholder: "Ana: My new number is 608-555-0142.\nAssistant: Noted." });
+
+  async function load(name, values, files) {
+    fill(outcome, h("div.notice.busy", { role: "status" }, t("Reading…"), h("progress")));
+    try {
+      show(await call(name, { ...values, owner: owner.value, labels: labels.value, dates: dates.value }, files));
+      if (!files) text.value = "";
+    } catch (error) {
+      fill(outcome, h("div.notice.error", { role: "alert" }, `${error.message} ${t("Nothing was stored.")}`));
+    }
+  }
+
+  function show({ ids, said, notes, unknown }) {
+    fill(outcome, h(`div.notice.${said.length + notes.length > 1 ? "warning" : "info"}`, { role: "status" },
+      h("div", [...said, ...notes].map((sentence) => h("p", t(sentence))),
+        unknown.length > 0 && h("p", h("b", t("To give an unknown label a type, write a line such as “{name} = Real Name” under Import options, and load the file again.", { name: unknown[0] })))),
+      ids.length > 0 && button(t("Inspect"), () => open("inspect"), "primary")));
+    emit("relist", ids[0]);
+    if (!ids.length) return;
+    toast([...said, ...(notes.length > 3 ? ["The Files tab says what was skipped, repaired or renamed."] : notes)].map((sentence) => t(sentence)).join(" "));
+    open("inspect");
+  }
+
+  return [outcome,
+    h("div.columns",
+      card(t("Upload"), h("div.grow", { id: "upload" }, chooser([h("b", t("Drop files here, or choose them")),
+        hint(t("Recognised by their content, zipped or not: ChatGPT, Claude, WhatsApp, Telegram, Slack and WeChat exports; OpenAI, ShareGPT, LoCoMo and MemPrivacy-Bench data; Label Studio, doccano and Presidio labels; Mem0 and Graphiti dumps; CSV and Parquet tables; “Name: text” transcripts."))],
+        (files) => load("upload", {}, files), { multiple: true }))),
+      card(t("Paste"), h("div.stack", { id: "paste" }, text), button(t("Load pasted text"), () => load("paste", { text: text.value }), "primary"))),
+    card(null, h("details", { id: "import-options" }, h("summary", t("Import options"), " ", h("span.hint", t("Owner, label names, order of dates"))),
+      h("div.bar", field(t("Owner, if the file names none"), owner), field(t("How to read the date 01/02/2026"), dates), field(t("What a file's label names mean, one a line"), labels))))];
+}
 
 export default async function files({ root, call, keepDrawn }) {
   const formats = await call("formats");
-  const show = (conversation) => {
-    setView({ conversation });
+  const samples = h("div.bar");
+  let values = false;
+  const fetched = (name, given) => async () => save(await call(name, given?.()));
+
+  async function restore(chosen) {
+    const warning = h("p", t("The backup takes the place of the whole workspace. All work since is lost, and whatever was forgotten since comes back."));
+    if (!(await confirmed(t("Restore this backup?"), warning, t("Restore")))) return;
+    await call("restore_backup", {}, chosen);
+    location.reload();
+  }
+
+  fill(root, h("div.stack", loader(call), h("div.columns.pairs",
+    card(t("Samples"), hint(t("Invented and model-labelled. A sample joins your exports only once you edit it.")), samples),
+    may("manage") && card(t("Export"), hint(t("All your conversations. Only the cloud's view is masked, by the level and masking chosen above; the others hold the real text and every annotator's labels.")),
+      h("div.bar", Object.entries(formats).map(([format, title]) => button(t(title), fetched("export", () => ({ format })))))),
+    may("manage") && card(t("Review report"), hint(t("One HTML file to pass on: exposure, what leaves in clear, the detector's misses, receipts and disclosure findings.")),
+      h("div.bar", button(t("Write the report"), fetched("report", () => ({ values }))), checkbox(t("Include names and private values"), values, (wanted) => (values = wanted)))),
+    may("configure") && card(t("Backup"), hint(t("The whole workspace in one file, not encrypted. Later forgetting does not reach it.")),
+      h("div.bar", button(t("Download a backup"), fetched("backup")), button(t("Restore one…"), () => h("input", { type: "file", accept: ".zip", onchange: ({ target }) => restore([...target.files]) }).click()))))));
+
+  keepDrawn("data labels", () => fill(samples, site.conversations.filter(({ sample }) => sample).map(({ id, title }) => button(title, () => {
+    setView({ conversation: id });
     open("inspect");
-  };
-  keepDrawn("data labels", () =>
-    fill(root, h("div.columns",
-      card(t("Samples"), hint(t("Invented and model-labelled. A sample joins your exports only once you edit it.")),
-        h("div.bar", site.conversations.filter(({ sample }) => sample).map(({ id, title }) => button(title, () => show(id))))),
-      may("manage") && card(t("Export"), hint(t("All your conversations. Only the cloud's view is masked, by the level and masking chosen above; the others hold the real text and every annotator's labels.")),
-        h("div.bar", Object.entries(formats).map(([format, title]) => button(t(title), async () => save(await call("export", { format })))))))));
+  }))));
 }

@@ -1,7 +1,7 @@
 // Starts the script of a Panel (inspector/ui/panel.py) and connects it to the server.
 import { h, toast } from "./dom.js";
-import { on, ready, takeErrand, view } from "./state.js";
-import { t } from "./words.js";
+import { on, ready, site, takeErrand, view } from "./state.js";
+import { language, t } from "./words.js";
 
 /** The server said no. Unless it is caught, its sentence is shown. */
 export class Refusal extends Error {}
@@ -18,19 +18,39 @@ export function unwrap(answer) {
   throw Object.assign(new Refusal(sentence), { kind: answer?.kind });
 }
 
-export async function start(script, { element, server, props, watch }) {
+/** The tabs are Gradio's own elements, and come and go with the window's width. */
+function translateTabs() {
+  if (language === "en") return;
+  document.documentElement.lang = language;
+  const translate = () => {
+    for (const tab of document.querySelectorAll(".tab-wrapper button")) {
+      for (const node of tab.childNodes) if (node.nodeType === Node.TEXT_NODE && t(node.data) !== node.data) node.data = t(node.data);
+    }
+  };
+  new MutationObserver(translate).observe(document.body, { childList: true, subtree: true });
+  translate();
+}
+
+export async function start(script, { element, server }) {
   const root = h("div.mpi");
   element.append(root);
   const shown = () => root.offsetParent !== null;
   const onShown = (work) => new ResizeObserver(() => shown() && work()).observe(root);
   const module = await import(`./${script}.js`);
-  if (script !== "toolbar") await ready;
+  await (script === "toolbar" ? translateTabs() : ready);
   module.default({
     root,
     shown,
 
-    /** Call one of the panel's handlers. */
-    call: async (name, values = {}) => unwrap(await server.call({ name, view, arguments: values }).catch(() => null)),
+    /** Call one of the panel's handlers. It gets any `files` as its argument of that name. */
+    async call(name, values = {}, files = null) {
+      const request = { name, view, arguments: values };
+      if (files?.reduce((sum, file) => sum + file.size, 0) > site.most_file_bytes) {
+        throw new Refusal(t("That is over this server's limit of {n} MB; split it into smaller files.", { n: site.most_file_bytes >> 20 }));
+      }
+      const sent = files ? { binary: true, data: { call: JSON.stringify(request), ...files } } : request;
+      return unwrap(await server.call(sent).catch(() => null));
+    },
 
     /** Draw now and after each of these events, but only once the panel is in view. */
     keepDrawn(events, draw) {
@@ -55,13 +75,6 @@ export async function start(script, { element, server, props, watch }) {
       };
       on(`errand:${script}`, check);
       onShown(check);
-    },
-
-    /** Hear what a Gradio event sends to this panel. */
-    onValue(work) {
-      const hear = () => props.value && work(JSON.parse(props.value));
-      watch("value", hear);
-      hear();
     },
   });
 }

@@ -41,7 +41,7 @@ export default function systems({ root, call, keepDrawn }) {
       differs && hint(t("It was sent hiding {level} and above, with {mode} masking. Updating uses the toolbar's settings.", { level: sent.level, mode: t(sent.mode) })),
       foreign > 0 && hint(t("Another program wrote {n} memory here, without sources.|Another program wrote {n} memories here, without sources.", { n: foreign })),
       !missing && hint(t("Whatever is below {level}, preferences included, and whatever the detector missed, reaches Mem0 in clear.", { level: view.level })),
-      may("manage") ? h("div.bar",
+      may("configure") ? h("div.bar",
         !missing && !problem && [
           button(sent ? t("Update Mem0") : t("Send this conversation to Mem0"), () => send(model && infer), "primary"),
           model ? checkbox(t("Let the configured language model draw facts from the masked text"), infer, (wanted) => (infer = wanted))

@@ -1,24 +1,9 @@
 // The controls that serve every tab, and the state of the background work.
-import { button, choice, field, fill, h } from "./dom.js";
+import { button, choice, confirmed, field, fill, h } from "./dom.js";
+import { searchDialog } from "./search.js";
 import { emit, on, open, setView, site, view } from "./state.js";
-import { t } from "./words.js";
-
-// The browser keeps the controls across a reload. They hold no text of a conversation.
-const KEY = "inspector-view";
-
-function remembered() {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEY)) ?? {};
-  } catch {
-    return {}; // A browser may deny a framed page its storage.
-  }
-}
-
-function remember() {
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify(view));
-  } catch {}
-}
+import { tour } from "./tour.js";
+import { language, recall, remember, setLanguage, t } from "./words.js";
 
 export default async function toolbar({ root, call }) {
   const picker = h("select.picker", { onchange: () => setView({ conversation: Number(picker.value) }) });
@@ -33,18 +18,19 @@ export default async function toolbar({ root, call }) {
     fill(picker, [[t("Your conversations"), own], [t("Samples"), samples]].map(([label, each]) => each.length > 0 && h("optgroup", { label }, each.map(option))));
     view.conversation = (site.conversations.find(({ id }) => id === wanted) ?? own[0] ?? samples[0])?.id ?? 0;
     picker.value = view.conversation;
-    remember();
+    remember("view", view);
   }
 
   let seen = "";
   async function poll() {
-    const status = await call("status").catch(() => null);
+    const status = await call("status").catch((error) => ({ refused: error.message }));
     if (JSON.stringify(status) === seen) return;
     seen = JSON.stringify(status);
     const before = site.status;
-    site.status = status ?? {};
-    fill(notices, status ? describe(status) : notice("error", t("The server does not answer. Everything shown as saved is kept.")));
-    if (status?.waiting < before.waiting) emit("labels");
+    if (status.refused) return fill(notices, notice("error", status.refused, button(t("Reload"), () => location.reload())));
+    site.status = status;
+    fill(notices, describe(status));
+    if (status.waiting < before.waiting) emit("labels");
     emit("status");
   }
 
@@ -64,8 +50,18 @@ export default async function toolbar({ root, call }) {
       notice("busy", `${t(job.title)}: ${t(job.step)}`, h("progress", { max: 1, value: job.share }), button(t("Cancel"), act("cancel", { kind }), "quiet"))),
   ].map((each) => each || null);
 
-  Object.assign(site, await call("settings"));
-  Object.assign(view, { level: site.level, name: site.name }, remembered(), site.login && { name: site.name });
+  async function erase() {
+    if (!(await confirmed(t("Erase your workspace?"), h("p", t("All that you loaded and labelled goes. Export your labels on the Files tab first if you want them.")), t("Erase")))) return;
+    await call("erase");
+    location.reload();
+  }
+
+  try {
+    Object.assign(site, await call("settings"));
+  } catch (error) {
+    return fill(root, notice("error", error.message, h("a", { href: location.href, target: "_blank" }, t("Open in its own tab"))));
+  }
+  Object.assign(view, { level: site.level, name: site.name }, recall("view"), site.login && { name: site.name });
   await list();
 
   const levels = [
@@ -78,18 +74,26 @@ export default async function toolbar({ root, call }) {
     ["untyped", t("Untyped"), t("Placeholders such as <Mask_1>, restored in the reply")],
     ["irreversible", t("Irreversible"), t("*** in place of every value; nothing is restored")],
   ];
+  const levelChoice = choice(t("Hide from the cloud"), levels, view.level, (level) => setView({ level }));
+  const modeChoice = choice(t("Masking"), modes, view.mode, (mode) => setView({ mode }));
   fill(root,
+    site.kind === "public" && notice("warning",
+      h("span.grow", t("This is a public server: what you load is sent to it. Your workspace is yours alone, and is erased after an idle hour. For real secrets, run the app yourself.")),
+      button(t("Erase it now"), erase)),
     h("div.toolbar",
       h("h1", h("img", { src: "favicon.ico", alt: "" }), "Memory Privacy Inspector"),
-      h("div.bar.grow", field(t("Conversation"), picker), button(t("Load…"), () => open("files"))),
-      choice(t("Hide from the cloud"), levels, view.level, (level) => setView({ level })),
-      choice(t("Masking"), modes, view.mode, (mode) => setView({ mode })),
-      field(t("Labelling as"), h("input.name", { value: view.name, maxlength: 80, readonly: site.login, onchange: (event) => setView({ name: event.target.value }) }))),
+      h("div.bar.grow", field(t("Conversation"), picker), button(t("Load…"), () => open("files")), button(t("Search…"), () => searchDialog(call))),
+      levelChoice, modeChoice,
+      field(t("Labelling as"), h("input.name", { value: view.name, maxlength: 80, readonly: site.login, onchange: (event) => setView({ name: event.target.value }) })),
+      h("div.bar.tight", button(t("Tour"), () => tour(root), "quiet"),
+        button(language === "zh" ? "English" : "中文", () => setLanguage(language === "zh" ? "en" : "zh"), "quiet"),
+        site.login && button(t("Log out"), () => location.assign("logout"), "quiet"))),
     notices);
 
   on("view", () => {
     picker.value = view.conversation;
-    remember();
+    levelChoice.querySelector(`[value=${view.level}]`).checked = modeChoice.querySelector(`[value=${view.mode}]`).checked = true;
+    remember("view", view);
   });
   on("relist", async (wanted) => {
     await list(wanted ?? undefined);

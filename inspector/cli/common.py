@@ -4,6 +4,7 @@ import getpass
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -13,9 +14,11 @@ from tqdm import tqdm
 from inspector.conversation import Conversation
 from inspector.detect import Detector, load_detector, remarks
 from inspector.errors import InputError, ModelError
+from inspector.taxonomy import Level, Policy
 
 if TYPE_CHECKING:
     from inspector.endpoint import Endpoint
+    from inspector.formats import Choices
     from inspector.workspace import Workspace
 
 WorkspaceOption = Annotated[
@@ -46,6 +49,12 @@ AllowRemoteOption = Annotated[
 OwnerOption = Annotated[
     str, typer.Option("--owner", metavar="NAME", help="Whose conversations these are, if the file does not say.")
 ]
+DatesOption = Annotated[
+    str, typer.Option(metavar="day-first|month-first", help="How to read 01/02/2026, if the file does not show it.")
+]
+OutOption = Annotated[Path | None, typer.Option("--out", metavar="PATH", help="Where to; else standard output.")]
+LevelOption = Annotated[str | None, typer.Option("--level", metavar="PL2|PL3|PL4", help="The lowest level to hide.")]
+ModeOption = Annotated[str, typer.Option("--mode", metavar="typed|untyped|irreversible", help="How to hide it.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -86,6 +95,10 @@ def chosen_detector(
     )
 
 
+def policy_at(workspace: "Workspace", level: str | None) -> Policy:
+    return replace(workspace.policy, level=Level.parse(level)) if level else workspace.policy
+
+
 def user_name() -> str:
     """Who signs labels where nobody has logged in."""
     try:
@@ -98,16 +111,20 @@ def say(sentence: str) -> None:
     print(sentence, file=sys.stderr)
 
 
-def read_all(paths: Iterable[Path], owner: str = "") -> list[Conversation]:
-    """Every file's conversations, after saying what was skipped or repaired."""
+def read_all(
+    paths: Iterable[Path], owner: str = "", choices: "Choices | None" = None, types: Iterable[str] | None = None
+) -> list[Conversation]:
+    """Every file's conversations, after saying what was skipped or repaired, and which labels are not among `types`."""
     from inspector.formats import read_file
 
     conversations = []
     for path in paths:
-        loaded = read_file(path, owner)
+        loaded = read_file(path, owner, choices=choices)
         conversations += loaded.conversations
         for note in loaded.notes:
             say(f"{path}: {note}")
+        if types is not None and set(loaded.unknown).difference(types):
+            say(f'{path}: to give an unknown label a type, import it again with --label "NAME=Real Name".')
     return conversations
 
 

@@ -25,13 +25,15 @@ def detect(
     endpoint: common.EndpointOption = "",
     allow_remote: common.AllowRemoteOption = False,
     owner: common.OwnerOption = "",
+    dates: common.DatesOption = "",
     workspace: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Print a file's conversations with what the detector finds, one a line. Nothing is stored."""
     from inspector.exporting import json_lines
+    from inspector.formats import Choices
     from inspector.formats.bench import record_of
 
-    conversations = common.read_all([file], owner)
+    conversations = common.read_all([file], owner, Choices.parse((), dates))
     find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote)
     failed = 0
     with common.progress(sum(len(each.messages) for each in conversations), "Detecting") as bar:

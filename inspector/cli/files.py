@@ -1,7 +1,6 @@
 """Commands that take conversations in and give them out."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,16 +9,12 @@ import typer
 from inspector.cli import common
 from inspector.errors import InputError
 from inspector.masking.mask import Mode
-from inspector.taxonomy import Level
 
 app = typer.Typer()
 
 LabelOption = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=TYPE", help='What a file\'s label means: "PER=Real Name", "PET=Pet (PL3)" or "MISC=-".'),
-]
-DatesOption = Annotated[
-    str, typer.Option(metavar="day-first|month-first", help="How to read 01/02/2026, if the file does not show it.")
 ]
 _FORMATS = "bench|cloud|label-studio|doccano|spacy|parquet"
 
@@ -34,23 +29,18 @@ def import_(
     allow_remote: common.AllowRemoteOption = False,
     owner: common.OwnerOption = "",
     label: LabelOption = None,
-    dates: DatesOption = "",
+    dates: common.DatesOption = "",
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Store files in the workspace, then detect, mask and remember them."""
     from inspector.analysing import analyse, waiting
-    from inspector.formats import Choices, read_file
+    from inspector.formats import Choices
     from inspector.importing import store
 
     with common.opened(workspace) as opened:
-        choices, conversations = Choices.parse(label or (), dates, opened.policy.types), []
-        for path in files:
-            loaded = read_file(path, owner, choices=choices)
-            conversations += loaded.conversations
-            for note in loaded.notes:
-                common.say(f"{path}: {note}")
-            if set(loaded.unknown) - opened.policy.types.keys():
-                common.say(f'{path}: to give an unknown label a type, import it again with --label "NAME=Real Name".')
+        conversations = common.read_all(
+            files, owner, Choices.parse(label or (), dates, opened.policy.types), opened.policy.types
+        )
         find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote, opened)
         with common.progress(sum(len(each.messages) for each in conversations), "Storing") as bar:
             imported = store(opened, conversations, common.user_name(), advance=bar.update)
@@ -65,9 +55,9 @@ def import_(
 @app.command()
 def export(
     format: Annotated[str, typer.Option("--format", metavar=_FORMATS, help="What to write.")] = "bench",
-    out: Annotated[Path | None, typer.Option(metavar="PATH", help="Where to; else standard output.")] = None,
-    level: Annotated[str | None, typer.Option(metavar="PL2|PL3|PL4", help="The lowest level to hide.")] = None,
-    mode: Annotated[str, typer.Option(metavar="typed|untyped|irreversible", help="How to hide it.")] = "typed",
+    out: common.OutOption = None,
+    level: common.LevelOption = None,
+    mode: common.ModeOption = "typed",
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Write the workspace's conversations with their labels, or as the cloud gets them."""
@@ -76,8 +66,7 @@ def export(
     if format in ("spacy", "parquet") and out is None and sys.stdout.isatty():
         raise InputError("That format is not text; name a file with --out.")
     with common.opened(workspace) as opened:
-        policy = replace(opened.policy, level=Level.parse(level)) if level else opened.policy
-        data = exporting.export(opened, format, policy, Mode.parse(mode))
+        data = exporting.export(opened, format, common.policy_at(opened, level), Mode.parse(mode))
     common.write(data, out)
     if not data:
         common.say("The workspace holds no conversations of yours; add some with `inspector import`.")

@@ -1,10 +1,16 @@
 """The command that serves the page."""
 
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from inspector.cli import common
+from inspector.errors import InputError
+from inspector.users import User, parse_users, read_users
 
 app = typer.Typer()
 
@@ -13,6 +19,10 @@ app = typer.Typer()
 def serve(
     port: Annotated[int, typer.Option(min=1, max=65535, metavar="N")] = 7860,
     host: Annotated[str, typer.Option(metavar="H")] = "127.0.0.1",
+    users: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Ask for these logins; else $INSPECTOR_USERS.")
+    ] = None,
+    public: Annotated[bool, typer.Option("--public", help="Give each visitor a temporary workspace.")] = False,
     detector: common.DetectorOption = "default",
     model: common.ModelOption = None,
     label_map: common.LabelMapOption = None,
@@ -21,12 +31,27 @@ def serve(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Serve the app."""
+    logins = _logins(users)
+    if public and (logins or workspace):
+        raise InputError("A public server has neither logins nor a lasting workspace; leave out --public, or those.")
+
     from inspector.background import DetectorChoice
     from inspector.detect.models import adopted
     from inspector.ui import server
-    from inspector.ui.site import Site
+    from inspector.ui.public import PublicSite
+    from inspector.ui.site import Site, TeamSite
 
     served = common.endpoint_for(detector, model, endpoint, allow_remote)
+    if public:
+        server.serve(PublicSite(DetectorChoice(detector, model, label_map=label_map, endpoint=served)), host, port)
+        return
     with common.opened(workspace) as opened:
         choice = DetectorChoice(detector, model, adopted=adopted(opened), label_map=label_map, endpoint=served)
-        server.serve(Site(opened, choice, common.user_name()), host, port)
+        site = TeamSite(opened, choice, logins) if logins else Site(opened, choice, common.user_name())
+        server.serve(site, host, port)
+
+
+def _logins(path: Path | None) -> Callable[[], dict[str, User]] | None:
+    """A Space's secret cannot be a file, so the variable holds the file's lines."""
+    lines = os.environ.get("INSPECTOR_USERS")
+    return partial(read_users, path) if path else partial(parse_users, lines, "INSPECTOR_USERS") if lines else None

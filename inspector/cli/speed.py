@@ -1,5 +1,6 @@
 """The command that measures speed."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -15,14 +16,16 @@ def speed(
     path: Annotated[Path | None, typer.Argument(help="Conversations to time the rules on; else the samples.")] = None,
     messages: Annotated[int, typer.Option(min=2000, help="The size of the large workspace.")] = 100_000,
 ) -> None:
-    """Time detection, opening, editing and forgetting, in a temporary workspace."""
+    """Time detection, editing, forgetting, the page, search and a crowd of visitors, in temporary workspaces."""
+    from inspector.evaluation.search_speed import search_timings
     from inspector.evaluation.speed import timings
     from inspector.importing import sample_conversations
+    from inspector.ui.crowd import crowd
     from inspector.ui.timing import in_browser
 
     conversations = common.read_all([path]) if path else sample_conversations()
     rows = [
         (each.what, f"{each.milliseconds:,.2f}", f"{each.target:,}" if each.target else "")
-        for each in timings(conversations, messages, in_browser, common.say)
+        for each in chain(timings(conversations, messages, in_browser, common.say), search_timings(messages), crowd())
     ]
     common.print_table(["what", "ms", "target"], rows)

@@ -46,11 +46,9 @@ _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\u3040-\u30ff\u4e00-\u9fff\s
 
 def items(content: str, spans: Iterable[Span], unplaced: Iterable[Item] = ()) -> list[Item]:
     """What is scored of a message's labels: each distinct text above PL1, once."""
-    distinct: dict[str, Item] = {}
-    for item in [*(Item(span.text(content), span.type, span.level) for span in spans), *unplaced]:
-        if item.level > Level.PL1:
-            distinct.setdefault(item.text, item)
-    return list(distinct.values())
+    listed = [*(Item(span.text(content), span.type, span.level) for span in spans), *unplaced]
+    # The order, by last occurrence, is the benchmark scorer's. It decides between matches of equal credit.
+    return list({item.text: item for item in reversed(listed) if item.level > Level.PL1}.values())[::-1]
 
 
 def _text_credit(found: Item, gold: Item) -> float:

@@ -35,7 +35,7 @@ class Timing(NamedTuple):
 
 
 PageTimer = Callable[[Workspace, int, int], Iterable[Timing]]
-"""Times the page on a workspace, given the ids of a long conversation and of one with a long message."""
+"""Times the page on a workspace, and closes that. The ids are of a long conversation and of a long message's."""
 
 
 def milliseconds(work: Callable[[], object], runs: int = 5) -> float:
@@ -50,6 +50,7 @@ def milliseconds(work: Callable[[], object], runs: int = 5) -> float:
 def timings(given: Sequence[Conversation], size: int, page: PageTimer, say: Callable[[str], None]) -> Iterator[Timing]:
     """`given` are read by the rules. The workspace of `size` messages is made of the samples, with other numbers."""
     yield from _rules(given)
+    yield from _tagger(given)
     said = [message for conversation in sample_conversations() for message in conversation.messages]
     with TemporaryDirectory() as folder, closing(Workspace(Path(folder))) as workspace:
         long = Conversation(tuple(islice(cycle(said), LONG_CONVERSATION)), "Long", "Long", "long")
@@ -70,10 +71,10 @@ def timings(given: Sequence[Conversation], size: int, page: PageTimer, say: Call
 
         last_id = workspace.store.conversations.headings()[-1].id
 
-        say("Timing edits, the page and forgetting.")
+        say("Timing edits, forgetting and the page.")
         yield from _editing(workspace, long_id)
-        yield from page(workspace, long_id, wordy_id)
         yield from _forgetting(workspace, last_id, size)
+        yield from page(workspace, long_id, wordy_id)
 
 
 def _rules(given: Sequence[Conversation]) -> Iterator[Timing]:
@@ -83,6 +84,15 @@ def _rules(given: Sequence[Conversation]) -> Iterator[Timing]:
     for length in 10_000, 100_000:
         one = Conversation((Message("user", _text(messages, length)),))
         yield Timing(f"rules, one message of {length:,} characters", milliseconds(partial(rules, one), 3))
+
+
+def _tagger(given: Sequence[Conversation]) -> Iterator[Timing]:
+    default = load_detector()
+    messages = [message for conversation in given for message in conversation.messages]
+    for count in LONG_CONVERSATION // 10, LONG_CONVERSATION:
+        # Both are spread evenly over the messages, so that they are of the same kind.
+        spread = Conversation(tuple(messages[place * len(messages) // count] for place in range(count)))
+        yield Timing(f"default detector, a message of {count:,}", milliseconds(partial(default, spread), 1) / count, 50)
 
 
 def _text(messages: Sequence[Message], length: int) -> str:

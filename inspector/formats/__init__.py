@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader, BytesIO
 from pathlib import Path
+from typing import Any
 
 from inspector.errors import InputError
 from inspector.formats import archive
 from inspector.formats.content import read_bytes, read_string
 from inspector.formats.reading import Choices, Loaded, Reading, Unreadable, megabytes
 
-__all__ = ["MAX_FILE_BYTES", "Choices", "Loaded", "read_file", "read_text"]
+__all__ = ["MAX_FILE_BYTES", "Choices", "Loaded", "read_file", "read_text", "read_upload"]
 
 MAX_FILE_BYTES = 512 * 2**20
 
@@ -22,22 +24,31 @@ def read_file(
     `owner` is for conversations that name none. `limit` bounds the bytes of the file, and those that it unpacks to.
     """
     name = name or str(path)
-    too_large = f"the file is over {megabytes(limit)}; split it, or take the conversations out of its zip"
     with _reading(name, owner, choices, limit) as reading:
         try:
-            if path.stat().st_size > limit:
-                raise Unreadable(too_large)
             with path.open("rb") as file:
-                if file.peek().startswith(archive.MAGIC):
-                    archive.read(file, reading)
-                else:
-                    # A pipe has no size to check beforehand.
-                    read_bytes(file.read(path.stat().st_size or limit), reading)
-                    if file.read(1):
-                        raise Unreadable(too_large)
+                _read(file, path.stat().st_size, limit, reading)
         except OSError as error:
             raise Unreadable(f"{(error.strerror or 'it cannot be read').lower()}; check the path") from None
     return reading.result()
+
+
+def read_upload(data: bytes, name: str, owner: str, *, limit: int, choices: Choices) -> Loaded:
+    with _reading(name, owner, choices, limit) as reading:
+        _read(BufferedReader(BytesIO(data)), len(data), limit, reading)
+    return reading.result()
+
+
+def _read(file: "BufferedReader[Any]", size: int, limit: int, reading: Reading) -> None:
+    too_large = f"the file is over {megabytes(limit)}; split it, or take the conversations out of its zip"
+    if size > limit:
+        raise Unreadable(too_large)
+    if file.peek().startswith(archive.MAGIC):
+        archive.read(file, reading)
+    else:
+        read_bytes(file.read(size or limit), reading)  # A pipe has no size to check beforehand.
+        if file.read(1):
+            raise Unreadable(too_large)
 
 
 def read_text(text: str, name: str, owner: str = "", *, choices: Choices | None = None) -> Loaded:

@@ -17,6 +17,7 @@ class Exposure:
 
     hidden: Counter[tuple[Level, str]] = field(default_factory=Counter)
     clear: Counter[tuple[Level, str]] = field(default_factory=Counter)
+    clear_values: Counter[tuple[Level, str]] = field(default_factory=Counter)
     timeline: Counter[tuple[str, Level, bool]] = field(default_factory=Counter)
     dated: bool = False
     unanalysed: int = 0
@@ -38,6 +39,7 @@ def exposure(masked: Iterable[Masked], policy: Policy) -> Exposure:
         for span in hidden:
             covered[span.start : span.end] = b"\1" * (span.end - span.start)
         clear = [span for span in each.spans if covered.find(0, span.start, span.end) >= 0]
+        found.clear_values.update((span.level, span.text(each.message.content)) for span in clear)
         for spans, counts in (hidden, found.hidden), (clear, found.clear):
             counts.update((span.level, span.type) for span in spans)
             found.timeline.update((when, span.level, spans is hidden) for span in spans)

@@ -46,8 +46,9 @@ def prune(workspace: Workspace, plan: Plan) -> None:
     gone = _empty_vaults(workspace, plan)
     gone += [plan.before[id].content for id, message in plan.after.items() if message is None]
     gone += [plan.before[id].content[start:end] for id, ranges in plan.cuts.items() for start, end in ranges]
-    find = _finder(text for text in gone if len(text.encode()) > _TELLING)
     homes = {heading.id for heading in plan.homes.values()}
+    gone += [text for home in homes for text in _drawn_from(workspace, home, gone)]
+    find = _finder(text for text in gone if len(text.encode()) > _TELLING)
     store.forgetting.scrub(plan.cut)
     store.forgetting.scrub_around(homes, lambda text: Cut(text, find(text)).text)
     owners = {heading.owner_id for heading in plan.homes.values()}
@@ -56,6 +57,19 @@ def prune(workspace: Workspace, plan: Plan) -> None:
     workspace.reload()
     for owner_id in owners:
         workspace.issue(owner_id, [message for message in survivors if plan.homes[message.id].owner_id == owner_id])
+
+
+def _drawn_from(workspace: Workspace, conversation_id: int, gone: list[str]) -> set[str]:
+    """The texts in a conversation's other fields, such as a dump's entity names, that only what is gone held."""
+    stored = workspace.store.conversations
+    find = _finder(workspace.store.forgetting.extra_texts(conversation_id))
+    drawn = _found(find, gone)
+    survivors = stored.messages(stored.message_ids([conversation_id])) if drawn else []
+    return drawn - _found(find, (message.content for message in survivors))
+
+
+def _found(find: Callable[[str], list[Range]], texts: Iterable[str]) -> set[str]:
+    return {text[start:end] for text in texts for start, end in find(text)}
 
 
 def _empty_vaults(workspace: Workspace, plan: Plan) -> list[str]:
@@ -72,10 +86,9 @@ def _empty_vaults(workspace: Workspace, plan: Plan) -> list[str]:
     orphans: list[str] = []
     for owner_id, texts in changed.items():
         find = _finder((value for _, value in store.vault_values(owner_ids=[owner_id])), words=False)
-        suspects = {text[start:end] for text in texts for start, end in find(text)} - doomed[owner_id]
+        suspects = _found(find, texts) - doomed[owner_id]
         if suspects:
-            find = _finder(suspects)
-            suspects -= {text[start:end] for text in store.contents(owner_id) for start, end in find(text)}
+            suspects -= _found(_finder(suspects), store.contents(owner_id))
         doomed[owner_id] |= suspects
         orphans += suspects
     for owner_id, values in doomed.items():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from inspector.conversation import Conversation
-from inspector.store.conversations import Conversations, Heading, _row
+from inspector.store.conversations import Conversations, Heading, message_row
 from inspector.store.database import TEXTS, Database, now
 
 
@@ -38,7 +38,9 @@ class Arrivals:
             row = {"id": id, "owner_id": owners[each.owner], "uuid": each.uuid, "title": each.title, "digest": identity}
             extra = json.dumps(each.extra, ensure_ascii=False)
             conversations.append(row | {"extra": extra, "sample": sample, "imported_at": now()})
-            messages += [_row(replace(m, id=n), id, d) for m, n, d in zip(each.messages, ids, digests, strict=True)]
+            messages += [
+                message_row(replace(m, id=n), id, d) for m, n, d in zip(each.messages, ids, digests, strict=True)
+            ]
             added.append((Heading(id, each.title, each.owner, owners[each.owner], sample, len(ids)), ids))
         self._db.insert("conversations", conversations)
         self._db.insert("messages", messages)

@@ -7,7 +7,7 @@ from typing import Any
 
 from inspector.conversation import Conversation, Message
 from inspector.errors import InputError
-from inspector.store.database import Database, among, now
+from inspector.store.database import Database, among
 from inspector.store.labels import Labels
 from inspector.text import fold
 
@@ -44,19 +44,13 @@ class Conversations:
     def digests(self, message_ids: Iterable[int]) -> dict[int, str]:
         return dict(self._db.run(f"SELECT id, digest FROM messages WHERE {among('id', message_ids)}"))
 
-    def add(self, conversation: Conversation, digest: str, sample: bool) -> int:
-        """Store a conversation, as yet without its messages."""
-        [id] = self._db.ids("conversation")
-        row = {"id": id, "owner_id": self.owner_id(conversation.owner), "uuid": conversation.uuid}
-        row |= {"title": conversation.title, "extra": json.dumps(conversation.extra, ensure_ascii=False)}
-        self._db.insert("conversations", [row | {"digest": digest, "sample": sample, "imported_at": now()}])
-        return id
-
     def append(self, id: int, messages: Sequence[Message], digests: Sequence[str]) -> list[Message]:
         """Store messages, and give them back as they now are: with ids and without labels."""
         ids = self._db.ids("message", len(messages))
         stored = [replace(message, id=number).with_versions([]) for message, number in zip(messages, ids, strict=True)]
-        self._db.insert("messages", [_row(message, id, mark) for message, mark in zip(stored, digests, strict=True)])
+        self._db.insert(
+            "messages", [message_row(message, id, mark) for message, mark in zip(stored, digests, strict=True)]
+        )
         return stored
 
     def adopt(self, ids: Iterable[int]) -> None:
@@ -126,12 +120,18 @@ class Conversations:
             )
         )
 
+    def totals(self) -> tuple[int, int]:
+        """How many messages there are outside the samples, and how many characters they have."""
+        own = "conversation_id IN (SELECT id FROM conversations WHERE NOT sample)"
+        [totals] = self._db.run(f"SELECT count(*), coalesce(sum(length(content)), 0) FROM messages WHERE {own}")
+        return totals
+
     def sizes(self, id: int) -> list[tuple[int, int]]:
         """The id and the length of each message of a conversation."""
         return self._db.run("SELECT id, length(content) FROM messages WHERE conversation_id = ? ORDER BY id", id)
 
 
-def _row(message: Message, conversation_id: int, digest: str) -> dict[str, Any]:
+def message_row(message: Message, conversation_id: int, digest: str) -> dict[str, Any]:
     return {
         "id": message.id,
         "conversation_id": conversation_id,

@@ -111,6 +111,11 @@ class Forgetting:
                 texts += _strings(json.loads(text)) if column in _JSON else [text]
         return list(dict.fromkeys(texts))
 
+    def extra_texts(self, conversation_id: int) -> list[str]:
+        return _strings(
+            json.loads(self._db.value("SELECT extra FROM conversations WHERE id = ?", conversation_id) or "{}")
+        )
+
     def names(self) -> list[str]:
         """Everybody who speaks or is present."""
         return self._db.column("SELECT speaker FROM messages UNION SELECT unnest(audience) FROM messages ORDER BY 1")

@@ -12,8 +12,7 @@ from inspector.store.releases import Releases
 from inspector.taxonomy import Level, PrivacyType
 from inspector.ui.editor import excerpt
 from inspector.ui.figures import as_text, colour, drawn
-from inspector.ui.files import download
-from inspector.ui.panel import Call, Json, Panel, needs
+from inspector.ui.panel import Call, Json, Panel, download, needs
 from inspector.ui.site import Site
 
 _CHANGES_SHOWN = 100

@@ -8,8 +8,7 @@ import gradio as gr
 from inspector.memory import audit, forgetting
 from inspector.memory.receipts import Check
 from inspector.ui import systems, unlearning
-from inspector.ui.files import download
-from inspector.ui.panel import Call, Json, Panel
+from inspector.ui.panel import Call, Json, Panel, download
 from inspector.ui.site import Site
 
 

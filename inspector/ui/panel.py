@@ -1,11 +1,14 @@
 """How the page's scripts call Python. Every call passes through `answer`, which checks who makes it."""
 
+import json
+from base64 import b64encode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
 import gradio as gr
+from gradio.data_classes import DataWithFiles
 from pydantic import ConfigDict, TypeAdapter, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
 
@@ -58,6 +61,11 @@ class Call:
         return Annotator(self.workspace.blocklist.cut(typed or self.visit.name), self.view.blind)
 
 
+def download(name: str, data: bytes) -> Json:
+    """A file for `save` in assets/js/dom.js. It travels in the answer, so no copy waits on the server."""
+    return {"name": name, "data": b64encode(data).decode()}
+
+
 def needs(right: Right) -> Callable[[H], H]:
     """Marks a handler that is not for everybody who may label."""
 
@@ -71,10 +79,10 @@ def needs(right: Right) -> Callable[[H], H]:
 def answer(site: Site, request: gr.Request, handler: Handler, view: object, arguments: object) -> Json:
     """The handler's result, or a sentence for the user. Nothing is raised, as Gradio would log what it says."""
     try:
-        visit = site.visit(request)
-        if getattr(handler, "right", "label") not in visit.rights:
-            raise InputError("You may not do that on this server; ask whoever runs it.")
-        result = handler(Call(visit, _VIEW.validate_python(view)), **_ARGUMENTS.validate_python(arguments))
+        with site.visit(request, handler.__name__) as visit:
+            if getattr(handler, "right", "label") not in visit.rights:
+                raise InputError("You may not do that on this server; ask whoever runs it.")
+            result = handler(Call(visit, _VIEW.validate_python(view)), **_ARGUMENTS.validate_python(arguments))
         return {"result": to_jsonable_python(result)}
     except InspectorError as error:
         return {"error": error.sentence, "kind": type(error).__name__}
@@ -89,29 +97,29 @@ _ARGUMENTS = TypeAdapter(Json)
 _checked = partial(validate_call, config=ConfigDict(arbitrary_types_allowed=True))
 
 
-class Panel(gr.HTML):
+class Panel:
     """A part of the page that assets/js/`script`.js draws, and that may call `handlers` by name.
 
     The template is empty on purpose: Gradio would run HTML and `${...}` found in a value. Scripts set text as text.
+    This is no subclass of `gr.HTML`, as Gradio would then write a .pyi file into the installed package.
     """
 
     def __init__(self, site: Site, script: str, handlers: Iterable[Handler] = ()) -> None:
         by_name = {handler.__name__: _checked()(handler) for handler in handlers}
 
         def call(data: Any, request: gr.Request) -> Json:
+            if isinstance(data, DataWithFiles):
+                files, data = data.files, json.loads(data.data["call"])
+                data["arguments"]["files"] = files
             if not isinstance(data, dict) or str(data.get("name")) not in by_name:
                 return {"error": "The page is out of date; reload it."}
             return answer(site, request, by_name[data["name"]], data.get("view", {}), data.get("arguments", {}))
 
-        super().__init__(
+        gr.HTML(
             html_template="",
             js_on_load=f'import(new URL("inspector/js/panel.js", document.baseURI)).then((panel) => '
-            f'panel.start("{script}", {{ element, server, props, watch }}));',
+            f'panel.start("{script}", {{ element, server }}));',
             server_functions=[call],
             apply_default_css=False,
             elem_id=f"{script}-panel",
         )
-
-    def get_config(self) -> Json:  # type: ignore[override]
-        """Gradio would put this class's own arguments into the page."""
-        return {key: value for key, value in super().get_config().items() if key not in ("site", "handlers")}

@@ -7,15 +7,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.resources import files as package_files
-from tempfile import TemporaryDirectory
 
 import gradio as gr
 from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from inspector.errors import InputError
-from inspector.formats import MAX_FILE_BYTES
 from inspector.resources import ASSETS
 from inspector.ui import ask, benchmark, detector, files, forget, inspect, memory, review, toolbar
 from inspector.ui.guard import Guard, is_loopback
@@ -46,7 +45,7 @@ def _theme() -> gr.themes.Base:
 
 
 def build(site: Site) -> gr.Blocks:
-    with gr.Blocks(title=TITLE, analytics_enabled=False, fill_width=True, delete_cache=(60, 600)) as page:
+    with gr.Blocks(title=TITLE, analytics_enabled=False, fill_width=True) as page:
         toolbar.build(site)
         with gr.Tabs(elem_id="tabs"):
             for tab in _TABS:
@@ -59,22 +58,27 @@ def build(site: Site) -> gr.Blocks:
 @contextmanager
 def running(site: Site, host: str, port: int) -> Iterator[str]:
     """Serve until the block ends. Gives the page's address."""
-    if not is_loopback(host):
-        raise InputError("Anybody on that network could read the workspace; serve on 127.0.0.1.")
-    with TemporaryDirectory(prefix="inspector-uploads-") as uploads:
-        os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=uploads)
-        page = build(site)
-        try:
-            yield _launch(page, host, port)
-        finally:
-            page.close(verbose=False)
-            site.stop()
+    if site.kind == "own" and not is_loopback(host):
+        site.stop()
+        raise InputError("Anybody on that network could read the workspace; add --users FILE or --public.")
+    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+    page = build(site)
+    try:
+        yield _launch(page, site, host, port)
+    finally:
+        page.close(verbose=False)
+        site.stop()
 
 
-def _launch(page: gr.Blocks, host: str, port: int) -> str:
+def _launch(page: gr.Blocks, site: Site, host: str, port: int) -> str:
     routes = [
         Mount("/inspector/plotly", StaticFiles(directory=str(package_files("plotly") / "package_data"))),
         *(Mount(f"/inspector/{folder}", StaticFiles(directory=ASSETS / folder)) for folder in ("js", "css")),
+    ]
+    middleware = [
+        Middleware(Guard, local=site.kind == "own"),
+        Middleware(RequestBodyLimitMiddleware, site.most_file_bytes + 2**20),
+        *site.middleware(),
     ]
     sheets = sorted((ASSETS / "css").glob("*.css"))
     try:
@@ -90,11 +94,13 @@ def _launch(page: gr.Blocks, host: str, port: int) -> str:
             pwa=False,
             mcp_server=False,
             footer_links=[],
-            max_file_size=MAX_FILE_BYTES,
+            max_file_size=site.most_file_bytes,
+            auth=site.log_in,  # type: ignore[arg-type]
+            auth_message=TITLE,
             favicon_path=ASSETS / "icon.svg",
             theme=_theme(),
             head="".join(f'<link rel="stylesheet" href="inspector/css/{sheet.name}">' for sheet in sheets),
-            app_kwargs={"routes": routes, "middleware": [Middleware(Guard)]},
+            app_kwargs={"routes": routes, "middleware": middleware},
         )
     except OSError:
         raise InputError(f"Port {port} is in use or not allowed; choose another with --port.") from None

@@ -53,7 +53,7 @@ def _row(seen: viewing.Seen) -> Json:
     }
 
 
-@needs("manage")
+@needs("configure")
 def send(call: Call, infer: bool) -> None:
     mirror, ids, level, mode = Mirror(call.workspace, MEM0), [call.heading.id], call.policy.level, call.view.mode
     call.desk.jobs.start(

@@ -1,7 +1,19 @@
 """The controls that serve every tab, and the state of the background work."""
 
+from typing import Annotated
+
+from pydantic import Field
+
+from inspector.errors import InputError
+from inspector.store.search import search as search_workspace
+from inspector.text import Packed, fold
+from inspector.ui.editor import excerpt
+from inspector.ui.hosting import erase
 from inspector.ui.panel import Call, Json, Panel, needs
 from inspector.ui.site import Site
+
+_RESULTS_SHOWN = 100
+_QUOTED = 200
 
 
 def settings(call: Call) -> Json:
@@ -9,6 +21,8 @@ def settings(call: Call) -> Json:
     return {
         "name": call.visit.name,
         "login": call.visit.login,
+        "kind": call.visit.site.kind,
+        "most_file_bytes": call.visit.site.most_file_bytes,
         "rights": sorted(call.visit.rights),
         "level": policy.level,
         "types": {name: {"level": type.level, "guideline": type.guideline} for name, type in policy.types.items()},
@@ -53,5 +67,30 @@ def cancel(call: Call, kind: str) -> None:
         job.cancelled = True
 
 
+def search(call: Call, text: str, type: str, level: str) -> Json:
+    if call.view.blind and (type or level):
+        raise InputError("That would show other people's labels; turn blind mode off first.")
+    stored, shown = call.store.conversations, []
+    with call.workspace.lock:
+        count, found = search_workspace(call.store.db, text, type, level, _RESULTS_SHOWN)
+        ids = [id for id, *_ in found]
+        messages, homes = stored.messages(ids), stored.homes(ids)
+    for message, (_, start, end, label_level) in zip(messages, found, strict=True):
+        if not label_level and fold(text):
+            start, end = next(Packed(message.content).find(text), (0, 0))
+        shown.append(excerpt(message, start, end) | {"level": label_level, "title": homes[message.id].title})
+    return {"count": count, "shown": shown}
+
+
+def recall(call: Call, text: Annotated[str, Field(max_length=500)]) -> list[Json]:
+    """What retrieval finds in the memory of the open conversation's owner."""
+    hits = call.desk.indexer.index(call.heading.owner_id).search(text)
+    return [
+        {"message": hit.passage.id, "text": hit.passage.text[:_QUOTED], "corrected_by": hit.corrected_by}
+        for hit in hits
+        if hit.coverage or hit.similarity
+    ]
+
+
 def build(site: Site) -> None:
-    Panel(site, "toolbar", [settings, conversations, status, analyse, cancel])
+    Panel(site, "toolbar", [settings, conversations, status, analyse, cancel, search, recall, erase])

@@ -30,7 +30,7 @@ def visit(browser):
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
         page.on("request", note_request)
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("pageerror", lambda error: faults.append(f"{error} {error.stack}"))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.goto(address)
         return page

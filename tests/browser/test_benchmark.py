@@ -20,7 +20,7 @@ def test_foreign_labels_are_mapped_released_compared_and_shared_with_fakes(page,
     release("v1")
 
     tab(page, "Files")
-    page.get_by_role("button", name="Import options").click()
+    page.locator("#import-options summary").click()
     page.get_by_label("What a file's label names mean").fill("WHO = Real Name")
     upload(page, tmp_path / "team.jsonl")
     expect(page.locator(".toast")).to_contain_text("already here: 1")

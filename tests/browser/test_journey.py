@@ -1,8 +1,9 @@
-from browsing import apply_plan, cell, choose, label, preview, server, tab, upload
+from browsing import apply_plan, cell, choose, label, preview, tab, upload
 from playwright.sync_api import expect
 
 from inspector.formats import read_file
 from inspector.text import language
+from inspector.ui.crowd import server_process
 
 
 def test_from_the_benchmark_file_to_a_forgotten_value(shared, visit):
@@ -15,7 +16,7 @@ def test_from_the_benchmark_file_to_a_forgotten_value(shared, visit):
         if w.isalpha() and len(w) > 5 and all(w not in s.text(first.content) for s in first.labels)
     )
 
-    with server("--detector", "rules") as (process, address):
+    with server_process("--detector", "rules") as (process, address):
         page = visit(address)
         upload(page, path)
         expect(page.locator(".toast")).to_contain_text("1,934 new messages in 6 conversations")
@@ -29,7 +30,7 @@ def test_from_the_benchmark_file_to_a_forgotten_value(shared, visit):
         expect(cell(page, "cloud")).to_contain_text("<Project_Code_")
         process.kill()
 
-    with server("--detector", "rules") as (_, address):
+    with server_process("--detector", "rules") as (_, address):
         page = visit(address)
         choose(page, users["en"].owner)
         expect(cell(page, "original").locator("[data-level=PL4]", has_text=word).first).to_be_visible()

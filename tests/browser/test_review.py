@@ -2,10 +2,11 @@
 
 from contextlib import closing
 
-from browsing import cell, label, paste, press, server, tab
+from browsing import cell, label, paste, press, tab
 from making import cloud, keep
 from playwright.sync_api import expect
 
+from inspector.ui.crowd import server_process
 from inspector.workspace import Workspace
 
 
@@ -110,7 +111,7 @@ def test_blind_mode_is_sent_nothing_of_other_peoples_labels(workspace, address, 
 def test_kill_9_loses_no_edit_that_was_shown(visit, tmp_path):
     with closing(Workspace(tmp_path / "killed")) as workspace:
         chat = keep(workspace, "Lan has gout")
-    with server("--workspace", tmp_path / "killed", "--detector", "rules") as (process, address):
+    with server_process("--workspace", tmp_path / "killed", "--detector", "rules") as (process, address):
         page = opened(visit, address)
         label(page, "Lan", "Real Name")
         label(page, "gout", "Medical Health")

@@ -3,7 +3,6 @@ import subprocess
 import sys
 from dataclasses import replace
 
-import pytest
 from making import keep, said
 
 from inspector.conversation import Conversation, Span
@@ -59,8 +58,7 @@ def test_bench_detect_agrees_with_the_benchmarks_scorer(cli, shared, tmp_path):
     found.write_text(cli("detect", gold, "--detector", "rules").out, encoding="utf-8")
     theirs = json.loads(subprocess.check_output([sys.executable, shared / "bench/score.py", gold, found, "--json"]))
     ours = json.loads(cli("bench", "detect", gold, "--detector", "rules", "--json").out)
-    # The order of pairs that share no text moves f1_mean a little.
-    assert {name: ours[name] for name in theirs} == theirs | {"f1_mean": pytest.approx(theirs["f1_mean"], abs=0.15)}
+    assert {name: ours[name] for name in theirs} == theirs
     assert ours["ms_per_message"] > 0
 
 

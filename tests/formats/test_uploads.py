@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from inspector import InputError
-from inspector.ui.files import _paste, _upload
+from inspector.ui.files import paste, upload
 from inspector.ui.panel import Call, View
 from inspector.ui.site import Visit
 
@@ -18,18 +18,17 @@ def annotator(workspace):
     return Call(Visit(site, desk, "Ann", frozenset({"label"}), login=True), View())
 
 
-def test_a_quota_refuses_the_whole_import(annotator, tmp_path):
-    _paste(annotator, "User: one\nUser: two", "", "", "")
-    with pytest.raises(InputError, match="up to 3 messages"):
-        _paste(annotator, "User: three\nUser: four", "", "", "")
-    (tmp_path / "long").write_text("User: " + "a" * 100)
+def test_a_quota_refuses_the_whole_import(annotator):
+    paste(annotator, "User: one\nUser: two")
+    with pytest.raises(InputError, match="up to 3 average messages"):
+        paste(annotator, "User: three\nUser: four")
     with pytest.raises(InputError, match="the file is over"):
-        _upload(annotator, [str(tmp_path / "long")], "", "", "")
+        upload(annotator, [("long", b"User: " + b"a" * 100)])
     assert [heading.size for heading in annotator.store.conversations.headings()] == [2]
 
 
 def test_an_annotator_cannot_load_labels_under_another_name(annotator):
     task = {"data": {"text": "Hi"}, "annotations": [{"completed_by": {"email": "boss"}, "ground_truth": True}]}
-    [id] = _paste(annotator, json.dumps(task), "", "", "")["ids"]
+    [id] = paste(annotator, json.dumps(task))["ids"]
     [version] = annotator.store.conversations.read(id).messages[0].versions
     assert (version.kind, version.author) == ("person", "Ann")

@@ -121,3 +121,10 @@ def test_the_reported_failures_of_other_tools(shared):
         assert all(value in masked for value in case.get("must_keep", [])), case["id"]
         if case["kind"] == "restore":
             assert "".join(guard.restore_stream(case.get("chunks") or case["reply"])) == case["expected"], case["id"]
+
+
+def test_a_shield_on_a_workspace_does_not_bring_back_what_was_forgotten(tmp_path, cli):
+    cli("forget", "--value", "ana@example.com", "--apply", "--workspace", tmp_path)
+    guard = shield(workspace=tmp_path)
+    assert guard.mask("ana@example.com, bo@example.com") == "[forgotten], <Email_1>"
+    guard.close()

@@ -153,3 +153,10 @@ def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, s
         held = [*lived.store.forgetting.contents(), *(value for _, value in lived.store.forgetting.vault_values())]
         assert not [value for value in forgotten for text in held if any(spellings(value, text))]
         assert all(check.passed for check in audit(lived))
+
+
+def test_a_files_other_fields_lose_what_only_a_deleted_message_held(workspace):
+    chat = Conversation((said("Lisbon: she moved there"), said("Porto: a city")), extra={"names": ["Lisbon", "Porto"]})
+    store(workspace, [chat], "tester")
+    run(workspace, Request(messages=(1,)))
+    assert workspace.store.conversations.read(1).extra == {"names": ["[forgotten]", "Porto"]}

@@ -1,0 +1,79 @@
+"""Commands for whoever runs a server: logins, backups and restoring."""
+
+import sys
+from getpass import getpass
+from io import BytesIO
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inspector.cli import common
+from inspector.errors import InputError
+from inspector.users import User, new_user, read_users
+
+app = typer.Typer()
+user = typer.Typer(help="Manage the logins of a team's server.", no_args_is_help=True)
+app.add_typer(user, name="user")
+
+UsersOption = Annotated[Path, typer.Option("--users", metavar="FILE", help="The file of logins.")]
+
+
+def _write(users: dict[str, User], path: Path) -> None:
+    common.write("".join(f"{each.line}\n" for each in users.values()).encode(), path)
+
+
+@user.command()
+def add(
+    name: str,
+    users: UsersOption,
+    admin: Annotated[bool, typer.Option("--admin", help="May also forget, release, export and configure.")] = False,
+) -> None:
+    """Add a login, or replace one. The password is asked for, or read from standard input."""
+    known = read_users(users) if users.exists() else {}
+    password = getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+    if sys.stdin.isatty() and password != getpass("Again: "):
+        raise InputError("The two passwords differ; try again.")
+    _write(known | {name: new_user(name, password, admin)}, users)
+    common.say(f"{users} has that login, as an {'admin' if admin else 'annotator'}.")
+
+
+@user.command()
+def remove(name: str, users: UsersOption) -> None:
+    """Remove a login. A running server stops serving it at once; its labels stay."""
+    known = read_users(users)
+    if known.pop(name, None) is None:
+        raise InputError(f"{users} has no login of that name; check its spelling.")
+    _write(known, users)
+
+
+@app.command()
+def backup(out: Annotated[Path, typer.Option(metavar="FILE.zip")], workspace: common.WorkspaceOption = None) -> None:
+    """Write the whole workspace to one file. Later forgetting does not reach it."""
+    from inspector.backups import back_up
+
+    with common.opened(workspace) as opened:
+        back_up(opened, archive := BytesIO())
+    common.write(archive.getvalue(), out)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE.zip", exists=True, dir_okay=False)],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Even if the workspace is in use, losing what it has.")
+    ] = False,
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Put a backup in the workspace's place."""
+    from inspector import backups
+
+    with common.opened(workspace) as opened:
+        own = any(not heading.sample for heading in opened.store.conversations.headings())
+        if (own or opened.store.requests.all()) and not replace:
+            raise InputError(
+                "Restoring would lose this workspace's work and undo its forgetting; add --replace to do so."
+            )
+    with file.open("rb") as archive:
+        backups.restore(archive, opened.folder)
+    common.say(f"Restored into {opened.folder}.")

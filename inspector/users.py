@@ -1,0 +1,65 @@
+"""A team's logins: a text file with one `name:role:salt:hash` line for each person."""
+
+import hashlib
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from inspector.errors import InputError
+
+SHORTEST_PASSWORD = 8
+_NAME = r"[^\s:#](?:[^:\x00-\x1f]{0,78}[^\s:])?"
+_LINE = re.compile(rf"({_NAME}):(admin|annotator):([0-9a-f]{{32}}):([0-9a-f]{{64}})")
+
+
+@dataclass(frozen=True)
+class User:
+    name: str
+    role: str
+    salt: str
+    hash: str
+
+    @property
+    def line(self) -> str:
+        return f"{self.name}:{self.role}:{self.salt}:{self.hash}"
+
+
+def _hash(password: str, salt: str) -> str:
+    """scrypt at one of OWASP's recommended costs. Stored files depend on these numbers."""
+    return hashlib.scrypt(password.encode(), salt=bytes.fromhex(salt), n=2**14, r=8, p=5, dklen=32).hex()
+
+
+def new_user(name: str, password: str, admin: bool) -> User:
+    if not re.fullmatch(_NAME, name):
+        raise InputError("That name cannot be a login; use 1 to 80 characters, with no colon and no # in front.")
+    if len(password) < SHORTEST_PASSWORD:
+        raise InputError(f"The password is too short; use at least {SHORTEST_PASSWORD} characters.")
+    salt = secrets.token_hex(16)
+    return User(name, "admin" if admin else "annotator", salt, _hash(password, salt))
+
+
+def is_password_of(user: User | None, password: str) -> bool:
+    """An unknown name takes as long to refuse as a wrong password."""
+    given = _hash(password, user.salt if user else "")
+    return user is not None and hmac.compare_digest(given, user.hash)
+
+
+def parse_users(text: str, source: object) -> dict[str, User]:
+    users = {}
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        if found := _LINE.fullmatch(line):
+            users[found[1]] = User(*found.groups())
+        elif line and not line.startswith("#"):
+            raise InputError(f"{source}, line {number}: this is not a login; write it with `inspector user add`.")
+    return users
+
+
+def read_users(path: Path) -> dict[str, User]:
+    try:
+        return parse_users(path.read_text(encoding="utf-8-sig"), path)
+    except (OSError, UnicodeDecodeError):
+        raise InputError(
+            f"{path}: this is not a readable file of logins; make one with `inspector user add`."
+        ) from None

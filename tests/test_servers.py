@@ -1,0 +1,189 @@
+"""The three kinds of server, over HTTP."""
+
+import inspect
+import io
+import json
+from base64 import b64decode
+
+import httpx
+import pytest
+
+from inspector import InspectorError
+from inspector.background import DetectorChoice
+from inspector.ui import panel, public
+from inspector.ui.client import Client
+from inspector.ui.public import PublicSite
+from inspector.ui.server import running
+from inspector.ui.site import TeamSite
+from inspector.ui.timing import free_port
+from inspector.users import read_users
+
+SECRET = "quixotrel@example.org"
+MANAGE = set(
+    """toolbar.cancel files.export files.report memory.forget benchmark.freeze benchmark.export costs.measure
+    detector_why.pin detector_why.unpin systems.disconnect""".split()
+)
+CONFIGURE = set(
+    """hosting.backup hosting.restore_backup costs.measure_answers systems.send detector_models.train
+    detector_models.adopt detector_models.discard detector_models.analyse_again
+    unlearning.teach unlearning.delete_model unlearning.start_demo""".split()
+)
+FILE_ROUTES = ["file={}", "file/{}", "proxy={}", "deep_link?deep_link={}", "stream/x/1/1/playlist-file", "queue/data"]
+
+
+@pytest.fixture
+def handlers(monkeypatch):
+    """Every panel's name with each of its handlers, noted as the page is built."""
+    found, build = [], panel.Panel.__init__
+
+    def noting(self, site, script, handlers=()):
+        found.extend((script, handler) for handler in handlers)
+        build(self, site, script, handlers)
+
+    monkeypatch.setattr(panel.Panel, "__init__", noting)
+    return found
+
+
+@pytest.fixture
+def open_site(handlers):
+    site = PublicSite(DetectorChoice("rules"))
+    with running(site, "127.0.0.1", free_port()) as site.address:
+        yield site
+    assert not site._desk.workspace.folder.parent.exists()
+
+
+@pytest.fixture
+def team(handlers, workspace, tmp_path, cli, monkeypatch):
+    for name, options in ("Ada", ["--admin"]), ("Ben", []):
+        monkeypatch.setattr("sys.stdin", io.StringIO(f"{name} password\n"))
+        assert cli("user", "add", name, "--users", tmp_path / "users", *options).code == 0
+    assert "password" not in (tmp_path / "users").read_text()
+    site = TeamSite(workspace, DetectorChoice("rules"), lambda: read_users(tmp_path / "users"))
+    with running(site, "127.0.0.1", free_port()) as address:
+        yield address
+
+
+def name_of(handler):
+    return f"{handler.__module__.rpartition('.')[2]}.{handler.__name__}"
+
+
+def with_secret(client):
+    [client.view["conversation"]] = client.call("files", "paste", text=f"Ana: Mail {SECRET}")["ids"]
+    return client.call("inspect", "outline")[0][0]
+
+
+def guesses(handler, message):
+    """Arguments that would reach the other visitor's message, if anything could."""
+    words = dict.fromkeys(["text", "value", "wish", "words", "search", "question"], "example")
+    known = words | {"ids": [message], "message": message, "request": {"messages": [message]}, "reply": "<Email_1>"}
+    known |= {
+        "scope": "workspace",
+        "format": "bench",
+        "by": "type",
+        "width": 900,
+        "type": "",
+        "level": "",
+        "values": True,
+    }
+    known |= {"cloud": False, "after": 0, "step": 1, "start": 0, "end": 26, "go": True, "setting": {}}
+    return {name: known[name] for name in inspect.signature(handler).parameters if name in known}
+
+
+def test_no_handler_or_route_reaches_another_visitor(open_site, handlers):
+    ana, eve = Client(open_site.address), Client(open_site.address)
+    message, eve.view = with_secret(ana), ana.view
+    for script, handler in handlers:
+        answer = eve.post(script, handler.__name__, guesses(handler, message)).json()
+        result = answer.get("result")
+        assert SECRET.encode() not in (
+            b64decode(result["data"]) if isinstance(result, dict) and "data" in result else json.dumps(answer).encode()
+        )
+        assert ("may not" in answer.get("error", "")) == (name_of(handler) in CONFIGURE), handler
+    [database] = [
+        each.desk.workspace.store.db.path
+        for each in open_site._visitors.values()
+        if each.desk.workspace.store.conversations.holding(SECRET)
+    ]
+    for route in FILE_ROUTES:
+        assert eve.http.get(f"/gradio_api/{route.format(database)}").status_code == 403
+    assert eve.http.post("/gradio_api/upload", files={"files": b"x"}).status_code == 403
+    assert ana.call("inspect", "rows", ids=[message])[0]["text"] == f"Mail {SECRET}"
+
+
+def test_a_visitors_labels_travel_and_their_workspace_is_erased(open_site, monkeypatch):
+    ana, later = Client(open_site.address), Client(open_site.address)
+    ana.call(
+        "inspect",
+        "label",
+        message=1,
+        length=ana.call("inspect", "outline")[0][1],
+        new={"start": 0, "end": 2, "type": "School", "level": "PL3"},
+    )
+    kept = b64decode(ana.call("files", "export", format="bench")["data"])
+    [folder] = [each.desk.workspace.folder for each in open_site._visitors.values()]
+    ana.call("toolbar", "erase")
+    assert not folder.exists()
+
+    later.call("files", "upload", file=kept)
+    assert later.call("inspect", "rows", ids=[1])[0]["spans"][0]["type"] == "School"
+    monkeypatch.setattr(public, "IDLE_SECONDS", 0)
+    open_site.sweep()
+    with pytest.raises(InspectorError, match="erased"):
+        later.call("toolbar", "status")
+    assert [path.name for path in folder.parent.iterdir()] == ["samples"]
+
+
+def test_a_visitor_has_quotas(open_site, monkeypatch):
+    ana = Client(open_site.address)
+    assert ana.post("files", "upload", {}, b"a" * (open_site.most_file_bytes + 1)).status_code == 413
+    with pytest.raises(InspectorError, match="up to 5,000"):
+        ana.call("files", "paste", text="User: hi\n" * 5001)
+    with_secret(ana)
+    monkeypatch.setattr(public, "WORK_SECONDS", 0)
+    with pytest.raises(InspectorError, match="your share"):
+        ana.call("inspect", "summary")
+    assert SECRET.encode() in b64decode(ana.call("files", "export", format="bench")["data"])
+    assert ana.http.post("/gradio_api/component_server", headers={"Origin": "https://other.test"}).status_code == 403
+
+
+def test_every_handler_needs_a_login_and_some_an_admin(team, handlers, tmp_path, cli):
+    stranger, ben = Client(team), Client(team, "Ben", "Ben password")
+    with pytest.raises(httpx.HTTPStatusError):
+        Client(team, "Ada", "Ben password")
+    for script, handler in handlers:
+        assert stranger.post(script, handler.__name__, {}).status_code == 401
+        refused = "may not" in ben.post(script, handler.__name__, {}).json().get("error", "")
+        assert refused == (name_of(handler) in MANAGE | CONFIGURE), handler
+    assert {ben.http.get(f"/gradio_api/{route.format(tmp_path / 'users')}").status_code for route in FILE_ROUTES} == {
+        403
+    }
+
+    ben.view["name"] = "Ada"
+    ben.call("inspect", "note", message=1, kind="flag")
+    assert ben.call("inspect", "history", message=1)[-1]["author"] == "Ben"
+    cli("user", "remove", "Ben", "--users", tmp_path / "users")
+    with pytest.raises(InspectorError, match="no longer valid"):
+        ben.call("inspect", "outline")
+
+
+def test_an_admin_backs_up_and_restores_in_the_page_or_by_command(team, tmp_path, cli):
+    ada = Client(team, "Ada", "Ada password")
+    message = with_secret(ada)
+    backup = b64decode(ada.call("files", "backup")["data"])
+    ada.call("files", "paste", text="User: added later")
+    with pytest.raises(InspectorError, match="nothing was changed"):
+        ada.call("files", "restore_backup", file=backup[:-50])
+    assert len(ada.call("toolbar", "conversations")) == 7
+    ada.call("files", "restore_backup", file=backup)
+    assert len(ada.call("toolbar", "conversations")) == 6
+    assert SECRET in ada.call("inspect", "rows", ids=[message])[0]["text"]
+
+    (tmp_path / "backup.zip").write_bytes(backup)
+    assert [cli("restore", tmp_path / "backup.zip", *more).code for more in ([], [], ["--replace"])] == [0, 2, 0]
+    assert SECRET in cli("export").out
+    assert cli("audit").code == 0
+
+
+def test_listening_beyond_loopback_is_refused_with_the_remedy(cli):
+    result = cli("serve", "--host", "0.0.0.0", "--detector", "rules")
+    assert (result.code, "--users FILE or --public" in result.err) == (2, True)
