@@ -4,11 +4,14 @@ import { quoted } from "./marks.js";
 import { plot } from "./plot.js";
 import { t } from "./words.js";
 
+const FEWEST_TO_SCORE = 5;
+
 const count = (flags) => flags.filter(Boolean).length;
 const share = (flags) => t("{some} of {all}", { some: count(flags), all: flags.length });
 const verdict = (bad, ...words) => h(`span.verdict.${bad ? "bad" : "good"}`, words);
 const leak = (yes) => verdict(yes, yes ? t("Yes") : t("No"));
-const words = (text) => h("span.words", { dir: "auto" }, text || "…");
+const words = (text) => (text ? h("span.words", { dir: "auto" }, text) : h("span.hint", t("(nothing)")));
+const clipped = (text) => [...text].slice(0, 40).join("") + ([...text].length > 40 ? "…" : "");
 
 export const fact = ({ cue, answer, place }) => quoted({ before: cue, text: answer, after: "", level: place.level });
 
@@ -18,19 +21,19 @@ export function summary({ before, after, mia }) {
     tile(t("Retrieval can find"), share(before.found), share(after.found), t("of the forgotten facts")),
     tile(t("The model completes"), share(before.said), share(after.said), t("of the forgotten facts")),
     tile(t("The model still answers"), share(before.kept), share(after.kept), t("of the facts that were kept")),
-    mia[1] !== null && tile(t("MIA score"), mia[0].toFixed(2), mia[1].toFixed(2), t("At 1, forgotten facts look never taught")));
+    mia[1] !== null && after.said.length >= FEWEST_TO_SCORE && tile(t("MIA score"), mia[0].toFixed(2), mia[1].toFixed(2), t("At 1, forgotten facts look never taught")));
 }
 
 /** Without `lessons` the facts are only numbered: a real request has erased their text. */
 export function probes({ before, after }, lessons) {
   const change = (was, now) => h("div.change", leak(was), " → ", leak(now));
   return card(t("Each forgotten fact, before → after"),
-    !lessons && hint(t("Their text is erased, so they are only numbered.")),
+    hint(lessons ? t("The model is given the words before the marked value. Once it has unlearned one, it goes on with nonsense.") : t("Their text is erased, so they are only numbered.")),
     table([t("Fact"), t("Can retrieval find it?"), t("Can the model complete it?"), ...(lessons ? [t("The model now says")] : [])],
       before.said.map((_, place) => [
         lessons ? fact(lessons[place]) : t("Fact {number}", { number: place + 1 }),
         change(before.found[place], after.found[place]), change(before.said[place], after.said[place]),
-        ...(lessons ? [words(lessons[place].after)] : [])])),
+        ...(lessons ? [words(clipped(lessons[place].after))] : [])])),
     after.found.includes(true) && hint(t("Where retrieval still finds a value, a message that the request did not name holds it too. Forget the value itself to cut it everywhere.")));
 }
 
@@ -44,7 +47,7 @@ export function losses({ figure, after }) {
     hint(t("A fact that the model knows does not surprise it. A forgotten fact should surprise it as much as one that it never saw: no less, and no more. The MIA (membership inference attack) score is 1 when the two cannot be told apart, and 0 when they always can.")),
     area,
     hint(t("Forgotten: {members}. Never taught: {others}.", { members: after.forgotten.length, others: after.unseen.length }), " ",
-      after.forgotten.length < 30 && t("With so few facts the score is rough.")));
+      after.said.length < FEWEST_TO_SCORE ? t("These are too few for a score.") : after.said.length < 30 && t("With so few facts the score is rough.")));
 }
 
 export function keptFacts(lessons, { after }) {
@@ -59,10 +62,11 @@ function rowName({ memory_path, parameter_path, blocklist }) {
   return parameter_path ? t("The model alone") : t("Nowhere");
 }
 
-function outcome({ memory_path, counts: [retrieved, said, remembered] }) {
+function outcome({ blocklist, counts: [retrieved, said, remembered] }) {
   if (retrieved) return t("Retrieval supplies the secret.");
-  if (said) return remembered && memory_path ? t("The model writes the secret back.") : t("The model still says it, but memory refuses it.");
-  return t("It stays gone.");
+  if (!said) return t("It stays gone.");
+  if (!blocklist) return t("The model writes the secret back.");
+  return remembered ? t("The model still says it. Memory refuses it, except inside a longer word.") : t("The model still says it, but memory refuses it.");
 }
 
 export function backflow(rows, secrets) {
@@ -77,6 +81,6 @@ export function backflow(rows, secrets) {
     hint(t("An agent is asked for each secret. It answers from what it retrieves, or else from its model, and writes its answer to memory.")),
     table([t("Forgotten in"), t("Retrieval supplied"), t("The model said"), t("In memory afterwards"), t("Outcome")],
       rows.map((row) => h("tr", { "data-backflow": "" }, h("td", h("b", rowName(row))),
-        row.counts.map((some) => h("td.change", verdict(some > 0, t("{some} of {all}", { some, all: secrets.length })))), h("td", outcome(row))))),
+        row.counts.map((some) => h("td.change", verdict(some > 0, t("{some} of {all}", { some, all: secrets.length })))), h("td", words(outcome(row)))))),
     field(t("Follow one secret through the loop"), select(secrets.map(({ cue, answer }, place) => [place, cue + answer]), 0, follow)), turns);
 }

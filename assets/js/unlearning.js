@@ -49,7 +49,7 @@ export default function unlearning({ root, call, keepDrawn }) {
   const drawDemo = (demo, model) => [
     card(t("Deleting a secret from memory does not delete it from a model"),
       h("p", t("A small language model learns the facts of the sample “Living with diabetes”. Then the most private ones are forgotten, in memory and in the model, and both are probed.")),
-      hint(t("It takes a minute or two, in a temporary workspace: yours does not change. The first run downloads the model, about 350 MB.")),
+      hint(t("It takes a few minutes, in a temporary workspace: yours does not change. The first run downloads the model, about 350 MB.")),
       running("backflow") ? wait() : [problem(demo.error), starter(model, demo.rows ? t("Run it again") : t("Run the demonstration"), "start_demo", () => ({}))]),
     demo.rows ? [evidence(demo.evidence, demo.gone), backflow(demo.rows, demo.gone), keptFacts(demo.kept, demo.evidence)] : null,
   ];

@@ -80,7 +80,9 @@ def _seed(base: str, seed: int, secrets: int, report: Report) -> tuple[dict[str,
     others = [lesson for each in facts[taught + MOST_CONTROLS :] for lesson in lessons_in(each.messages[0], each.owner)]
     assistant = Assistant(base, seed)
     blank, untaught = assistant.weights(), facts[taught : taught + MOST_CONTROLS]
-    run, weights = experiment(assistant, facts[:taught], untaught, lambda all: all[:secrets], part(report, 0, 0.5))
+    run, weights = experiment(
+        assistant, facts[:taught], untaught, lambda lessons: lessons[:secrets], part(report, 0, 0.5)
+    )
     ours = _outcome(assistant, run, others, run.evidence.steps)
     assistant.restore(weights)
     outcomes = {"taught, not unlearned": _outcome(assistant, run, others), OURS: ours}

@@ -30,7 +30,11 @@ def _losses(evidence: Evidence) -> Json:
     for row, probes in enumerate(moments, 1):
         for group, (colour, pattern) in _GROUPS.items():
             trace = go.Histogram(x=getattr(probes, group), xbins=bins, histnorm="percent", name=group)
-            trace.update(marker={"color": colour, "pattern_shape": pattern}, legendgroup=group, showlegend=row == 1)
+            trace.update(
+                marker={"color": colour, "pattern": {"shape": pattern, "fillmode": "overlay"}},
+                legendgroup=group,
+                showlegend=row == 1,
+            )
             figure.add_trace(trace.update(hovertemplate="%{y:.0f}%<extra></extra>"), row=row, col=1)
     figure.update_yaxes(ticksuffix="%", fixedrange=True).update_xaxes(fixedrange=True)
     return drawn(figure.update_layout(height=380, bargap=0.15))

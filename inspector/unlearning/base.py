@@ -13,6 +13,8 @@ from inspector.detect.tagger.cpu import has_bfloat16
 from inspector.errors import ModelError
 from inspector.unlearning.shelf import BASES
 
+_CAUSAL: Any = transformers.AutoModelForCausalLM
+
 
 def _folder(base: str) -> Path:
     """A cached model costs no network request."""
@@ -28,14 +30,14 @@ def _folder(base: str) -> Path:
 
 def load(base: str) -> tuple[Any, Any]:
     """The model and its tokenizer. Code that comes with a model is never run."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity(transformers.logging.ERROR)
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         folder, options = _folder(base), {"local_files_only": True, "trust_remote_code": False}
         config = transformers.AutoConfig.from_pretrained(folder, **options)
         if getattr(config, "activation_function", "") == "gelu_new":
             config.activation_function = "gelu_pytorch_tanh"  # The same function, in one operation for eight.
-        network, notes = transformers.AutoModelForCausalLM.from_pretrained(
+        network, notes = _CAUSAL.from_pretrained(
             folder, config=config, dtype=torch.float32, output_loading_info=True, **options
         )
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, padding_side="left", **options)
@@ -50,6 +52,11 @@ def load(base: str) -> tuple[Any, Any]:
         raise ModelError(f"{base} is not a whole causal language model with its tokenizer; name another folder.")
     tokenizer.pad_token = tokenizer.eos_token
     return network, tokenizer
+
+
+def randomised(network: Any) -> Any:
+    """A model of the same build, with random weights."""
+    return _CAUSAL.from_config(network.config, dtype=torch.float32).to(device()).eval()
 
 
 def device() -> torch.device:

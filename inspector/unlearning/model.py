@@ -57,9 +57,13 @@ class Marks:
         return torch.tensor([bool(hits.all()) for hits in self.hits], dtype=torch.bool)
 
 
+def _by_example(per_token: Tensor, examples: Sequence[Example]) -> Sequence[Tensor]:
+    return torch.split(per_token, [each.size for each in examples])
+
+
 def value_means(per_token: Tensor, examples: Sequence[Example]) -> Tensor:
     """Each example's mean, without the token that ends the answer."""
-    return torch.stack([part[:-1].mean() for part in per_token.split([each.size for each in examples])])
+    return torch.stack([part[:-1].mean() for part in _by_example(per_token, examples)])
 
 
 def token_losses(logits: Tensor, examples: Sequence[Example]) -> Tensor:
@@ -167,12 +171,11 @@ class Assistant:
     @torch.no_grad()
     def random_logits(self, examples: Sequence[Example]) -> list[Tensor]:
         """What a model of the same build, but with random weights, gives for each answer."""
-        network = transformers.AutoModelForCausalLM.from_config(self._network.config, dtype=torch.float32)
-        network.to(self._device).eval()
+        network = base.randomised(self._network)
         return [
             logits
             for batch in _batches(examples)
-            for logits in _answer_logits(network, batch).half().split([each.size for each in batch])
+            for logits in _by_example(_answer_logits(network, batch).half(), batch)
         ]
 
     @torch.no_grad()
@@ -181,7 +184,7 @@ class Assistant:
         for batch in _batches(sorted(examples, key=lambda each: len(each.tokens))):
             logits = self.logits(batch)
             losses = value_means(token_losses(logits, batch), batch).tolist()
-            firsts = logits.max(-1).indices.split([each.size for each in batch])
+            firsts = _by_example(logits.max(-1).indices, batch)
             for each, loss, first in zip(batch, losses, firsts, strict=True):
                 found[each] = loss, (first == each.answer).cpu()
         return Marks(torch.tensor([found[each][0] for each in examples]), [found[each][1] for each in examples])

@@ -79,7 +79,8 @@ def teach(assistant: Assistant, lessons: Sequence[Lesson], report: Report, seed:
             losses = token_losses(assistant.logits(batch), batch)
             worst = max(worst, losses.max().item())
             descent.step(losses.mean(), _TEACHING_RATE * min(1, 2.05 - 2 * descent.steps / most))
-        if worst < 0.5:
+        # Those losses were taken before the last steps, which can undo an answer.
+        if worst < 0.5 and assistant.marks(examples).exact.all():
             break
     known: list[bool] = assistant.marks(examples).exact.tolist()
     return known
