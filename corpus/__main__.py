@@ -11,9 +11,11 @@ from corpus.lines import CODES, read_lines
 from corpus.messages import messages
 from corpus.slots import ChineseSlots, Slots
 from corpus.swaps import Swaps
-from inspector.detect.tagger.examples import epoch, examples
+from inspector.conversation import Message
+from inspector.detect.tagger.examples import Batch, epoch, examples
 from inspector.detect.tagger.fitting import Stage, fit
-from inspector.detect.tagger.tags import OUTSIDE, Kind
+from inspector.detect.tagger.network import Network
+from inspector.detect.tagger.tags import Kind
 from inspector.detect.tagger.weights import SHIPPED, new_network, save_network
 from inspector.taxonomy import TYPES
 
@@ -22,24 +24,51 @@ LAYERS = 6
 EPOCHS = 6
 RATE = 3e-4
 SEED = 0
-CAUTION = 1.5
-"""Added to the log-odds that a token is not private, as private values are far denser here than in real chat."""
+# Conditions, payments and codes are far denser here than in real chat, so the network is made warier of them.
+# It is made bolder with names, which it would otherwise take for those of public figures.
+_USUAL_CAUTION = 1.5
+_CAUTION = {
+    **dict.fromkeys("name person".split(), -1.5),
+    **dict.fromkeys("rel job background school employer religion politics identity trip place debt".split(), 0.0),
+}
+
+
+class Lessons:
+    """Batches of the text, filled anew on every call."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._random = Random(SEED)
+        self._slots = Slots(self._random), ChineseSlots(self._random)
+        self._swaps = Swaps(BASE, self._random)
+
+    def batches(self, share: float = 1, hard_repeats: int = 0) -> list[Batch]:
+        """That `share` of the main lines, mixed with the hard cases so many times over."""
+        filled: list[Message] = []
+        for slots in self._slots:
+            main = read_lines(slots.language)
+            lines = self._random.sample(main, round(share * len(main)))
+            filled += messages(lines + hard_repeats * read_lines(slots.language, hard=True), slots, self._random)
+        return epoch(list(map(self._swaps, examples(self._network, filled))), self._random)
 
 
 def rebuild(out: Path, epochs: int) -> None:
-    random = Random(SEED)
     torch.manual_seed(SEED)
     network = new_network(BASE, LAYERS, [Kind(type, TYPES[type].level) for type in CODES.values()])
-    sources = [(read_lines(slots.language), slots) for slots in (Slots(random), ChineseSlots(random))]
-    swaps = Swaps(BASE, random)
-    batches = []
-    for _ in range(epochs):
-        filled = [message for lines, slots in sources for message in messages(lines, slots, random)]
-        batches += epoch(list(map(swaps, examples(network, filled))), random)
-    with tqdm(total=len(batches), desc="Training", unit="batch") as bar:
-        fit(network, Stage(batches, RATE), lambda _: bar.update())
-    network.head_tags.bias.data[OUTSIDE] += CAUTION
+    lessons = Lessons(network)
+    _run(network, Stage([batch for _ in range(epochs) for batch in lessons.batches()], RATE), "Training")
+    finish(network, lessons)
     save_network(network, out)
+
+
+def finish(network: Network, lessons: Lessons) -> None:
+    _run(network, Stage(lessons.batches(share=0.3, hard_repeats=4), RATE / 3), "Hard cases")
+    network.caution = torch.tensor([_CAUTION.get(code, _USUAL_CAUTION) for code in CODES])
+
+
+def _run(network: Network, stage: Stage, name: str) -> None:
+    with tqdm(total=len(stage.batches), desc=name, unit="batch") as bar:
+        fit(network, stage, lambda _: bar.update())
 
 
 if __name__ == "__main__":

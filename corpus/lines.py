@@ -103,9 +103,10 @@ def parse(line: str) -> Line:
     return Line(_ROLES[line[:2]], tuple(pieces))
 
 
-def read_lines(language: str) -> list[Line]:
+def read_lines(language: str, *, hard: bool = False) -> list[Line]:
+    """A language's main lines, or the `hard` cases that training ends on."""
     lines = []
-    for path in sorted((FOLDER / language).glob("*.txt")):
+    for path in sorted((FOLDER / language).glob("hard/*.txt" if hard else "*.txt")):
         for number, line in _rows(path):
             try:
                 lines.append(parse(line))

@@ -15,6 +15,10 @@ def slots(request):
     return request.param(Random(0))
 
 
+def every_line(language):
+    return read_lines(language) + read_lines(language, hard=True)
+
+
 def test_every_code_is_a_known_type_and_is_documented():
     readme = (FOLDER / "README.md").read_text(encoding="utf-8")
     assert set(CODES.values()) <= set(TYPES)
@@ -29,7 +33,7 @@ def test_each_language_has_thousands_of_distinct_lines_and_every_type(language):
 
 
 def test_every_slot_is_filled_and_every_label_is_trimmed(slots):
-    for message in messages(read_lines(slots.language), slots, Random(0)):
+    for message in messages(every_line(slots.language), slots, Random(0)):
         assert not SLOT.search(message.content)
         for label in message.labels:
             assert label.text(message.content) == label.text(message.content).strip() != ""
@@ -63,7 +67,7 @@ def test_no_line_is_copied_from_a_benchmark(shared):
     )
     for language, length in ("en", 80), ("zh", 24):
         stretches = {hash(theirs[start : start + length]) for start in range(len(theirs))}
-        for line in read_lines(language):
+        for line in every_line(language):
             text = "".join(text for text, _ in line.pieces)
             if language == "zh" and sum(map(str.isascii, text)) > 10:
                 continue

@@ -29,11 +29,11 @@ def combine(conversation: Conversation, candidates: Spans, threshold: float) -> 
     texts = [message.content for message in conversation.messages]
     tagged = [[span for span in spans if span.source == TAGGER and span.score >= threshold] for spans in candidates]
     ruled = [[span for span in spans if span.source != TAGGER and span.score >= threshold] for spans in candidates]
-    tagged = _agreed(texts, _supported(texts, tagged, candidates, threshold))
+    agreed = _agreed(texts, _supported(texts, tagged, candidates, threshold))
     named = any(span.source == FULL_NAME for spans in ruled for span in spans)
     return [
         _contest(text, _names(text, ours, theirs, named), theirs)
-        for text, ours, theirs in zip(texts, tagged, ruled, strict=True)
+        for text, ours, theirs in zip(texts, agreed, ruled, strict=True)
     ]
 
 

@@ -75,8 +75,8 @@ def _gradients(network: Network, batch: Batch, loss: Loss) -> list[tuple[Tensor,
 
     def of(part: Batch) -> tuple[Tensor, ...]:
         with torch.autocast("cpu", torch.bfloat16, enabled=on_cpu and has_bfloat16()):
-            tags, kinds = network([example.tokens for example in part])
-        share = loss(Logits(tags.float(), kinds.float()), part) * len(part) / len(batch)
+            logits = network([example.tokens for example in part])
+        share = loss(logits, part) * len(part) / len(batch)
         return torch.autograd.grad(share, list(network.parameters()))
 
     return list(cores().map(of, [batch[first::count] for first in range(count)]))

@@ -18,7 +18,7 @@ from inspector.detect.tagger.tokens import Tokens, tokenise, windows
 from inspector.detect.tagger.weights import SHIPPED, load_network
 
 _DOUBT = 0.4
-_PAIRS = "()", "（）", "《》", "“”"
+_PAIRS = ("(", ")"), ("（", "）"), ("《", "》"), ("“", "”")
 _GPU_BATCH_TOKENS = 16384
 
 

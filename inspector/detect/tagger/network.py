@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inspector.detect.tagger.tags import TAGS, Kind
+from inspector.detect.tagger.tags import OUTSIDE, TAGS, Kind
 from inspector.detect.tagger.tokens import FEATURES, WINDOW, Tokens
 
 _OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
@@ -66,6 +66,9 @@ class Layer(nn.Module):
 
 
 class Network(nn.Module):
+    caution: Tensor
+    """For each kind, what is added to the log-odds that a token which looks like it is not private."""
+
     def __init__(self, vocabulary: Vocabulary, layers: int, kinds: Sequence[Kind]) -> None:
         super().__init__()
         width = vocabulary.vectors.shape[1]
@@ -79,6 +82,7 @@ class Network(nn.Module):
         self.head_features = nn.Parameter(torch.zeros(FEATURES, _HEAD_WIDTH))
         self.head_tags = nn.Linear(_HEAD_WIDTH, TAGS)
         self.head_kinds = nn.Linear(width, len(kinds))
+        self.register_buffer("caution", torch.zeros(len(kinds)))
         self.dropout = _SharedDropout()
 
     def forward(self, batch: Sequence[Tokens]) -> Logits:
@@ -104,7 +108,9 @@ class Network(nn.Module):
         states = self.dropout(states)
         local = self.head_neighbours(torch.cat([states[:, :-2], states[:, 1:-1], states[:, 2:]], -1))
         local = functional.gelu(local + present[:, 1:-1] @ self.head_features)
-        return Logits(self.head_tags(local)[:, :longest], self.head_kinds(states[:, 1:-1])[:, :longest])
+        tags, kinds = self.head_tags(local).float(), self.head_kinds(states[:, 1:-1]).float()
+        tags[..., OUTSIDE] += (kinds.detach().softmax(-1) * self.caution).sum(-1)
+        return Logits(tags[:, :longest], kinds[:, :longest])
 
     def add_kinds(self, kinds: Sequence[Kind]) -> None:
         """Give the head a row for each kind that it does not know."""
@@ -114,6 +120,7 @@ class Network(nn.Module):
         with torch.no_grad():
             head.weight[:known], head.bias[:known] = self.head_kinds.weight, self.head_kinds.bias
         self.head_kinds = head
+        self.caution = functional.pad(self.caution, (0, len(self.kinds) - known))
 
 
 def best_device() -> torch.device:
