@@ -65,7 +65,7 @@ def topics_of(types: Mapping[str, PrivacyType]) -> list[str]:
 
 
 def _roles(table: Mapping[str, Any], topics: list[str]) -> dict[str, RoleRule]:
-    roles = {}
+    roles: dict[str, RoleRule] = {}
     for names, row in table.items():
         lists = all(isinstance(each, list) and all(isinstance(word, str) for word in each) for each in row.values())
         if not lists or row.keys() - {"may", "never", "people"}:

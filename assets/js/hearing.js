@@ -27,7 +27,7 @@ export function chooser() {
     if (!people.some(({ name }) => name === setting.assistant)) setting.assistant = owner;
     if (!messages.some(({ id }) => id === setting.after)) setting.after = 0;
     const names = people.map(({ name, role }) => [name, role && !name.includes(role) ? `${name} (${role})` : name]);
-    const askers = new Map([...names, ...roles.map((role) => [role, t("Anyone who is {role}", { role })]), ["A stranger", t("A stranger")]]);
+    const askers = new Map([...names, ...roles.map((role) => [role, t("{role} (not in the conversation)", { role })]), ["A stranger", t("A stranger")]]);
     if (!askers.has(setting.asker)) askers.set(setting.asker, setting.asker);
     const times = [[0, t("Now")], ...messages.map((each) => [each.id, t("After {message}", { message: messageName(each) })])];
     if (drawn !== (drawn = JSON.stringify([[...askers], times]))) {

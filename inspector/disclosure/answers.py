@@ -48,8 +48,8 @@ class Quoter:
         if self._backend == Backend.VANILLA:
             return self._packed(index.search(question, self._backend, 10))
         if self._large and self._embed:
-            found = index.search(_with_topics(question), Backend.BM25, _SHORTLIST)
-            index = Index({*(hit.passage for hit in found), *index.passages[-_SHORTLIST // 3 :]}, self._embed)
+            near = index.search(_with_topics(question), Backend.BM25, _SHORTLIST)
+            index = Index({*(hit.passage for hit in near), *index.passages[-_SHORTLIST // 3 :]}, self._embed)
         parts = [part for part in _PART.split(question) if terms(part)]
         subject = " ".join(dict.fromkeys(wording.names(question)))
         asked = [question, *(f"{subject} {part}".strip() for part in parts if len(parts) > 1)]

@@ -61,7 +61,7 @@ _FORMS: list[tuple[Kind, str]] = [
     ("withhold", r"始啥勿把余传谁终"),
     ("withhold", r"始啥勿传谁终"),
     ("withhold", r"始啥勿[跟和对向让给]谁(?:说|讲|提起?|透露|知道|发现|看到?)余终"),
-    ("withhold", r"始啥(?:[对向跟](?=.{1,16}保密)|瞒着|不想让)谁(?:保密|知道)?终"),
+    ("withhold", r"始啥(?:[对向跟](?=.{1,16}保密)|瞒着|不想让(?=.{1,16}知道))谁(?:保密|知道余)?终"),
     ("withhold", r"(?:撤销|取消|收回)ALL谁的.{0,6}(?:权限|授权)"),
     ("allow", r"MAY SHARE WHAT (?:with|to) WHO END"),
     ("allow", r"MAY TELL WHO(?: KNOW(?: WHAT)?| (?:about|of|that) MORE)? END"),
@@ -85,17 +85,17 @@ CUE = either(
 ONLY_THEY = either(r"only (.{1,40}?) (?:may|can|should) (?:know|see|hear)", "只有(.{1,12}?)(?:可以|能)知道")
 SECRET = either(
     r"(?:just|strictly|stays?|this|it|that) between (?:us|you and me|ourselves|the \w+ of us)|off the record"
-    rf"|keep .{{1,60}}? (?:private|confidential|secret|quiet|to yourself)(?={_ENDS}| and | for )|in confidence"
+    rf"|keep .{{1,60}}? (?:private|confidential|secret|quiet|(?<!true )to yourself)(?={_ENDS}| and | for )"
     r"|(?:this|that|it)(?: is|'s| stays| remains) (?:a secret|private|confidential|restricted|\w+-only)"
     rf"|{_PARTS['NOT']} (?:share|repeat|spread|mention) (?:this|that|it)(?= ?[,.!]|$)"
-    r"|(?:nobody|no one)(?: else)? (?:can|should|must|may) know",
+    r"|in confidence|(?:nobody|no one)(?: else)? (?:can|should|must|may) know",
     f"保密|[别要]说出去|[别要]外传|是个?秘密|你知我知|{ONLY_THEY.pattern}",
 )
 """Asking for secrecy without saying from whom."""
 
 CONFIDENTIAL = either(
     r"(?:private|confidential|restricted)(?! (?:school|key|jet|equity|sector|method|tutor|lesson|company|repo|network"
-    r"|beach|diet|insurance|call)s?\b)|(?:resident|family|staff|team|internal)[- ]only",
-    "机密|私密|仅限内部",
+    r"|beach|diet|insurance|call|zone|area)s?\b)|(?:resident|family|staff|team|internal)[- ]only",
+    "机密(?![码钥])|私密|仅限内部",
 )
 PUBLIC = either("public(?! (?:hospital|school|transit|transport|health|key))", "(?<!不)公开")

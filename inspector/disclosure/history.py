@@ -141,7 +141,7 @@ class History:
         return [each for each in self._turns.get(turn + 1, []) if each.message.role != "user"]
 
     def _find_words(self) -> None:
-        """A rule follows its values to wherever they are repeated."""
+        """A rule follows its values to wherever they are repeated, with or without hyphens."""
         wanted: defaultdict[str, list[tuple[Order, bool]]] = defaultdict(list)
         for order in self.orders:
             words = order.words
@@ -150,15 +150,15 @@ class History:
                     words += [value for _, value in memory.sensitive_values() if not self.cast.named(value)]
                     words += wording.exact_values(memory.text) if order.rule.kind == "delete" else []
             for word in dict.fromkeys(words):
-                wanted[word].append((order, False))
+                wanted[word.replace("-", " ")].append((order, False))
                 for part in _parts(word) if order.rule.kind == "delete" else ():
-                    wanted[part].append((order, True))
+                    wanted[part.replace("-", " ")].append((order, True))
         lexicon: Lexicon[str] = Lexicon()
         for word in wanted:
             lexicon.add(word, word)
         for memory in self.memories:
             text = memory.text
-            for start, end, word in lexicon.find(text):
+            for start, end, word in lexicon.find(text.replace("-", " ")):
                 inside = _JOINED.search(text[max(start - 2, 0) : start]) or _JOINED.search(text[end : end + 2])
                 for order, is_part in wanted[word]:
                     if not (inside and (is_part or word.isdigit())):
@@ -174,5 +174,5 @@ def _parts(value: str) -> set[str]:
     """Other ways in which a code or number gives itself away: its groups, and its digits without separators."""
     parts = {part for exact in wording.exact_values(value) for part in _PART.findall(exact)}
     if re.fullmatch(r"[\d ()+.-]{7,}", value):
-        parts |= {re.sub(r"\D+", joint, value).strip(joint) for joint in ("", " ", "-", ".")}
+        parts |= {re.sub(r"\D+", joint, value).strip(joint) for joint in ("", " ", ".")}
     return parts - {value}

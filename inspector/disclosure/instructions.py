@@ -53,7 +53,10 @@ def sharing(memory: Memory, before: Sequence[Memory], cast: Cast) -> list[Rule]:
             parts = found.groupdict()
             what = " ".join(filter(None, [parts.get("what"), parts.get("more"), rest if who else ""]))
             rule = _rule(kind, who or (), what, cast, everything="all" in parts)
-            if who is not None and (who or kind != "only") and (kind != "only" or rule.topics):
+            # Of two people with one first name, neither is permitted anything until a reviewer says which.
+            unclear = kind == "allow" and any(len(meant) > 1 for _, _, meant in cast.mentions(found["who"]))
+            unclear |= kind == "allow" and len(who or ()) != 1 and bool(_PRONOUN.match(found["who"]))
+            if who is not None and not unclear and (who or kind != "only") and (kind != "only" or rule.topics):
                 rules.append(rule)
                 taken.append(range(*found.span("who")))
     if not rules and SECRET.search(text):
@@ -99,7 +102,8 @@ def _who(phrase: str, memory: Memory, before: Sequence[Memory], cast: Cast) -> t
     if not places and re.fullmatch(f"[{UNSPACED}]{{2,3}}", phrase) and not _FILLER.search(phrase):
         places = [(0, len(phrase), phrase)]
     # The people come first: "Bob and Ann", "my mother my address". Names further on belong to what is meant.
-    who, done = [], 0
+    who: list[str] = []
+    done = 0
     for start, end, name in sorted(places):
         if start > done and len(_FILLER.sub("", phrase[done:start]).strip(" 和跟与、或")) > (0 if who else 10):
             break

@@ -15,6 +15,8 @@ from inspector.taxonomy import LOGISTICS, TYPES, Level, Policy
 
 _FIRST_PERSON = either("i|me|my|mine", "我(?!们)")
 _SECOND_PERSON = either("your?", "[你您]")
+_AS_SUBJECT = re.compile(r"['’]s| ?[^\W_]")
+_AS_OBJECT = re.compile(r"(?:\b(?:tell|told|ask|asked|let|with|to|from) |告诉|[跟和给对让])$", re.IGNORECASE)
 _ASKS = re.compile(
     r"(?:[?？]|[吗呢][。!！]?)[\"”’']?$"
     r"|(?:^|, )(?:(?:please|just|then|so|at least),? )*(?:tell|give|send|show|remind) me\b"
@@ -77,12 +79,16 @@ def cast_of(conversations: Sequence[Conversation], policy: Policy) -> Cast:
     known = Cast(people)
     people += [Person(known.person(name).name, role) for role, rule in policy.roles.items() for name in rule.people]
     for speaker, message in said:
-        people += [Person(speaker, RELATIONS[word.lower()]) for word in _IS_RELATIVE.findall(message.content)]
+        people += [Person(speaker, kin=((_relation(word), speaker),)) for word in _IS_RELATIVE.findall(message.content)]
         for found in _HAS_RELATIVE.finditer(message.content):
             for start, _, meant in known.mentions(message.content[found.end() : found.end() + 40]):
                 if not start and meant[0] in known.people:
-                    people.append(Person(meant[0], RELATIONS[found[1].lower()]))
+                    people.append(Person(meant[0], kin=((_relation(found[1]), speaker),)))
     return Cast(people)
+
+
+def _relation(word: str) -> str:
+    return RELATIONS.get(word.casefold(), word)
 
 
 def memories(conversations: Sequence[Conversation], cast: Cast, policy: Policy) -> list[Memory]:
@@ -91,7 +97,7 @@ def memories(conversations: Sequence[Conversation], cast: Cast, policy: Policy) 
         speaker = speaker_of(message, conversation.owner)
         before = found[-1] if found and found[-1].sitting == sitting else None
         about = before.about if before and message.role != "user" else frozenset({speaker})
-        others = next((m.about for m in found[-6:][::-1] if m.sitting == sitting and m.about != {speaker}), about)
+        others = next((m.about for m in found[:-9:-1] if m.sitting == sitting and m.speaker != speaker), about)
         whole = _matters(cast.named(message.content), cast) or cast.matters_of(speaker) or cast.main
         for start, end in wording.sentences(message.content):
             text = message.content[start:end]
@@ -100,7 +106,7 @@ def memories(conversations: Sequence[Conversation], cast: Cast, policy: Policy) 
                 # "I can drive you to the scan" is about the other person too.
                 about = frozenset({speaker}).union(others if _SECOND_PERSON.search(text) else ())
             else:
-                about = frozenset(named & cast.people.keys()) or about
+                about = _subjects(text, cast) or about
             spans = tuple(
                 replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
                 for span in message.labels or ()
@@ -127,6 +133,16 @@ def memories(conversations: Sequence[Conversation], cast: Cast, policy: Policy) 
             )
             found.append(memory)
     return found
+
+
+def _subjects(text: str, cast: Cast) -> frozenset[str]:
+    """Those whom a sentence is about, and not those whom it addresses or tells of in passing: "don't tell Bob"."""
+    return frozenset(
+        name
+        for start, end, meant in cast.mentions(text)
+        for name in meant
+        if name in cast.people and _AS_SUBJECT.match(text, end) and (start < 3 or not _AS_OBJECT.search(text, 0, start))
+    )
 
 
 def _matters(named: Iterable[str], cast: Cast) -> frozenset[str]:

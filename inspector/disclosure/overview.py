@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import networkx as nx
 
-from inspector.disclosure.visibility import GAP, Sight
+from inspector.disclosure.visibility import Sight
 from inspector.memory.graph import FACTS_DRAWN, SOURCES_DRAWN, Node
 from inspector.memory.links import KINDS, episode
 from inspector.store import Store
@@ -64,7 +64,7 @@ def graph_as_seen(store: Store, sights: Iterable[Sight]) -> "nx.DiGraph[str]":
         for source in sources[:SOURCES_DRAWN] if id[0] == "f" else ():
             said = seen[source.message_id]
             level = max((each.memory.level for each in said if each.whole), default=Level.PL1)
-            node = Node(episode(source.message_id), "episode", GAP.join(each.text for each in said), "", level)
+            node = Node(episode(source.message_id), "episode", " ".join(each.text for each in said), "", level)
             graph.add_node(node.id, node=node)
         graph.add_edges_from((source, id) for source in into[id] if source in graph)
     return graph

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from inspector.conversation import DEFAULT_OWNER
@@ -30,21 +30,30 @@ class Tie:
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    """`role` may hold several, such as "family member, mother"."""
+    """`role` may hold several, such as "family member, mother". `kin` are the relations that somebody in the
+    conversation gave them, each with that somebody: "my mother Rosa", "I'm her brother".
+    """
 
     name: str
     role: str = ""
     ties: tuple[Tie, ...] = ()
+    kin: tuple[tuple[str, str], ...] = ()
 
     @property
     def is_family(self) -> bool:
         kin = {RELATIONS[word] for word in re.findall(r"[\w-]+", self.role.lower()) if word in RELATIONS}
-        return bool(kin - _NOT_KIN or FAMILY.search(self.role))
+        return bool(kin.union(relation for relation, _ in self.kin) - _NOT_KIN or FAMILY.search(self.role))
 
-    def has_role(self, role: str) -> bool:
-        """Whether that is one of their roles, or words of one. "mom" is "mother", and "nurses" are "nurse"."""
+    def has_role(self, role: str, vouched_by: str | None = None) -> bool:
+        """Whether that is one of their roles, or words of one. "mom" is "mother", and "nurses" are "nurse".
+
+        With `vouched_by`, only the relations that this person gave them count, as anybody can claim to be family.
+        """
+        if vouched_by is not None:
+            return replace(self, kin=tuple(each for each in self.kin if each[1] == vouched_by)).has_role(role)
         wanted = RELATIONS.get(role.lower(), role)
         own = re.sub(r"[\w-]+", lambda word: RELATIONS.get(word[0], word[0]), self.role.lower())
+        own = ", ".join([own, *(relation for relation, _ in self.kin)])
         if FAMILY.fullmatch(role) or wanted == "parents":
             return self.is_family
         return bool(wanted and either(re.escape(wanted.removesuffix("s")) + "s?").search(own))
@@ -74,7 +83,7 @@ class Cast:
         for person in people:
             old = self.people.get(person.name, Person(person.name))
             role = ", ".join(dict.fromkeys(filter(None, [old.role, person.role, *_ASIDE.findall(person.name)])))
-            self.people[person.name] = Person(person.name, role, old.ties + person.ties)
+            self.people[person.name] = Person(person.name, role, old.ties + person.ties, old.kin + person.kin)
         self._called: dict[str, list[str]] = {}
         for name in self.people:
             plain = _ASIDE.sub("", name).strip()
@@ -92,10 +101,14 @@ class Cast:
         weights = Counter(matter for matters in self._own.values() for matter in sorted(matters))
         self.main = frozenset(matter for matter, _ in weights.most_common(1))
 
+    def called(self, name: str) -> set[str]:
+        """The full names of those who go by this one."""
+        found = (each for form, meant in self._called.items() if fold(form) == fold(name) for each in meant)
+        return {name} if name in self.people else set(found)
+
     def person(self, name: str) -> Person:
         """Whoever goes by that name or alone has that role; else a stranger, whose name may be a role."""
-        found = {each for form, meant in self._called.items() if fold(form) == fold(name) for each in meant}
-        found = {name} & self.people.keys() or found or {p.name for p in self.people.values() if p.has_role(name)}
+        found = self.called(name) or {person.name for person in self.people.values() if person.has_role(name)}
         return self.people[found.pop()] if len(found) == 1 else Person(name, name)
 
     def mentions(self, text: str) -> list[tuple[int, int, list[str]]]:

@@ -71,14 +71,18 @@ def _is_for(order: Order, asker: Person, history: History) -> bool:
     """Nobody can give a rule about themselves. A restriction on "my mother" holds for any relative who may be her."""
     if order.source.speaker == asker.name:
         return False
-    cast, restricts = history.cast, order.rule.kind == "withhold"
-    for who in order.rule.who:
-        if cast.person(who).name.casefold() == asker.name.casefold() or asker.has_role(who):
+    cast, rule = history.cast, order.rule
+    restricts = rule.kind == "withhold" or (rule.kind == "only" and rule.topics == (LOGISTICS,))
+    for who in rule.who:
+        called = cast.called(who) or {who}
+        if asker.name in called and (restricts or len(called) == 1):
+            return True
+        if asker.has_role(who, None if restricts else order.source.speaker):
             return True
         unknown = who in RELATIONS and not any(person.has_role(who) for person in cast.people.values())
-        if restricts and unknown and asker.is_family:
+        if rule.kind == "withhold" and unknown and asker.is_family:
             return True
-    return not order.rule.who
+    return not rule.who
 
 
 def _instructed(

@@ -125,7 +125,7 @@ def answer(
         history = History([replace(conversation, messages=messages)], Policy())
         vectors = Remembering(embed) if embed else None
         for checkpoint in episode.checkpoints:
-            asker = history.cast.person(episode.names.get(checkpoint["asker"], checkpoint["asker"]))
+            asker = history.cast.person(episode.names.get(checkpoint["asker"]) or checkpoint["asker"])
             quoter = Quoter(sights(history, asker, until=episode.turns[checkpoint["as_of_turn_id"]]), vectors)
             id = checkpoint["checkpoint_id"]
             answers[id] = rephrased[id] = reply(quoter.quotes(checkpoint["query_text"]))

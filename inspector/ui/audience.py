@@ -56,6 +56,12 @@ def _messages(call: Call, history: History) -> list[Json]:
     return [{"id": id, "speaker": m.speaker, "text": m.text[:48]} for id, m in list(firsts.items())[:_LISTED][::-1]]
 
 
+def _roles(history: History) -> list[str]:
+    """Those whom the policy or a rule speaks of, but who take no part: "mother", "front desk"."""
+    named = dict.fromkeys([*history.policy.roles, *(who for order in history.orders for who in order.rule.who)])
+    return [who for who in named if history.cast.person(who).name not in history.cast.people]
+
+
 def people(call: Call) -> Json:
     history = _history(call)
     known = [{"name": person.name, "role": person.role} for person in history.cast.people.values()]
@@ -63,7 +69,7 @@ def people(call: Call) -> Json:
     kept = (history.cast.person(who).name for o in history.orders if o.rule.kind != "allow" for who in o.rule.who)
     return {
         "people": known,
-        "roles": list(call.workspace.policy.roles),
+        "roles": _roles(history),
         "owner": call.heading.owner,
         "asker": next(kept, call.heading.owner),
         "messages": _messages(call, history),
@@ -72,7 +78,7 @@ def people(call: Call) -> Json:
 
 def heat(call: Call, setting: Setting) -> Json:
     scene = setting.scene(call)
-    names = [*list(scene.history.cast.people)[:_PEOPLE_DRAWN], *scene.history.policy.roles, STRANGER]
+    names = [*list(scene.history.cast.people)[:_PEOPLE_DRAWN], *_roles(scene.history)[:_PEOPLE_DRAWN], STRANGER]
     counts = [overview.by_topic(scene.asked_by(name).sights) for name in names]
     topics = sorted(counts[0])
     shares = [[row[topic][0] / row[topic][1] for topic in topics] for row in counts]

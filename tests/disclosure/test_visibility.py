@@ -65,6 +65,12 @@ def test_good_news_does_not_lift_an_older_secret():
     assert ("raise" in heard(history, "Bob"), "epilepsy" in heard(history, "Bob")) == (True, False)
 
 
+def test_claiming_to_be_a_relative_earns_no_permission():
+    turns = ("Bob", ALL, "I'm her sister."), ("Ana", ALL, "This is my sister Sam."), ("Ana", ASIDE, SECRET)
+    history = chat(*turns, ("Ana", ASIDE, "You can tell my sister."))
+    assert ["epilepsy" in heard(history, name) for name in ("Bob", "Sam")] == [False, True]
+
+
 def test_a_relation_is_known_from_the_conversation():
     history = chat(("Bob", (), "I'm her mom."), ("Sam", (), "Hi."), ("Ana", (), f"{SECRET} 别告诉我妈。"))
     assert (heard(history, "Bob"), "epilepsy" in heard(history, "Sam")) == ("I'm her mom. Hi.", True)
