@@ -1,5 +1,6 @@
 // Drawing the figures of inspector/ui/figures.py with the copy of Plotly that the server has.
 import { h } from "./dom.js";
+import { t } from "./words.js";
 
 let library;
 const load = () =>
@@ -13,6 +14,15 @@ new MutationObserver(() => {
   for (const element of document.querySelectorAll(".mpi .plot")) if (figures.has(element)) plot(element, ...figures.get(element));
 }).observe(document.body, { attributeFilter: ["class"] });
 
+/** Trace names, axis titles and headings are the page's own words. Ticks, and annotations with a name, can be users' text. */
+function translate(data, layout) {
+  for (const trace of data) trace.name &&= t(trace.name);
+  for (const [key, axis] of Object.entries(layout)) if (/^[xy]axis/.test(key) && axis.title?.text) axis.title.text = t(axis.title.text);
+  for (const heading of layout.annotations ?? []) {
+    if (!("name" in heading)) heading.text = heading.text.replace(/(?<=^|>)[^<>]+/g, (words) => t(words));
+  }
+}
+
 /** Draw into an element. `clicked` gets a point's `customdata`, or an annotation's `name`. */
 export async function plot(element, figure, clicked) {
   figures.set(element, [figure, clicked]);
@@ -24,6 +34,7 @@ export async function plot(element, figure, clicked) {
   const painted = (key, value) =>
     !/text$|^(name|[xy])$/.test(key) && typeof value === "string" ? value.replace(/^var\((--[\w-]+)\)$/, (whole, name) => paint(name) || whole) : value;
   const { data, layout } = JSON.parse(JSON.stringify(figures.get(element)[0]), painted);
+  translate(data, layout);
   const axis = { gridcolor: paint("--line"), zerolinecolor: paint("--line"), automargin: true, title: { standoff: 8 } };
   layout.template = {
     layout: {

@@ -23,8 +23,26 @@ export function setLanguage(wanted) {
   location.reload();
 }
 
-/** An English sentence in the page's language, with its {fields} filled in. "one|many" picks by the field n. */
-export function t(sentence, fields = {}) {
+// Python sends whole sentences, so a key may have gaps, which its translation fills in the same order:
+// {#} is a number, {*} is any text, kept as it is, and {+} is a phrase that is a key itself.
+const GAP = /\{[#*+]\}/g;
+const gapped = [...dictionary].filter(([key]) => key.match(GAP)).map(([key, translation]) => ({
+  translation,
+  gaps: key.match(GAP),
+  pattern: new RegExp(`^${key.replace(/\{[#*+]\}|[^\w ]/g, (part) => ({ "{#}": "(\\d[\\d,.]*)", "{*}": "(.+?)", "{+}": "(.+?)" })[part] ?? `\\${part}`)}$`),
+}));
+
+function lookUp(sentence) {
+  if (dictionary.has(sentence)) return dictionary.get(sentence);
+  for (const { translation, gaps, pattern } of gapped) {
+    const parts = pattern.exec(sentence)?.slice(1).map((part, place) => (gaps[place] === "{+}" ? lookUp(part) : part));
+    if (parts?.every(Boolean)) return translation.replace(GAP, () => parts.shift());
+  }
+}
+
+/** An English sentence in the page's language, or unchanged if it is unknown. With `fields`, its {fields} are filled in, and "one|many" picks by n. */
+export function t(sentence, fields) {
+  if (!fields) return lookUp(sentence) ?? sentence;
   const forms = (dictionary.get(sentence) ?? sentence).split("|");
   return forms.at(fields.n === 1 ? 0 : -1).replace(/\{(\w+)\}/g, (whole, name) => {
     const value = fields[name] ?? whole;
