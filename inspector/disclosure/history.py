@@ -129,6 +129,8 @@ class History:
             return undone.places | {each.place for each in news}
         if rule.kind != "withhold":
             meant = news or last
+            if meant and source.message.id - meant[0].message.id > source.turn - meant[0].turn:
+                return set()  # A message in between was forgotten, and may be the one that was meant.
             echo = [each for each in self._after(meant[-1].turn) if rule.kind == "delete"] if meant else []
             return {each.place for each in [*meant, *echo]}
         if source.message.audience and not source.present.intersection(rule.who):

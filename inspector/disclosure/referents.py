@@ -7,6 +7,7 @@ from inspector.disclosure import wording
 from inspector.disclosure.memories import Memory
 from inspector.disclosure.people import Cast
 from inspector.disclosure.wording import either
+from inspector.memory.cutting import MARK
 from inspector.retrieval.terms import terms
 from inspector.taxonomy import TYPES, Level
 
@@ -74,7 +75,8 @@ def described(item: str, memory: Memory, before: Sequence[Memory]) -> Iterator[s
             topic = TYPES[span.type].topic if span.type in TYPES else ""
             fits = (shape and shape.fullmatch(span.text(each.text))) or topic in topics
             values += [span.text(each.text)] if fits and span.level > Level.PL1 else []
-        if values and each.conversation == memory.conversation:
+        # What was forgotten still counts, lest the request move on to another value.
+        if (values or MARK in each.text) and each.conversation == memory.conversation:
             candidates.append((len(wanted & set(terms(each.text))), values))
     best = max((fit for fit, _ in candidates), default=0)
     fitting = [values for fit, values in candidates if fit == best or (_POINTS.search(item) and best < 2)]

@@ -3,6 +3,7 @@ import re
 from contextlib import closing
 from io import BytesIO
 from pathlib import Path
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
@@ -18,6 +19,10 @@ from inspector.memory import forgetting
 from inspector.memory.plan import plan_forgetting
 from inspector.memory.targets import Request
 from inspector.store.disclosure import Corrections, Label, Verdict, Verdicts
+from inspector.ui import ask as page
+from inspector.ui.audience import Setting
+from inspector.ui.panel import Call, View
+from inspector.ui.site import Visit
 from inspector.workspace import Workspace
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
@@ -159,6 +164,30 @@ def test_forgetting_reaches_verdicts_and_corrected_rules(workspace, secret, what
     assert not any("Zephyr" in text for text in workspace.store.forgetting.free_text())
     assert "Zephyr" not in str(told(workspace, secret, "Cy"))
     assert len(Verdicts(workspace.store.db).of([secret.id])) == 1
+
+
+@pytest.mark.parametrize(
+    ("order", "what"), [("You can tell Bob.", {"messages": (2,)}), ("Delete that number.", {"values": ("555-0199",)})]
+)
+def test_a_rule_does_not_move_on_when_its_object_is_forgotten(workspace, order, what):
+    conversation = keep(workspace, "Call 555-0100 about my {Medical Health|lithium}.", "Or try 555-0199.", order)
+    forget(workspace, **what)
+    heading = workspace.store.conversations.heading(conversation.id)
+    assert (told(workspace, heading, "Bob"), told(workspace, heading, "")) == ([], ["Call 555-0100 about my lithium."])
+
+
+def test_only_an_admin_names_an_endpoint_and_blind_annotators_see_nothing(workspace, secret, model):
+    site = SimpleNamespace(kind="team")
+    desk = SimpleNamespace(workspace=workspace)
+    visit = Visit(site, desk, "Rev", frozenset({"label"}))
+    with pytest.raises(InputError, match="may not name an endpoint"):
+        page.send(Call(visit, View(secret.id)), Setting(), "When?", page.Model(model.url))
+    site.kind = "public"
+    with pytest.raises(InputError, match="sends nothing"):
+        page.send(Call(visit, View(secret.id)), Setting(), "When?", page.Model())
+    with pytest.raises(InputError, match="blind"):
+        page.answer(Call(visit, View(secret.id, blind=True)), Setting(), "When?")
+    assert model.requests == []
 
 
 def test_a_release_holds_the_verdicts_as_they_stood(workspace, secret):
