@@ -1,5 +1,6 @@
 """The label editor's calls. Each edit is committed before it is answered, and comes back with its undoing."""
 
+import re
 from dataclasses import asdict, replace
 from typing import Annotated, Literal
 
@@ -64,8 +65,11 @@ def occurrences(call: Call, value: str, scope: Scope) -> Json:
 def excerpt(message: Message, start: int, end: int) -> Json:
     """A range with the words around it, as `quoted` in assets/js/marks.js draws it."""
     text = message.content
-    before = "…" * (start > _CONTEXT) + text[max(0, start - _CONTEXT) : start]
-    after = text[end : end + _CONTEXT] + "…" * (end + _CONTEXT < len(text))
+    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+    if start > _CONTEXT:
+        before = "…" + re.sub("^[A-Za-z]{1,15} ", "", before)
+    if end + _CONTEXT < len(text):
+        after = re.sub(" [A-Za-z]{1,15}$", "", after) + "…"
     return {
         "message": message.id,
         "start": start,
