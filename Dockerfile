@@ -10,8 +10,8 @@ COPY --chown=1000 scripts/install-torch.sh scripts/
 RUN python -m venv /home/user/venv && sh scripts/install-torch.sh /home/user/venv/bin/python && pip install -r requirements.txt
 
 COPY --chown=1000 . .
-# Loading the detector once puts its base model into the image.
-RUN python -c "from inspector import Shield; Shield()"
+# Loading the detector and the search encoder once puts their models into the image.
+RUN python -c "import inspector, inspector.retrieval.encoder as search; inspector.Shield(); search.load_encoder()"
 
 ENV INSPECTOR_HOSTED=1
 EXPOSE 7860
