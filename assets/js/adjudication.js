@@ -91,7 +91,7 @@ export function adjudication(call) {
     const name = [authorOf(side), !side.reviewed && h("span.hint", " ", t("(not marked reviewed)"))];
     return h("section.card.version",
       h("div.bar", conflict ? button([index < 9 && h("kbd", String(index + 1)), name], () => inTurn(() => choose(index))) : h("b", name),
-        here?.map((span) => h("span", badge(span.level, t(span.type)), " ", h("b.words", { dir: "auto" }, slice(text, span)))), here?.length === 0 && hint(t("No label here"))),
+        here?.map((span) => h("span", badge(span.level, span.type), " ", h("b.words", { dir: "auto" }, slice(text, span)))), here?.length === 0 && hint(t("No label here"))),
       h("div.words.clamped", { dir: "auto" }, marked(text, [...shared.map((span) => ({ ...span, look: "agreed" })), ...spans])));
   }
 

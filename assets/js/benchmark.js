@@ -45,7 +45,7 @@ export default function benchmark({ root, call, keepDrawn }) {
       h("div.stack", card(t("Growth"), hint(t("Gold messages and spans in each release when it was frozen, and now.")), growth),
         card(t("Thin types"), hint(t("{few} types have fewer than {thin} spans (the dotted line), too few to score reliably. Label more of these first.", { few, thin })),
           h("div.scroll", types),
-          absent.length > 0 && h("details", h("summary", t("{n} type has no span at all|{n} types have no span at all", { n: absent.length })), hint(absent.map((type) => t(type)).join(", ")))),
+          absent.length > 0 && h("details", h("summary", t("{n} type has no span at all|{n} types have no span at all", { n: absent.length })), hint(absent.join(", ")))),
         comparison(shown))));
     if (picking) body.querySelector("[name=release]").focus();
     await Promise.all([plot(growth, shown.growth), plot(types, shown.types)]);
@@ -99,9 +99,9 @@ export default function benchmark({ root, call, keepDrawn }) {
   async function compare(old) {
     const found = await fetchChanges(old);
     fill(changes, h("p", t("Messages: {added} added, {removed} removed, {changed} relabelled.", found)),
-      Object.keys(found.types).length > 0 && hint(t("Spans:"), " ", Object.entries(found.types).map(([type, count]) => `${t(type)} ${signed(count)}`).join(", ")),
+      Object.keys(found.types).length > 0 && hint(t("Spans:"), " ", Object.entries(found.types).map(([type, count]) => `${type} ${signed(count)}`).join(", ")),
       found.rows.length > 0 && table([t("Label"), t("Where"), ""], found.rows.map((row) => [
-        [row.added ? t("Added") : t("Removed"), " ", badge(row.level, t(row.type))], quoted(row),
+        [row.added ? t("Added") : t("Removed"), " ", badge(row.level, row.type)], quoted(row),
         button(t("Open"), () => open("inspect", { message: row.message, start: row.start, end: row.end }), "quiet")])),
       found.changed > found.most && hint(t("The first {most} relabelled messages are shown.", found)));
   }

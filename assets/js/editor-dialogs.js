@@ -13,7 +13,7 @@ export async function showOccurrences(editor, value, like) {
       await editor.goTo(editor.id, {}, false);
       toast(t("Changed {n} message. One undo takes it back.|Changed {n} messages. One undo takes it back.", { n }));
     });
-    const all = button(t("Label {n} as {type}, {level}", { n: count, type: t(like.type), level: like.level }), commit(like), "primary");
+    const all = button(t("Label {n} as {type}, {level}", { n: count, type: like.type, level: like.level }), commit(like), "primary");
     fill(found, !count ? empty(t("It stands nowhere as a word of two or more characters.")) : [
       table([t("Message"), t("Occurrence")], shown.map((each) => [`#${each.message}`, quoted(each)])),
       count > shown.length && hint(t("And {n} more.", { n: count - shown.length })),
@@ -36,7 +36,7 @@ const actionName = (action) =>
 
 export async function showHistory(editor) {
   const events = h("div");
-  const change = (sign) => ({ text, type, level }) => h("div", sign, " ", badge(level, t(type)), " ", h("span.words", { dir: "auto" }, text));
+  const change = (sign) => ({ text, type, level }) => h("div", sign, " ", badge(level, type), " ", h("span.words", { dir: "auto" }, text));
   const what = (entry) =>
     ({ comment: h("span.words", entry.text), flag: t("Flagged"), unflag: t("Flag removed") })[entry.kind] ??
     [h("div.hint", actionName(entry.action)), entry.added.map(change("+")), entry.removed.map(change("−"))];

@@ -44,7 +44,7 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
       select([["", "…"], ...shown.nodes.map((node) => [node.id, `${kindName(node.kind)}: ${[...node.text].slice(0, 60).join("")}`])], selected, pick)));
     const node = shown.nodes.find(({ id }) => id === selected);
     fill(nodeCard, node && card(kindName(node.kind),
-      h("div.bar", badge(node.level, t(node.about)), node.sources > 0 && hint(t("{n} source|{n} sources", { n: node.sources }))),
+      h("div.bar", badge(node.level, ["fact", "reflection"].includes(node.kind) ? t(node.about) : node.about), node.sources > 0 && hint(t("{n} source|{n} sources", { n: node.sources }))),
       h("p.words.clamped", { dir: "auto" }, node.text), hint(t("The cloud remembers:")), h("p.words.clamped", { dir: "auto" }, shown.cloud[node.id]),
       node.kind === "episode" && button(t("Open the message"), () => open("inspect", { message: Number(node.id.slice(1)) }))));
     fill(verdict, request && drawVerdict(shown));

@@ -15,7 +15,7 @@ export const reasonNames = () => ({
 });
 
 function sentence({ why, instead, count: n }) {
-  const fields = { instead: t(instead), n };
+  const fields = { instead, n };
   return {
     missing: t("Not labelled here, but {instead} in {n} other message.|Not labelled here, but {instead} in {n} other messages.", fields),
     type: t("It is {instead} in {n} other message.|It is {instead} in {n} other messages.", fields),

@@ -24,12 +24,13 @@ export function setLanguage(wanted) {
 }
 
 // Python sends whole sentences, so a key may have gaps, which its translation fills in the same order:
-// {#} is a number, {*} is any text, kept as it is, and {+} is a phrase that is a key itself.
+// {#} is a number, {*} is any text without ": ", kept as it is, and {+} is a phrase that has a translation itself.
+const FITS = { "{#}": "(\\d[\\d,.]*)", "{*}": "((?:(?!: ).)+)", "{+}": "(.+?)" };
 const GAP = /\{[#*+]\}/g;
 const gapped = [...dictionary].filter(([key]) => key.match(GAP)).map(([key, translation]) => ({
   translation,
   gaps: key.match(GAP),
-  pattern: new RegExp(`^${key.replace(/\{[#*+]\}|[^\w ]/g, (part) => ({ "{#}": "(\\d[\\d,.]*)", "{*}": "(.+?)", "{+}": "(.+?)" })[part] ?? `\\${part}`)}$`),
+  pattern: new RegExp(`^${key.replace(/\{[#*+]\}|[^\w ]/g, (part) => FITS[part] ?? `\\${part}`)}$`),
 }));
 
 function lookUp(sentence) {
