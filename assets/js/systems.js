@@ -85,7 +85,7 @@ export default function systems({ root, call, keepDrawn }) {
     const ended = sending && (await call("outcome"));
     if (!ended || !sending) return;
     sending = false;
-    toast(ended.error || t("Sent to Mem0: {written} written, {unchanged} unchanged, {unanalysed} held back as not analysed.", ended.counts), ended.error ? "error" : "info");
+    toast(ended.error ? t(ended.error) : t("Sent to Mem0: {written} written, {unchanged} unchanged, {unanalysed} held back as not analysed.", ended.counts), ended.error ? "error" : "info");
     emit("mem0");
   }
 
