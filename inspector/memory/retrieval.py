@@ -38,7 +38,7 @@ class Index:
         self.passages: Sequence[Passage] = ()
         self._embed = embed
         self._columns: dict[str, int] = {}
-        self._counts: csr_array = csr_array((0, 0), dtype=np.float32)
+        self._counts: csr_array = csr_array(np.zeros((0, 0), np.float32))
         self._vectors: Vectors = np.zeros((0, WIDTH), np.float16)
         self._fill([], list(passages), vectors)
 
