@@ -29,7 +29,9 @@ def _losses(evidence: Evidence) -> Json:
     figure = make_subplots(rows=2, shared_xaxes=True, vertical_spacing=0.08)
     for row, probes in enumerate(moments, 1):
         for group, (colour, pattern) in _GROUPS.items():
-            trace = go.Histogram(x=getattr(probes, group), xbins=bins, histnorm="percent", name=group)
+            trace = go.Histogram(
+                x=getattr(probes, group), xbins=bins, histnorm="percent", name=group, offsetgroup=group
+            )
             trace.update(
                 marker={"color": colour, "pattern": {"shape": pattern, "fillmode": "overlay"}},
                 legendgroup=group,

@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 from tiny_models import tiny_model
 
 
-def test_teaching_forgetting_and_the_probes(workspace, address, visit, tmp_path):
+def test_teaching_forgetting_and_the_probes(workspace, address, visit, tmp_path, monkeypatch):
+    monkeypatch.setattr("inspector.unlearning.base.has_bfloat16", lambda: False)
     keep(
         workspace,
         "The password is {Password|<b>Tulip-42}.",
