@@ -20,6 +20,7 @@ _CANDIDATES = 30
 # How well a sentence has to fit, as a share of the question's words or as a cosine: for there to be an answer at all,
 # and to be quoted beside the one that gives it.
 _ANSWERS, _BELONGS = (0.35, 0.72), (0.2, 0.68)
+_NAMED = 0.1  # A vector holds its speaker's name, so a question that names them is nearer by about this much.
 _FOR_WHOLE, _FOR_PART = 12, 6
 _OF_BEST = 0.45
 _LATER = 3.0
@@ -55,12 +56,15 @@ class Quoter:
         asked = [question, *(f"{subject} {part}".strip() for part in parts if len(parts) > 1)]
         found = [index.search(_with_topics(each), self._backend, _CANDIDATES) for each in asked]
         broad = wording.topics_named(" ".join(_BROAD.findall(question)))
+        wanted = set(terms(question))
 
         def fitting(hits: Sequence[Hit], words: float, cosine: float) -> list[Hit]:
             return [
                 hit
                 for hit in hits
-                if hit.coverage >= words or hit.similarity >= cosine or broad & _topics(self._sights[hit.passage.id])
+                if hit.coverage >= words
+                or hit.similarity >= cosine + _NAMED * bool(wanted.intersection(terms(hit.passage.speaker)))
+                or broad & _topics(self._sights[hit.passage.id])
             ]
 
         if not fitting(found[0], *_ANSWERS):
