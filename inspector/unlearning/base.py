@@ -1,5 +1,6 @@
 """The pretrained language model that an adapter sits on."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ def _folder(base: str) -> Path:
 
 def load(base: str) -> tuple[Any, Any]:
     """The model and its tokenizer. Code that comes with a model is never run."""
-    transformers.logging.set_verbosity(transformers.logging.ERROR)
+    transformers.logging.set_verbosity(logging.ERROR)
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         folder, options = _folder(base), {"local_files_only": True, "trust_remote_code": False}
