@@ -50,6 +50,7 @@ def status(call: Call) -> Json:
         "waiting": desk.analyser.waiting,
         "paused": desk.analyser.paused,
         "problem": desk.analyser.problem,
+        "search_problem": desk.indexer.problem,
         "jobs": jobs,
     }
 

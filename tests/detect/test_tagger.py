@@ -169,3 +169,9 @@ def test_only_a_missing_base_needs_the_network(detector, monkeypatch):
     monkeypatch.setattr(hub, "try_to_load_from_cache", lambda *_: None)
     with pytest.raises(ModelError, match="could not be downloaded"):
         DefaultDetector()
+
+
+@pytest.mark.parametrize("text", ["My number is 608-555-0142.", "I'll list her, 608-555-0177, on your medical card."])
+def test_a_phone_number_stays_one_whatever_is_around_it(detector, text):
+    [spans] = detector(Conversation((Message("user", text),)))
+    assert [span.type for span in spans if "608" in span.text(text)] == ["Phone Number"]

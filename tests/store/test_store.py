@@ -11,6 +11,7 @@ from inspector.analysing import analyse
 from inspector.conversation import Conversation
 from inspector.detect import load_detector
 from inspector.importing import store
+from inspector.store.migrations import MIGRATIONS
 from inspector.workspace import Workspace
 
 
@@ -72,3 +73,8 @@ def test_a_command_beside_the_server_says_what_to_do(workspace):
     command = [sys.executable, "-m", "inspector", "export", "--workspace", workspace.folder]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (result.returncode, "stop the server" in result.stderr) == (2, True)
+
+
+def test_migrations_are_numbered_without_a_gap():
+    numbers = [int(migrate.__module__.rpartition(".m")[2][:3]) for migrate in MIGRATIONS]
+    assert numbers == list(range(1, len(numbers) + 1))

@@ -101,7 +101,7 @@ RULES: tuple[Rule, ...] = (
     Shape(
         "american_phone",
         "Phone Number",
-        0.85,
+        0.9,
         "It has the form of a North American phone number.",
         rf"{START} (?: 1[-. ] )? (?: \(\d{{3}}\) [ -]? | [2-9]\d\d [-. ] ) \d{{3}} [-. ] \d{{4}} {END} (?![ ]\d{{3}})",
         gate=LONG_NUMBER,
@@ -138,7 +138,7 @@ RULES: tuple[Rule, ...] = (
         | ring ) [ ] (?: me | us | him | her )
         (?: [ ] (?: at | on ) )? | 电话 | 手机号? | 座机 | 传真 | 联系方式 | 致电 | 拨打""",
         Value(_PHONE, _PHONE, (digits(7, 15), NOT_DATE, *_PLAIN_NUMBER), reach=24),
-        score=0.88,
+        score=0.9,
     ),
     Named(
         "username",
