@@ -78,11 +78,14 @@ def _seed(base: str, seed: int, secrets: int, report: Report) -> tuple[dict[str,
     taught = secrets * 5 // 2
     facts = invented_facts((2 * taught + MOST_CONTROLS + 5) // 6, seed)
     others = [lesson for each in facts[taught + MOST_CONTROLS :] for lesson in lessons_in(each.messages[0], each.owner)]
+
+    def as_dealt(lessons: Sequence[Lesson]) -> Sequence[Lesson]:
+        """Lessons come with the most private first, and members chosen so would be unlike the non-members."""
+        return sorted(lessons, key=lambda lesson: lesson.place.message_id)[:secrets]
+
     assistant = Assistant(base, seed)
     blank, untaught = assistant.weights(), facts[taught : taught + MOST_CONTROLS]
-    run, weights = experiment(
-        assistant, facts[:taught], untaught, lambda lessons: lessons[:secrets], part(report, 0, 0.5)
-    )
+    run, weights = experiment(assistant, facts[:taught], untaught, as_dealt, part(report, 0, 0.5))
     ours = _outcome(assistant, run, others, run.evidence.steps)
     assistant.restore(weights)
     outcomes = {"taught, not unlearned": _outcome(assistant, run, others), OURS: ours}
