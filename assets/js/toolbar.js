@@ -43,7 +43,7 @@ export default async function toolbar({ root, call }) {
     warning && notice("warning", h("span", h("b", t("Only the rules are running.")), " ",
       t("Other people's names, illnesses, debts, journeys and relationships will be missed and leave in clear."), " ", t(warning))),
     problem && notice("error", t(problem), button(t("Try again"), act("analyse", { go: true }))),
-    search_problem && !warning && notice("warning", t("Search goes by words alone."), " ", search_problem),
+    search_problem && !warning && notice("warning", t("Search goes by words alone."), " ", t(search_problem)),
     loading && notice("busy", t("Loading the detector. The first start downloads its base model, about 480 MB; the samples work meanwhile.")),
     !loading && !problem && waiting > 0 && notice(paused ? "info" : "busy", t("{n} message waits for the detector.|{n} messages wait for the detector.", { n: waiting }),
       button(paused ? t("Resume") : t("Pause"), act("analyse", { go: paused }), "quiet")),
