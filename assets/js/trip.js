@@ -36,7 +36,7 @@ export function roundTrip(call) {
         if (mine !== turn) continue;
         fill(cloud, reply.cloud);
         fill(restored, pieces(reply.restored));
-        if (reply.error) throw new Refusal(reply.error);
+        if (reply.error) throw new Refusal(t(reply.error));
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
