@@ -38,7 +38,7 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
     fill(caption, request ? t("The plan: ✕ is deleted, ↻ is rebuilt, and the rest is untouched.")
       : !shown.nodes.length ? (search.value ? t("Nothing in this memory holds that text.") : t("No facts yet. They are drawn from labelled spans and from what people say about themselves."))
       : search.value ? t("The facts that hold this text, with their neighbours. Click a node to see what forgetting it would do.")
-      : t("The best-supported facts; ×2 means two messages say it. Search for others, or click a node to see what forgetting it would do."));
+      : t("The best-supported facts; (2) means two messages say it. Search for others, or click a node to see what forgetting it would do."));
     const pick = (id) => id && ask({ nodes: [id] }, id);
     fill(nodeList, field(t("Or choose a node of the picture"),
       select([["", "…"], ...shown.nodes.map((node) => [node.id, `${kindName(node.kind)}: ${[...node.text].slice(0, 60).join("")}`])], selected, pick)));

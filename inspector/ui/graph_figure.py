@@ -99,7 +99,7 @@ def _box(node: Node, row: float, fate: Fate | None, selected: bool, width: int) 
     pixels = width * _BOX - 17
     prefix = f"#{node.id[1:]} " if node.kind == "episode" and node.id[1:].isdecimal() else ""
     if node.kind == "fact" and node.sources > 1:
-        prefix = f"×{node.sources} "
+        prefix = f"({node.sources}) "
     touched = fate in ("deleted", "rebuilt")
     return {
         "name": node.id,
