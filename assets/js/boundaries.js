@@ -7,7 +7,7 @@ const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
 let known = {};
 
 /** The [start, end] of each word, of each character in scripts without spaces, and of each sign or emoji. */
-export function units(text) {
+function units(text) {
   if (known.text === text) return known.found;
   const found = [];
   known = { text, found };

@@ -5,7 +5,7 @@ import { emit, on } from "./state.js";
 import { t } from "./words.js";
 
 const same = (a, b) => a.start === b.start && a.end === b.end && a.type === b.type;
-export const inOrder = (spans) => spans.toSorted((a, b) => a.start - b.start || b.end - a.end);
+const inOrder = (spans) => spans.toSorted((a, b) => a.start - b.start || b.end - a.end);
 
 export class Editor {
   /** The cursor is on the message `id`, and in it on a `span`, or on a `draft` range that has no label yet. */

@@ -12,7 +12,7 @@ addEventListener("unhandledrejection", (event) => {
   toast(event.reason.message, "error");
 });
 
-export function unwrap(answer) {
+function unwrap(answer) {
   if (answer && "result" in answer) return answer.result;
   const sentence = answer?.error ? t(answer.error) : t("The server did not answer, so nothing was saved; check that it is running.");
   throw Object.assign(new Refusal(sentence), { kind: answer?.kind });

@@ -27,7 +27,6 @@ class Cut:
     """A text with some ranges replaced by the mark."""
 
     def __init__(self, text: str, ranges: Iterable[Range]) -> None:
-        self._old = text
         self._starts: list[int] = []
         self._ends: list[int] = []
         for start, end in sorted(ranges):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from mmap import ACCESS_READ, mmap
 
+from inspector.detect.models import models, trained_on_forgotten
 from inspector.memory.cutting import occurrences
 from inspector.memory.graph import describe
 from inspector.memory.plan import Plan
@@ -36,6 +37,11 @@ def after_pruning(workspace: Workspace, plan: Plan) -> list[Check]:
     if plan.values:
         missed = sum(not workspace.blocklist.find(value) and bool(occurrences([value], value)) for value in plan.values)
         checks.append(counted_check("The blocklist catches each value in new text", missed, "Values that pass"))
+    if models(workspace):
+        stale = len(trained_on_forgotten(workspace))
+        checks.append(
+            counted_check("No trained detector learned from forgotten text", stale, "To retrain on the Detector tab")
+        )
     return checks
 
 

@@ -11,7 +11,7 @@ from inspector.errors import InputError
 from inspector.importing import store_samples
 from inspector.labels.editing import Annotator, Edit, apply
 from inspector.labels.releases import release_conversations
-from inspector.memory.forgetting import forget
+from inspector.memory.forgetting import forget, receipts
 from inspector.memory.plan import plan_forgetting
 from inspector.memory.targets import Request
 
@@ -50,6 +50,8 @@ def test_a_model_is_flagged_once_a_message_that_it_learned_is_cut_or_deleted(wor
     assert models.trained_on_forgotten(workspace) == []
     drop(workspace, values=("ana@corp.io",))
     assert models.trained_on_forgotten(workspace) == ["cut"]
+    [(_, receipt)] = receipts(workspace)
+    assert [check.detail for check in receipt.checks if check.passed is False] == ["To retrain on the Detector tab: 1."]
     assert "corp" not in (workspace.folder / "models/cut/learned.json").read_text()
     drop(workspace, messages=(deleted.messages[0].id,))
     noted(workspace, "meanwhile", deleted)

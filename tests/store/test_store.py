@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from making import keep, said
+from making import keep, records, said
 
 from inspector import WorkspaceError
 from inspector.analysing import analyse
@@ -78,3 +78,14 @@ def test_a_command_beside_the_server_says_what_to_do(workspace):
 def test_migrations_are_numbered_without_a_gap():
     numbers = [int(migrate.__module__.rpartition(".m")[2][:3]) for migrate in MIGRATIONS]
     assert numbers == list(range(1, len(numbers) + 1))
+
+
+def test_a_full_disk_gets_a_sentence_and_loses_nothing(tmp_path, cli):
+    (tmp_path / "small").write_text("User: kept")
+    (tmp_path / "large").write_text("".join(f"User: {number} {'words ' * 200}\n" for number in range(2000)))
+    cli("import", tmp_path / "small", "--detector", "rules")
+    limited = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (2**21, 2**21)); import inspector.__main__"
+    command = [sys.executable, "-c", limited, "import", tmp_path / "large", "--detector", "rules"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (result.returncode, "free some disk space" in result.stderr) == (2, True), result.stderr
+    assert [turn["content"] for each in records(cli("export").out) for turn in each["dialogues"]] == ["kept"]
