@@ -1,11 +1,15 @@
 // Drawing the figures of inspector/ui/figures.py with the copy of Plotly that the server has.
 import { h } from "./dom.js";
+import { Refusal } from "./panel.js";
 import { t } from "./words.js";
 
 let library;
 const load = () =>
   (library ??= new Promise((onload, onerror) =>
-    document.head.append(h("script", { src: "inspector/plotly/plotly.min.js", onload, onerror }))));
+    document.head.append(h("script", { src: "inspector/plotly/plotly.min.js", onload, onerror }))).catch(() => {
+    library = null; // The next plot tries again.
+    throw new Refusal(t("The plot could not be loaded; check that the server is running."));
+  }));
 
 const figures = new WeakMap();
 

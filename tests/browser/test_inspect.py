@@ -98,3 +98,12 @@ def test_the_server_answers_only_its_own_page_and_hands_out_no_file(address):
     for headers in {"Host": "other.test"}, {"Origin": "http://other.test"}:
         assert httpx.get(address + "config", headers=headers).status_code == 403
     assert httpx.get(f"{address}gradio_api/file={address}config").status_code == 403
+
+
+def test_a_plot_that_failed_to_load_says_so_and_is_tried_again(address, visit):
+    page = visit("about:blank")
+    page.route("**/plotly.min.js", lambda route: route.abort(), times=1)
+    page.goto(address)
+    expect(page.locator(".toast")).to_contain_text("The plot could not be loaded")
+    page.get_by_label("PL3+").check()
+    expect(page.locator("#inspect-panel .plot .barlayer .point").first).to_be_attached()

@@ -16,6 +16,10 @@ from inspector.ui.timing import free_port
 from inspector.users import new_user
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 100  # A page asks for its scripts all at once.
+
+
 @contextmanager
 def proxy(port):
     """Passes requests on under another Host, and at /frame serves a page that frames its other name."""
@@ -49,7 +53,7 @@ def proxy(port):
 
     with (
         httpx.Client(timeout=60, trust_env=False) as upstream,
-        ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server,
+        Server(("127.0.0.1", 0), Handler) as server,
     ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
