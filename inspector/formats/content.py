@@ -1,5 +1,6 @@
 """Recognising what a file or a zip's member holds, and handing it to its reader."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -58,6 +59,8 @@ def read_bytes(data: bytes, reading: Reading) -> None:
 
 def read_string(text: str, reading: Reading) -> None:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if fenced := re.match(r"(\s*)```[a-z]*(\n.*)```\s*\Z", text, re.DOTALL):  # As copied out of a chat or a document.
+        text = fenced[1] + fenced[2] if json_records.START.match(fenced[2]) else text
     if json_records.START.match(text):
         _read_records(json_records.records(text, reading), reading)
     elif whatsapp.recognises(text):

@@ -84,3 +84,7 @@ def test_the_owner_is_the_files_then_the_chosen_one_then_me():
         for f, owner in [("bench", "Bo"), ("list", "Bo"), ("list", "")]
     ]
     assert owners == ["Ana", "Bo", "me"]
+
+
+def test_json_in_a_markdown_fence_reads_as_without():
+    assert turns(read_text(f"```json\n{CLEAN['openai']}\n```\n", "chat")) == TURNS
