@@ -27,6 +27,13 @@ _SETUP_FAULTS = {
 }
 
 
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
 class ReplyError(ModelError):
     """One request failed, and the next may not. A plain `ModelError` means that the set-up has to change."""
 
@@ -89,10 +96,7 @@ class Endpoint:
 
     @property
     def is_local(self) -> bool:
-        try:
-            return ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host == "localhost"
+        return is_loopback(self.host)
 
     def with_model(self) -> "Endpoint":
         """This endpoint, naming its only model if none was chosen."""

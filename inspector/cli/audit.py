@@ -25,8 +25,8 @@ def audit(
         if receipt is not None:
             print(json.dumps(asdict(forgetting.receipt(opened, receipt)), indent=1))
             return
-        with common.progress(100, "Auditing", "%") as bar:
-            checks = audit.audit(opened, lambda share, step: bar.update(int(100 * share) - bar.n))
+        with common.reporting("Auditing") as report:
+            checks = audit.audit(opened, report)
         requests, (entries, head) = [each.request for _, each in forgetting.receipts(opened)], opened.log.head
     passed = all(check.passed for check in checks)
     if as_json:

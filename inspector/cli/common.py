@@ -2,7 +2,7 @@
 
 import getpass
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -131,6 +131,14 @@ def read_all(
 def progress(total: int, doing: str, unit: str = "message") -> "tqdm[NoReturn]":
     """A bar on standard error that appears only once the work has taken a second."""
     return tqdm(total=total, desc=doing, unit=unit, delay=1, mininterval=0.2 if sys.stderr.isatty() else 10)
+
+
+@contextmanager
+def reporting(doing: str) -> Iterator[Callable[[float, str], object]]:
+    """`progress` for work that tells the share that is done."""
+    with progress(100, doing, "%") as bar:
+        yield lambda share, step: bar.update(int(100 * share) - bar.n)
+        bar.update(100 - bar.n)
 
 
 def write(data: bytes, out: Path | None) -> None:

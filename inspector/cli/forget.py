@@ -46,14 +46,8 @@ def forget(
     with common.opened(workspace) as opened:
         plan = plan_forgetting(opened, request)
         if apply:
-            with common.progress(100, "Forgetting", "%") as bar:
-                receipt = forgetting.forget(
-                    opened,
-                    request,
-                    plan.digest,
-                    common.user_name(),
-                    lambda share, step: bar.update(int(100 * share) - bar.n),
-                )
+            with common.reporting("Forgetting") as report:
+                receipt = forgetting.forget(opened, request, plan.digest, common.user_name(), report)
     if as_json:
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
         print(json.dumps(result | {"receipt": receipt and asdict(receipt)}, ensure_ascii=False))

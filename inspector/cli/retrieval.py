@@ -87,11 +87,9 @@ def masking(
     sets = _from_path(path) if path else _from_workspace(workspace)
     find, results = load_detector(detector), {}
     for name, cases in sets.items():
-        with common.progress(100, name, "%") as bar:
+        with common.reporting(name) as report:
             drawn = drawn_from(cases, most, answers=bool(ask)) if most else cases
-            results[name] = experiment(
-                drawn, find, _encoder(detector), ask, lambda share, _: bar.update(int(100 * share) - bar.n)
-            )
+            results[name] = experiment(drawn, find, _encoder(detector), ask, report)
     if not any(results.values()):
         raise InputError(f"{path or 'The workspace'} has no labelled values to ask about; name a labelled file.")
     if as_json:

@@ -1,8 +1,6 @@
 """Commands about the taught model."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated
 
@@ -13,13 +11,6 @@ from inspector.cli import common
 app, bench = typer.Typer(), typer.Typer()
 
 _MODELS = "distilbert/distilgpt2 (the default), HuggingFaceTB/SmolLM2-135M-Instruct, or a folder."
-
-
-@contextmanager
-def _reporting(doing: str) -> Iterator[Callable[[float, str], object]]:
-    with common.progress(100, doing, "%") as bar:
-        yield lambda share, step: bar.update(int(100 * share) - bar.n)
-        bar.update(100 - bar.n)
 
 
 @app.command()
@@ -40,7 +31,7 @@ def teach(
             print("The workspace has no taught model now.")
             return
         teaching = Teaching(opened, facts)
-        with _reporting("Teaching") as report:
+        with common.reporting("Teaching") as report:
             taught = teaching.run(base, report)
     print(f"Facts taught: {len(taught.known):,}. The model completes {sum(taught.known):,} of them.")
 
@@ -58,7 +49,7 @@ def unlearning(
     base = base_named(model)
     from inspector.evaluation.unlearning import benchmark, targets
 
-    with _reporting("Teaching and unlearning") as report:
+    with common.reporting("Teaching and unlearning") as report:
         figures, rows = benchmark(base, seeds, secrets, report)
     names = ["memory path", "parameter path", "blocklist", "retrieval supplied", "model said", "in memory after"]
     loop = [(row.memory_path, row.parameter_path, row.blocklist, *row.counts) for row in rows]

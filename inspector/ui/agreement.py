@@ -21,13 +21,8 @@ Measure = Literal["span_f1", "kappa_level", "kappa_type"]
 _MEASURES: tuple[Measure, ...] = ("span_f1", "kappa_level", "kappa_type")
 
 
-def _refuse_blind(call: Call) -> None:
-    if call.view.blind:
-        raise InputError("That would show other people's labels; switch off Blind first.")
-
-
 def _labelled_twice(call: Call) -> list[Message]:
-    _refuse_blind(call)
+    call.refuse_blind()
     return list(read(call.workspace, Review(call.store.db).labelled_twice()))
 
 
@@ -75,7 +70,7 @@ def disputes(call: Call, pair: tuple[str, str] | None = None, type: str = "", ev
 
 
 def dispute(call: Call, message: int) -> Json:
-    _refuse_blind(call)
+    call.refuse_blind()
     found = stored_message(call, message)
     sides = adjudication.sides(found)
     if not sides:
@@ -94,5 +89,5 @@ def dispute(call: Call, message: int) -> Json:
 
 
 def adjudicate(call: Call, message: int, stamp: int, choices: list[int | None]) -> None:
-    _refuse_blind(call)
+    call.refuse_blind()
     adjudication.adjudicate(call.workspace, call.annotator.name, message, stamp, choices)

@@ -10,7 +10,6 @@ from inspector.disclosure import asking, describing, overview
 from inspector.disclosure.history import History, Order
 from inspector.disclosure.rules import Rule
 from inspector.disclosure.visibility import Sight
-from inspector.errors import InputError
 from inspector.store.disclosure import Corrections
 from inspector.taxonomy import topics_of
 from inspector.ui.figures import as_text, drawn, wrapped
@@ -33,17 +32,12 @@ class Setting:
     after: int = 0
 
     def scene(self, call: Call) -> asking.Scene:
-        _refuse_blind(call)
+        call.refuse_blind()
         return asking.scene(call.workspace, call.heading, self.asker, self.assistant, self.after)
 
 
-def _refuse_blind(call: Call) -> None:
-    if call.annotator.blind:
-        raise InputError("This would show other people's labels; turn blind labelling off to use it.")
-
-
 def _history(call: Call) -> History:
-    _refuse_blind(call)
+    call.refuse_blind()
     return asking.history_of(call.workspace, call.heading)
 
 
@@ -144,7 +138,7 @@ def _request(order: Order, history: History) -> Json | None:
 
 
 def correct(call: Call, message: int, rules: Annotated[list[Rule], Field(max_length=50)]) -> None:
-    _refuse_blind(call)
+    call.refuse_blind()
     asking.correct(call.workspace, message, rules, call.annotator.name)
 
 

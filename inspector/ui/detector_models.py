@@ -7,7 +7,7 @@ from inspector.evaluation import runs
 from inspector.evaluation.scores import figures
 from inspector.labels.releases import release_names
 from inspector.store.detection import Detection
-from inspector.ui.detector_scores import Count, Scope, example, job_state, sighted
+from inspector.ui.detector_scores import Count, Scope, example, job_state
 from inspector.ui.panel import Call, Handler, Json, needs
 from inspector.workspace import Workspace
 
@@ -95,7 +95,7 @@ def compare(call: Call, scope: Scope, names: tuple[str, str]) -> None:
 
 
 def comparison(call: Call, most: Count = 25) -> Json:
-    sighted(call)
+    call.refuse_blind()
     state, done = job_state(call, "compare")
     if not done:
         return state

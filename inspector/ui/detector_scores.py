@@ -61,11 +61,6 @@ class Wanted:
 _latest: WeakKeyDictionary[Workspace, _Judged] = WeakKeyDictionary()
 
 
-def sighted(call: Call) -> None:
-    if call.view.blind:
-        raise InputError("This would show other people's labels; turn blind labelling off first.")
-
-
 def job_state(call: Call, kind: str) -> tuple[Json, Any]:
     """Whether the latest job of a kind runs or failed, and its result."""
     job = call.desk.jobs.latest.get(kind)
@@ -77,7 +72,7 @@ def _ids(call: Call, scope: Scope) -> list[int]:
 
 
 def _judged(call: Call, ids: list[int], run: runs.Run | None = None) -> _Judged:
-    sighted(call)
+    call.refuse_blind()
     key = call.workspace.revision, ids, run
     if (known := _latest.get(call.workspace)) and known.key == key:
         return known

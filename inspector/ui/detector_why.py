@@ -13,7 +13,6 @@ from inspector.errors import InputError
 from inspector.store.detection import Pin
 from inspector.taxonomy import Level
 from inspector.text import spellings
-from inspector.ui.detector_scores import sighted
 from inspector.ui.panel import Call, Handler, Json, needs
 
 Text = Annotated[str, Field(max_length=20_000)]
@@ -32,7 +31,7 @@ def _leading_to(call: Call, id: int) -> Conversation:
 
 def why(call: Call, start: int, end: int, message: int = 0, text: Text = "") -> Json:
     """About a range of a stored message, or of a `text` that is tried out and not kept."""
-    sighted(call)
+    call.refuse_blind()
     if not call.desk.detector.ready:
         raise InputError("The detector is still loading; ask again in a moment.")
     conversation = _leading_to(call, message) if message else Conversation((Message("user", text),))
@@ -69,7 +68,7 @@ def locate(call: Call, words: Text) -> Json | None:
 
 
 def pins(call: Call) -> list[Pin]:
-    sighted(call)
+    call.refuse_blind()
     return read_pins(call.store.db)
 
 

@@ -1,12 +1,13 @@
 """What the server refuses before Gradio sees it, and what it forbids the browser."""
 
 import re
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from inspector.endpoint import is_loopback
 
 # Gradio's own page needs inline and evaluated scripts. What matters is that nothing can name another host.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'self'; base-uri 'self'"
@@ -14,13 +15,6 @@ _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-ac
 _OPEN = re.compile(
     r"/gradio_api/(component_server|startup-events|app_id|info|login_check|heartbeat/\w+)/?|(?!/gradio_api/).*"
 )
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def _is_foreign(headers: Headers, local: bool) -> bool:

@@ -60,6 +60,10 @@ class Call:
         typed = "" if self.visit.login else self.view.name.strip()
         return Annotator(self.workspace.blocklist.cut(typed or self.visit.name), self.view.blind)
 
+    def refuse_blind(self) -> None:
+        if self.view.blind:
+            raise InputError("That would show other people's labels; turn blind mode off first.")
+
 
 def download(name: str, data: bytes) -> Json:
     """A file for `save` in assets/js/dom.js. It travels in the answer, so no copy waits on the server."""

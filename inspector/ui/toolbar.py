@@ -4,7 +4,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from inspector.errors import InputError
 from inspector.store.search import search as search_workspace
 from inspector.text import Packed, fold
 from inspector.ui.editor import excerpt
@@ -69,8 +68,8 @@ def cancel(call: Call, kind: str) -> None:
 
 
 def search(call: Call, text: str, type: str, level: str) -> Json:
-    if call.view.blind and (type or level):
-        raise InputError("That would show other people's labels; turn blind mode off first.")
+    if type or level:
+        call.refuse_blind()
     stored, shown = call.store.conversations, []
     with call.workspace.lock:
         count, found = search_workspace(call.store.db, text, type, level, _RESULTS_SHOWN)
