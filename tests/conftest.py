@@ -1,3 +1,4 @@
+import os
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -21,9 +22,14 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of public benchmarks and real exports that lies beside the repository."""
+    """The folder of public benchmarks and real exports that lies beside the repository.
+
+    Where CI has that folder, data missing from it is a fault: a skip would let the run pass without these tests.
+    """
     folder = Path(__file__).resolve().parents[2] / "shared"
     if not (folder / "bench").is_dir():
+        if os.environ.get("CI") and folder.exists():
+            pytest.fail("../shared has no bench folder; in CI, the tests that need it are not skipped", pytrace=False)
         pytest.skip("the benchmark files are not in ../shared; their licences keep them out of the repository")
     return folder
 
