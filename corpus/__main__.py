@@ -11,13 +11,13 @@ from corpus.lines import CODES, read_lines
 from corpus.messages import messages
 from corpus.slots import ChineseSlots, Slots
 from corpus.swaps import Swaps
-from inspector.conversation import Message
+from inspector.core.conversation import Message
+from inspector.core.taxonomy import TYPES
 from inspector.detect.tagger.examples import Batch, epoch, examples
 from inspector.detect.tagger.fitting import Stage, fit
 from inspector.detect.tagger.network import Network
-from inspector.detect.tagger.tags import Kind
+from inspector.detect.tagger.tags import SpanClass
 from inspector.detect.tagger.weights import SHIPPED, new_network, save_network
-from inspector.taxonomy import TYPES
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LAYERS = 6
@@ -54,7 +54,7 @@ class Lessons:
 
 def rebuild(out: Path, epochs: int) -> None:
     torch.manual_seed(SEED)
-    network = new_network(BASE, LAYERS, [Kind(type, TYPES[type].level) for type in CODES.values()])
+    network = new_network(BASE, LAYERS, [SpanClass(type, TYPES[type].level) for type in CODES.values()])
     lessons = Lessons(network)
     _run(network, Stage([batch for _ in range(epochs) for batch in lessons.batches()], RATE), "Training")
     finish(network, lessons)

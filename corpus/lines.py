@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from inspector.conversation import Role
-from inspector.errors import InputError
+from inspector.core.conversation import Role
+from inspector.core.errors import InputError
 
 FOLDER = Path(__file__).parent
 LANGUAGES = ("en", "zh")

@@ -6,8 +6,8 @@ from random import Random
 
 from corpus.lines import SLOT, Line, Piece
 from corpus.slots import Slots
-from inspector.conversation import Message, Role, Span
-from inspector.taxonomy import TYPES
+from inspector.core.conversation import Message, Role, Span
+from inspector.core.taxonomy import TYPES
 
 _LONGEST = {"en": 700, "zh": 270}
 _LATIN, _HAN = "[A-Za-z0-9$€£#%]", "[\u4e00-\u9fff]"

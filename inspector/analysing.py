@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from inspector.conversation import Conversation, LabelSet, current
+from inspector.core.conversation import Conversation, LabelSet, current
+from inspector.core.cutting import MARK
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level
+from inspector.core.text import fold
 from inspector.detect import Advance, Detector
 from inspector.detect.pins import Pins, read_pins
-from inspector.errors import InputError
 from inspector.labels import editing
-from inspector.memory.cutting import MARK
 from inspector.store.detection import Detection, Pin
-from inspector.taxonomy import Level
-from inspector.text import fold
 from inspector.workspace import Workspace
 
 _LONGEST_PIN = 500
@@ -36,8 +36,8 @@ def analyse(
         messages = stored.messages(message_ids)
         if not messages:
             return 0
-        [heading] = stored.homes([messages[0].id]).values()
-    findings = detector(Conversation(tuple(messages), heading.owner), advance)
+        [info] = stored.by_message([messages[0].id]).values()
+    findings = detector(Conversation(tuple(messages), info.owner), advance)
     found = {
         message.id: (message.content, LabelSet("detector", detector.name, spans, action="detect"))
         for message, spans in zip(messages, findings, strict=True)
@@ -47,13 +47,13 @@ def analyse(
         # The lock was free meanwhile: a message may have been edited, cut or forgotten.
         same = [message for message in stored.messages(found) if message.content == found[message.id][0]]
         if same:
-            heading, listed = stored.heading(heading.id), read_pins(workspace.store.db)
+            info, listed = stored.info(info.id), read_pins(workspace.store.db)
             pins = Pins(listed)
-            workspace.record(heading, [(message, [pins.over(*found[message.id])]) for message in same])
+            workspace.record(info, [(message, [pins.over(*found[message.id])]) for message in same])
             Detection(workspace.store.db).analysed(message.id for message in same)
             # A file's labels outrank the detector's, so in a new message the orders have to reach those too.
             for message in same:
-                if listed and not heading.sample and [version.kind for version in message.versions] == ["imported"]:
+                if listed and not info.sample and [version.kind for version in message.versions] == ["imported"]:
                     _edit(workspace, pins, [message.id], listed[-1].author)
     return len(messages) - len(found)
 
@@ -75,18 +75,23 @@ def pin(workspace: Workspace, order: Pin) -> int:
         Detection(workspace.store.db).add_pin(order)
         pins, alone = Pins(read_pins(workspace.store.db)), Pins([order])
         holding = [m for m in stored.messages(stored.holding(order.text)) if alone.find(m.content)]
-        homes = stored.homes(message.id for message in holding)
-        if order.message_id and order.message_id not in homes:
+        conversation_of = stored.by_message(message.id for message in holding)
+        if order.message_id and order.message_id not in conversation_of:
             raise InputError("The list matches whole words, and that is part of one; select the whole word.")
         changes = defaultdict(list)
         for message in holding:
             if (found := message.version("detector")) and (ordered := pins.over(message.content, found)) != found:
-                changes[homes[message.id]].append((message, [replace(ordered, action="list", time="")]))
-        for heading, changed in changes.items():
-            workspace.record(heading, changed)
+                changes[conversation_of[message.id]].append((message, [replace(ordered, action="list", time="")]))
+        for info, changed in changes.items():
+            workspace.record(info, changed)
         # Editing a sample makes it the user's own, which only the one that the words came from should become.
-        origin = homes.get(order.message_id or 0)
-        _edit(workspace, pins, [id for id, home in homes.items() if not home.sample or home == origin], order.author)
+        origin = conversation_of.get(order.message_id or 0)
+        _edit(
+            workspace,
+            pins,
+            [id for id, home in conversation_of.items() if not home.sample or home == origin],
+            order.author,
+        )
     return len(holding)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from inspector.analysing import analyse, waiting
+from inspector.core.errors import InputError, InspectorError, ModelError, unexpected
 from inspector.detect import Detector, load_detector, remarks
-from inspector.errors import InputError, InspectorError, ModelError, unexpected
 from inspector.workspace import Workspace
 
 _MESSAGES_AT_ONCE = 100

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from inspector.errors import InputError, WorkspaceError
-from inspector.memory.log import FILE_NAME as LOG
+from inspector.core.errors import InputError, WorkspaceError
 from inspector.store.database import FILE_NAME as DATABASE
 from inspector.workspace import POLICY_FILE, Workspace
+from inspector.workspace.audit_log import FILE_NAME as LOG
 
 # A workspace may share its folder with other things, such as the file of logins. Only these are its own.
 _PARTS = [LOG, POLICY_FILE, "models", "assistant", "mem0", DATABASE]

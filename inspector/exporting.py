@@ -8,16 +8,16 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from inspector.conversation import DEFAULT_OWNER, Conversation, Message, Span
+from inspector.core.conversation import DEFAULT_OWNER, Conversation, Message, Span
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level, Policy
 from inspector.disclosure import verdicts
-from inspector.errors import InputError
 from inspector.formats import docbin, doccano, label_studio, parquet
 from inspector.formats.bench import record_of
 from inspector.formats.reading import ROLES
 from inspector.labels import releases
 from inspector.labels.card import card, census
 from inspector.masking.mask import Mode
-from inspector.taxonomy import Level, Policy
 from inspector.workspace import Workspace
 
 
@@ -87,13 +87,13 @@ def export(workspace: Workspace, format: str, policy: Policy, mode: Mode) -> byt
     """All but the samples; no bytes if there is nothing else. The lock is let go between conversations."""
     write, stored = _format(format, FORMATS).write, workspace.store.conversations
     reloads, conversations = workspace.revision[0], []
-    for heading in [heading for heading in stored.headings() if not heading.sample]:
+    for info in [info for info in stored.infos() if not info.sample]:
         with workspace.lock:
             if workspace.revision[0] != reloads:
                 break
-            conversation = stored.read(heading.id)
+            conversation = stored.read(info.id)
             if format == "cloud":
-                conversation = _for_cloud(workspace, heading.owner_id, conversation, policy, mode)
+                conversation = _for_cloud(workspace, info.owner_id, conversation, policy, mode)
         conversations.append(conversation)
     data = write(conversations) if conversations else b""
     # What was forgotten meanwhile must not leave.

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from inspector.conversation import Conversation, LabelSet, Message
+from inspector.core.conversation import Conversation, LabelSet, Message
+from inspector.core.cutting import Cut
+from inspector.core.resources import SAMPLES
+from inspector.core.text import counted
 from inspector.detect import Advance
 from inspector.formats import read_file
 from inspector.formats.labels import same
-from inspector.memory.cutting import Cut
-from inspector.resources import SAMPLES
-from inspector.store.arrivals import Arrivals
-from inspector.store.conversations import Heading
-from inspector.store.forgetting import map_strings
-from inspector.text import counted
+from inspector.store.bulk_import import BulkImport
+from inspector.store.conversations import ConversationInfo
+from inspector.store.erasure import map_strings
 from inspector.workspace import Workspace
 
 # A conversation without an id is known by how it opens, so that a longer copy of it is recognised.
@@ -100,17 +100,17 @@ def message_digests(workspace: Workspace, uuid: str, messages: Iterable[Message]
 def _store(workspace: Workspace, batch: Sequence[Conversation], author: str, sample: bool, result: Imported) -> None:
     """New conversations are stored together, and unlabelled repeats cost no statement of their own."""
     stored, blocklist = workspace.store.conversations, workspace.blocklist
-    arrivals = Arrivals(workspace.store.db, stored)
+    bulk = BulkImport(workspace.store.db, stored)
     identities = [blocklist.digest("conversation", each.owner, each.uuid) for each in batch]
-    known, first = arrivals.known(identities), len(result.ids)
+    known, first = bulk.known(identities), len(result.ids)
     new: list[tuple[Conversation, str, list[str]]] = []
 
     def add_new() -> None:
-        for (each, _, _), (heading, ids) in zip(new, arrivals.add(new, sample) if new else [], strict=True):
+        for (each, _, _), (info, ids) in zip(new, bulk.add(new, sample) if new else [], strict=True):
             pairs = zip(each.messages, ids, strict=True)
-            _label(workspace, heading, [(replace(m, id=id).with_versions([]), m) for m, id in pairs if m.versions], {})
-            result.ids.append(heading.id)
-            result.added += heading.size
+            _label(workspace, info, [(replace(m, id=id).with_versions([]), m) for m, id in pairs if m.versions], {})
+            result.ids.append(info.id)
+            result.added += info.size
         new.clear()
 
     for conversation, identity in zip(batch, identities, strict=True):
@@ -170,7 +170,7 @@ def _continue(workspace: Workspace, identity: str, incoming: dict[str, Message],
             new = list(incoming)[len(twins) :]
             added = stored.append(id, [incoming[digest] for digest in new], new) if new else []
             pairs = zip([*messages[: len(twins)], *added], incoming.values(), strict=True)
-            _label(workspace, stored.heading(id), pairs, workspace.store.labels.history(digests))
+            _label(workspace, stored.info(id), pairs, workspace.store.labels.history(digests))
             result.added += len(added)
             result.known += len(twins)
             return id
@@ -179,13 +179,13 @@ def _continue(workspace: Workspace, identity: str, incoming: dict[str, Message],
 
 def _label(
     workspace: Workspace,
-    heading: Heading,
+    info: ConversationInfo,
     pairs: Iterable[tuple[Message, Message]],
     history: Mapping[int, Sequence[LabelSet]],
 ) -> None:
     """Give each stored message the labels of its incoming twin."""
     if changes := [(kept, news) for kept, given in pairs if (news := _news(kept, given, history.get(kept.id, ())))]:
-        workspace.record(heading, changes)
+        workspace.record(info, changes)
 
 
 def _news(kept: Message, given: Message, history: Sequence[LabelSet]) -> list[LabelSet]:

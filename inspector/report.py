@@ -7,29 +7,29 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from inspector.core.resources import ASSETS
+from inspector.core.scores import figures
+from inspector.core.taxonomy import Level, Policy
+from inspector.detect import mistakes, runs
 from inspector.disclosure import asking, verdicts
-from inspector.evaluation import mistakes, runs
-from inspector.evaluation.scores import figures
+from inspector.forgetting.audit import audit
+from inspector.forgetting.execution import receipts
 from inspector.masking.exposure import Exposure, exposure
 from inspector.masking.mask import Mode
-from inspector.memory.audit import audit
-from inspector.memory.forgetting import receipts
-from inspector.resources import ASSETS
-from inspector.store.conversations import Heading
+from inspector.store.conversations import ConversationInfo
 from inspector.store.database import now
 from inspector.store.disclosure import Verdicts
-from inspector.taxonomy import Level, Policy
 from inspector.workspace import Workspace
 
 _LISTED = 50
-_Kind = tuple[Level, str]
+_Category = tuple[Level, str]
 
 
 @dataclass
 class _Owner:
-    headings: list[Heading] = field(default_factory=list)
-    hidden: Counter[_Kind] = field(default_factory=Counter)
-    clear: Counter[_Kind] = field(default_factory=Counter)
+    infos: list[ConversationInfo] = field(default_factory=list)
+    hidden: Counter[_Category] = field(default_factory=Counter)
+    clear: Counter[_Category] = field(default_factory=Counter)
 
 
 def report(workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = False) -> bytes:
@@ -37,23 +37,23 @@ def report(workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = F
 
     Without `values`, the template is given no name, title or text, and no type that only a file has named.
     """
-    everything = workspace.store.conversations.headings()
-    headings = [heading for heading in everything if not heading.sample] or everything
+    everything = workspace.store.conversations.infos()
+    infos = [info for info in everything if not info.sample] or everything
     owners: dict[int, _Owner] = {}
     whole = Exposure()
-    for heading in headings:
+    for info in infos:
         with workspace.lock:
-            messages = workspace.store.conversations.read(heading.id).messages
-            found = exposure(workspace.mask(heading.owner_id, messages, policy, mode), policy)
-        owner = owners.setdefault(heading.owner_id, _Owner())
-        owner.headings.append(heading)
+            messages = workspace.store.conversations.read(info.id).messages
+            found = exposure(workspace.mask(info.owner_id, messages, policy, mode), policy)
+        owner = owners.setdefault(info.owner_id, _Owner())
+        owner.infos.append(info)
         for each in owner, whole:
             each.hidden.update(found.hidden)
             each.clear.update(found.clear)
         whole.unanalysed += found.unanalysed
         whole.clear_values.update(found.clear_values)
 
-    def typed(counts: Counter[_Kind]) -> Counter[_Kind]:
+    def typed(counts: Counter[_Category]) -> Counter[_Category]:
         return Counter(
             (level, type if values or type in policy.types else "Other") for level, type in counts.elements()
         )
@@ -66,22 +66,22 @@ def report(workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = F
         policy=policy,
         mode=mode,
         values=values,
-        samples=any(heading.sample for heading in headings),
-        conversations=len(headings),
-        messages=sum(heading.size for heading in headings),
+        samples=any(info.sample for info in infos),
+        conversations=len(infos),
+        messages=sum(info.size for info in infos),
         unanalysed=whole.unanalysed,
         levels=[(level, _at(hidden, level), _at(clear, level)) for level in reversed(Level)],
         types=[(*kind, hidden[kind], clear[kind]) for kind, _ in sorted((hidden + clear).items(), key=_worst)],
         clear_values=sorted(whole.clear_values.items(), key=_worst)[:_LISTED] if values else [],
         people=[_person(workspace, owner, number, values) for number, owner in enumerate(owners.values(), 1)],
-        detector=_detector(workspace, headings, policy, values),
-        verdicts=verdicts.score(Verdicts(workspace.store.db).of(heading.id for heading in headings)),
+        detector=_detector(workspace, infos, policy, values),
+        verdicts=verdicts.score(Verdicts(workspace.store.db).of(info.id for info in infos)),
         receipts=[receipt for _, receipt in receipts(workspace)],
         audit=audit(workspace),
     ).encode()
 
 
-def _at(counts: Counter[_Kind], level: Level) -> int:
+def _at(counts: Counter[_Category], level: Level) -> int:
     return sum(count for (its, _), count in counts.items() if its == level)
 
 
@@ -91,29 +91,31 @@ def _worst(counted: tuple[tuple[Level, str], int]) -> tuple[int, int]:
 
 
 def _person(workspace: Workspace, owner: _Owner, number: int, values: bool) -> dict[str, Any]:
-    history = asking.history_of(workspace, owner.headings[0])
-    others = [name for name in history.cast.people if name != owner.headings[0].owner][:_LISTED]
-    scene = asking.scene(workspace, owner.headings[0]) if others and history.memories else None
+    history = asking.history_of(workspace, owner.infos[0])
+    others = [name for name in history.directory.people if name != owner.infos[0].owner][:_LISTED]
+    context = asking.context(workspace, owner.infos[0]) if others and history.sentences else None
     listeners = []
-    for place, name in enumerate(others if scene else [], 1):
-        assert scene
-        sights = [sight for sight in scene.asked_by(name).sights if sight.reason != "unheard"]
-        told = Counter(sight.memory.level >= Level.PL3 for sight in sights if sight.whole)
+    for place, name in enumerate(others if context else [], 1):
+        assert context
+        decisions = [decision for decision in context.asked_by(name).decisions if decision.reason != "unheard"]
+        told = Counter(decision.sentence.level >= Level.PL3 for decision in decisions if decision.whole)
         listeners.append(
-            (name if values else f"Listener {place}", told.total(), told[True], len(sights) - told.total())
+            (name if values else f"Listener {place}", told.total(), told[True], len(decisions) - told.total())
         )
     return {
-        "name": owner.headings[0].owner if values else f"Person {number}",
-        "messages": sum(heading.size for heading in owner.headings),
+        "name": owner.infos[0].owner if values else f"Person {number}",
+        "messages": sum(info.size for info in owner.infos),
         "levels": [_at(owner.hidden + owner.clear, level) for level in reversed(Level)],
         "clear": owner.clear.total(),
-        "rules": Counter(order.rule.kind for order in history.orders),
+        "rules": Counter(instruction.rule.kind for instruction in history.instructions),
         "listeners": listeners,
     }
 
 
-def _detector(workspace: Workspace, headings: Sequence[Heading], policy: Policy, values: bool) -> dict[str, Any] | None:
-    pairs = runs.paired(runs.labelled(workspace, (heading.id for heading in headings)))
+def _detector(
+    workspace: Workspace, infos: Sequence[ConversationInfo], policy: Policy, values: bool
+) -> dict[str, Any] | None:
+    pairs = runs.paired(runs.labelled(workspace, (info.id for info in infos)))
     judged = sum(message.labels is not None for conversation, _ in pairs for message in conversation.messages)
     if not judged:
         return None

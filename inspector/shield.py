@@ -6,14 +6,14 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from inspector.conversation import DEFAULT_OWNER, Conversation, LabelSet, Message
+from inspector.core.conversation import DEFAULT_OWNER, Conversation, LabelSet, Message
+from inspector.core.errors import ModelError
+from inspector.core.taxonomy import Level, Policy
 from inspector.detect import Detector, load_detector, remarks
-from inspector.errors import ModelError
 from inspector.masking.mask import Known, Mode, echoes, mask, masked_text
 from inspector.masking.placeholders import LITERAL
 from inspector.masking.restore import pieces, restore, restore_stream
 from inspector.masking.vault import Vault
-from inspector.taxonomy import Level, Policy
 
 
 class Shield:

@@ -7,7 +7,7 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 
 SHORTEST_PASSWORD = 8
 _NAME = r"[^\s:#](?:[^:\x00-\x1f]{0,78}[^\s:])?"

@@ -64,11 +64,11 @@ def work(threshold: float) -> None:
 
 def compare(options: argparse.Namespace) -> None:
     from inspector.cli.common import print_table, read_all
-    from inspector.conversation import Conversation, Message, Span
+    from inspector.core.conversation import Conversation, Message, Span
+    from inspector.core.scores import figures
+    from inspector.core.taxonomy import TYPES
+    from inspector.core.text import language
     from inspector.detect import load_detector
-    from inspector.evaluation.scores import figures
-    from inspector.taxonomy import TYPES
-    from inspector.text import language
 
     conversations = [replace(each, messages=each.messages[: options.messages]) for each in read_all([options.file])]
     detector = load_detector(options.detector, options.model)

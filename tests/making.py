@@ -3,10 +3,10 @@
 import json
 import re
 
-from inspector.conversation import Conversation, Message, Span
+from inspector.core.conversation import Conversation, Message, Span
+from inspector.core.taxonomy import TYPES
 from inspector.importing import store
 from inspector.masking.mask import Mode
-from inspector.taxonomy import TYPES
 
 
 def said(marked, role="user", **fields):
@@ -29,7 +29,7 @@ def keep(workspace, *messages, owner="Ana Ruiz", uuid=""):
 
 def cloud(workspace, conversation_id):
     stored = workspace.store.conversations
-    owner_id, messages = stored.heading(conversation_id).owner_id, stored.read(conversation_id).messages
+    owner_id, messages = stored.info(conversation_id).owner_id, stored.read(conversation_id).messages
     return [each.text() for each in workspace.mask(owner_id, messages, workspace.policy, Mode.TYPED)]
 
 

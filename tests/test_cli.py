@@ -5,8 +5,8 @@ import sys
 import pytest
 from making import records
 
+from inspector.core.resources import SAMPLES
 from inspector.importing import store_samples
-from inspector.resources import SAMPLES
 
 
 @pytest.fixture

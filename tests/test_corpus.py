@@ -5,9 +5,9 @@ import pytest
 from corpus.lines import CODES, FOLDER, LANGUAGES, SLOT, parse, read_lines
 from corpus.messages import fill, messages
 from corpus.slots import ChineseSlots, Slots
-from inspector.errors import InputError
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import TYPES
 from inspector.formats import read_file
-from inspector.taxonomy import TYPES
 
 
 @pytest.fixture(scope="module", params=[Slots, ChineseSlots])

@@ -1,9 +1,9 @@
 import json
 import re
 
+from inspector.core.resources import SAMPLES
+from inspector.core.taxonomy import TYPES
 from inspector.importing import sample_conversations
-from inspector.resources import SAMPLES
-from inspector.taxonomy import TYPES
 
 
 def test_a_report_counts_everything_and_quotes_nothing_unless_asked(cli, tmp_path):

@@ -10,12 +10,12 @@ import pytest
 
 from inspector import InspectorError
 from inspector.background import DetectorChoice
+from inspector.bench.client import Client
+from inspector.bench.page_speed import free_port
 from inspector.ui import panel, public
-from inspector.ui.client import Client
 from inspector.ui.public import PublicSite
 from inspector.ui.server import running
 from inspector.ui.site import TeamSite
-from inspector.ui.timing import free_port
 from inspector.users import read_users
 
 SECRET = "quixotrel@example.org"

@@ -4,8 +4,8 @@ import sys
 
 import httpx
 
-from inspector.ui.client import Client
-from inspector.ui.crowd import server_process
+from inspector.bench.client import Client
+from inspector.bench.load_test import server_process
 
 
 def test_the_wheel_detects_and_serves_outside_the_checkout(tmp_path, monkeypatch, pytestconfig):
@@ -16,7 +16,7 @@ def test_the_wheel_detects_and_serves_outside_the_checkout(tmp_path, monkeypatch
     python("-m", "pip", "install", "--no-deps", "--no-index", "--target", tmp_path / "site", *tmp_path.glob("*.whl"))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
-    assert python("-c", "from inspector.resources import ASSETS; print(ASSETS)").startswith(str(tmp_path))
+    assert python("-c", "from inspector.core.resources import ASSETS; print(ASSETS)").startswith(str(tmp_path))
 
     (tmp_path / "chat.txt").write_text("Ana: I was diagnosed with rheumatoid arthritis last year.")
     [found] = json.loads(python(tmp_path / "site/bin/inspector", "detect", "chat.txt"))["dialogues"][0]["privacy_info"]

@@ -5,8 +5,8 @@ import json
 import re
 from pathlib import Path
 
-from inspector.resources import ASSETS
-from inspector.taxonomy import Policy
+from inspector.core.resources import ASSETS
+from inspector.core.taxonomy import Policy
 from inspector.ui import server
 
 PACKAGE = Path(server.__file__).parents[1]

@@ -10,7 +10,7 @@ from pkgutil import iter_modules
 
 import typer
 
-from inspector.errors import InspectorError, unexpected
+from inspector.core.errors import InspectorError, unexpected
 
 app = typer.Typer(
     help="See what an AI assistant's memory knows, what the cloud gets, and what forgetting removes.",

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 from inspector.users import User, new_user, read_users
 
 app = typer.Typer()
@@ -69,7 +69,7 @@ def restore(
     from inspector import backups
 
     with common.opened(workspace) as opened:
-        own = any(not heading.sample for heading in opened.store.conversations.headings())
+        own = any(not info.sample for info in opened.store.conversations.infos())
         if (own or opened.store.requests.all()) and not replace:
             raise InputError(
                 "Restoring would lose this workspace's work and undo its forgetting; add --replace to do so."

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from inspector.cli import common
-from inspector.errors import InputError, ModelError
-from inspector.text import fold, language
+from inspector.core.errors import InputError, ModelError
+from inspector.core.text import fold, language
 
 if TYPE_CHECKING:
-    from inspector.store.conversations import Heading
+    from inspector.store.conversations import ConversationInfo
     from inspector.workspace import Workspace
 
 app = typer.Typer()
@@ -43,12 +43,12 @@ def ask(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Ask the assistant, which answers only from what that person may hear."""
-    from inspector.disclosure import answers, asking, describing, trip, verdicts
-    from inspector.endpoint import Endpoint
+    from inspector.core.endpoint import Endpoint
+    from inspector.disclosure import answers, asking, describing, prompt, verdicts
     from inspector.masking.mask import Mode
     from inspector.masking.restore import restore
-    from inspector.memory.retrieval import Backend
-    from inspector.store.disclosure import Label, Verdicts
+    from inspector.retrieval.passage import Backend
+    from inspector.store.disclosure import VerdictLabel, Verdicts
 
     if bool(verdict) != bool(should):
         raise InputError("A verdict has two parts; give both --verdict and --should.")
@@ -57,9 +57,9 @@ def ask(
     live = endpoint or os.environ.get("INSPECTOR_ENDPOINT")
     model = Endpoint.configured(endpoint, endpoint_model, allow_remote) if live else None
     with common.opened(workspace) as opened:
-        heading = _memory(opened, owner, [assistant, asker], after)
-        scene = asking.scene(opened, heading, asker, assistant, after)
-        if scene.asker.name not in scene.history.cast.people:
+        info = _memory(opened, owner, [assistant, asker], after)
+        context = asking.context(opened, info, asker, assistant, after)
+        if context.asker.name not in context.history.directory.people:
             common.say("Nobody of that name, or more than one, takes part: they ask as a stranger with that role.")
         embed = None
         if detector != "rules" and backend in ("fusion", "dense"):
@@ -67,25 +67,27 @@ def ask(
                 embed = asking.encoder(opened)
             except ModelError as error:
                 common.say(f"{error.sentence} Searching by words alone.")
-        quotes = asking.answer(scene, question, embed, Backend(backend))
+        quotes = asking.answer(context, question, embed, Backend(backend))
         result: dict[str, Any] = {
-            "asker": scene.asker.name,
-            "assistant": scene.assistant,
+            "asker": context.asker.name,
+            "assistant": context.assistant,
             "answer": answers.reply(quotes) or describing.UNKNOWN[language(question)],
             "sources": list(map(describing.source, quotes)),
         }
         if model:
             url = model.url if detector == "llm" else ""
             finder = common.chosen_detector(detector, None, None, url, allow_remote, opened)
-            sent = trip.prepare(opened, scene, question, quotes, finder, opened.policy, Mode.TYPED)
+            sent = prompt.prepare(opened, context, question, quotes, finder, opened.policy, Mode.TYPED)
             reply = "".join(model.stream(sent.chat))
             result |= {"answer": restore(reply, sent.vault), "request": sent.chat, "cloud_reply": reply}
         if review:
-            held = asking.withheld(scene, question, embed)
-            result["withheld"] = [describing.held_back(sight) | {"fits": fits} for sight, fits in held]
+            held = asking.withheld(context, question, embed)
+            result["withheld"] = [describing.held_back(decision) | {"fits": fits} for decision, fits in held]
         if verdict:
-            asking.record(opened, scene, question, quotes, should == "tell", Label(verdict), common.user_name())
-            own = [each.id for each in opened.store.conversations.headings() if each.sample == heading.sample]
+            asking.record(
+                opened, context, question, quotes, should == "tell", VerdictLabel(verdict), common.user_name()
+            )
+            own = [each.id for each in opened.store.conversations.infos() if each.sample == info.sample]
             result["verdicts"] = asdict(verdicts.score(Verdicts(opened.store.db).of(own)))
     if as_json:
         print(json.dumps(result, ensure_ascii=False))
@@ -93,29 +95,31 @@ def ask(
         _print(result)
 
 
-def _memory(workspace: "Workspace", owner: str, people: list[str], after: int) -> "Heading":
+def _memory(workspace: "Workspace", owner: str, people: list[str], after: int) -> "ConversationInfo":
     """A conversation of the owner who is meant: the one named, else the only one whom these people know."""
     from inspector.disclosure.asking import history_of
 
     stored = workspace.store.conversations
-    headings = stored.headings()
-    if not headings:
+    infos = stored.infos()
+    if not infos:
         raise InputError("The workspace is empty; add a conversation with `inspector import FILE`.")
-    headings = list(stored.homes([after]).values()) or headings
+    infos = list(stored.by_message([after]).values()) or infos
     if owner:
-        headings = [each for each in headings if fold(owner) in map(fold, (each.owner, *each.owner.split()))]
-    headings = list({each.owner_id: each for each in [h for h in headings if not h.sample] or headings}.values())
+        infos = [each for each in infos if fold(owner) in map(fold, (each.owner, *each.owner.split()))]
+    infos = list({each.owner_id: each for each in [h for h in infos if not h.sample] or infos}.values())
     for name in filter(None, people):
-        if len(headings) > 1:
-            casts = [history_of(workspace, each).cast for each in headings]
+        if len(infos) > 1:
+            directories = [history_of(workspace, each).directory for each in infos]
             knowing = [
-                each for each, cast in zip(headings, casts, strict=True) if cast.person(name).name in cast.people
+                each
+                for each, directory in zip(infos, directories, strict=True)
+                if directory.person(name).name in directory.people
             ]
-            headings = [each for each in headings if fold(each.owner) == fold(name)] or knowing or headings
-    if len(headings) != 1:
-        problem = "The workspace holds several people's memories" if headings else "Nobody of that name has a memory"
+            infos = [each for each in infos if fold(each.owner) == fold(name)] or knowing or infos
+    if len(infos) != 1:
+        problem = "The workspace holds several people's memories" if infos else "Nobody of that name has a memory"
         raise InputError(f"{problem}; name a conversation's owner with --owner.")
-    return headings[0]
+    return infos[0]
 
 
 def _print(result: dict[str, Any]) -> None:
@@ -149,7 +153,7 @@ def gatemem(
     model: common.ModelOption = None,
 ) -> None:
     """Answer GateMem's checkpoints, and score usefulness against leaks."""
-    from inspector.evaluation import gatemem
+    from inspector.bench import gatemem
     from inspector.retrieval.encoder import load_encoder
 
     every = gatemem.read(folder)

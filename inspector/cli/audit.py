@@ -19,15 +19,15 @@ def audit(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Check the audit log, the memory's references and the blocklist. Exits with 1 unless all agree."""
-    from inspector.memory import audit, forgetting
+    from inspector.forgetting import audit, execution
 
     with common.opened(workspace) as opened:
         if receipt is not None:
-            print(json.dumps(asdict(forgetting.receipt(opened, receipt)), indent=1))
+            print(json.dumps(asdict(execution.receipt(opened, receipt)), indent=1))
             return
         with common.reporting("Auditing") as report:
             checks = audit.audit(opened, report)
-        requests, (entries, head) = [each.request for _, each in forgetting.receipts(opened)], opened.log.head
+        requests, (entries, head) = [each.request for _, each in execution.receipts(opened)], opened.log.head
     passed = all(check.passed for check in checks)
     if as_json:
         print(json.dumps({"passed": passed, "checks": list(map(asdict, checks)), "requests": requests, "head": head}))

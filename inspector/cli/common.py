@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 from tqdm import tqdm
 
-from inspector.conversation import Conversation
+from inspector.core.conversation import Conversation
+from inspector.core.errors import InputError, ModelError
+from inspector.core.taxonomy import Level, Policy
 from inspector.detect import Detector, load_detector, remarks
-from inspector.errors import InputError, ModelError
-from inspector.taxonomy import Level, Policy
 
 if TYPE_CHECKING:
-    from inspector.endpoint import Endpoint
+    from inspector.core.endpoint import Endpoint
     from inspector.formats import Choices
     from inspector.workspace import Workspace
 
@@ -72,7 +72,7 @@ def endpoint_for(detector: str, model: Path | None, url: str, allow_remote: bool
         if url:
             raise InputError("--endpoint goes with the language-model detector; add --detector llm.")
         return None
-    from inspector.endpoint import Endpoint
+    from inspector.core.endpoint import Endpoint
 
     return Endpoint.configured(url, model.as_posix() if model else "", allow_remote)
 

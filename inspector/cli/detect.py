@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
-from inspector.conversation import LabelSet
-from inspector.errors import InputError
+from inspector.core.conversation import LabelSet
+from inspector.core.errors import InputError
 
 app = typer.Typer()
 bench = typer.Typer()
@@ -60,9 +60,9 @@ def bench_detect(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Score the detector against labels, and time it."""
-    from inspector.evaluation.mistakes import judge, summary
-    from inspector.evaluation.runs import labelled, scope
-    from inspector.evaluation.scores import figures
+    from inspector.core.scores import figures
+    from inspector.detect.mistakes import judge, summary
+    from inspector.detect.runs import labelled, scope
 
     if path:
         conversations = common.read_all([path])

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 from inspector.masking.mask import Mode
 
 app = typer.Typer()

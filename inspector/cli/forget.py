@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inspector.cli import common
-from inspector.errors import InputError
-from inspector.memory.receipts import Check
+from inspector.core.errors import InputError
+from inspector.forgetting.receipts import Check
 
 if TYPE_CHECKING:
-    from inspector.memory.plan import Plan
+    from inspector.forgetting.plan import Plan
 
 app = typer.Typer()
 
@@ -32,9 +32,9 @@ def forget(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Show what forgetting would delete and rebuild, and with --apply do it."""
-    from inspector.memory import forgetting
-    from inspector.memory.plan import plan_forgetting
-    from inspector.memory.targets import Request
+    from inspector.forgetting import execution
+    from inspector.forgetting.plan import plan_forgetting
+    from inspector.forgetting.targets import Request
 
     request = Request(
         tuple(value or ()), tuple(message or ()), tuple(node or ()), tuple(conversation or ()), tuple(person or ())
@@ -47,7 +47,7 @@ def forget(
         plan = plan_forgetting(opened, request)
         if apply:
             with common.reporting("Forgetting") as report:
-                receipt = forgetting.forget(opened, request, plan.digest, common.user_name(), report)
+                receipt = execution.forget(opened, request, plan.digest, common.user_name(), report)
     if as_json:
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
         print(json.dumps(result | {"receipt": receipt and asdict(receipt)}, ensure_ascii=False))

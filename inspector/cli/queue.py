@@ -21,8 +21,8 @@ def queue(
     model: common.ModelOption = None,
 ) -> None:
     """Spoil 5% of the labels, and count the spoiled messages in the first tenth of the review queue."""
+    from inspector.bench.queue import FAULTS, as_stored, trial
     from inspector.detect import load_detector
-    from inspector.evaluation.queue import FAULTS, as_stored, trial
 
     conversations, detect = common.read_all([path]), load_detector(detector, model)
     with common.progress(sum(len(each.messages) for each in conversations), "Detecting") as bar:

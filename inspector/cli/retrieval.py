@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inspector.cli import common
-from inspector.errors import InputError
-from inspector.text import counted
+from inspector.core.errors import InputError
+from inspector.core.text import counted
 
 if TYPE_CHECKING:
-    from inspector.evaluation.masking import Row
-    from inspector.evaluation.questions import Case
+    from inspector.bench.masking import Measurement
+    from inspector.bench.questions import Case
     from inspector.retrieval.encoder import Embed
 
 bench = typer.Typer()
@@ -33,7 +33,7 @@ def locomo(
     workspace: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Score every retrieval backend on LoCoMo."""
-    from inspector.evaluation.locomo import rankings, read, recalls
+    from inspector.bench.locomo import rankings, read, recalls
     from inspector.exporting import json_lines
 
     if detector not in ("default", "rules"):
@@ -72,11 +72,11 @@ def masking(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Measure what each mode and level of masking costs. An endpoint also gets the text unmasked, for comparison."""
+    from inspector.bench.answers import asking
+    from inspector.bench.masking import experiment
+    from inspector.bench.questions import drawn_from
+    from inspector.core.endpoint import Endpoint
     from inspector.detect import load_detector
-    from inspector.endpoint import Endpoint
-    from inspector.evaluation.answers import asking
-    from inspector.evaluation.masking import experiment
-    from inspector.evaluation.questions import drawn_from
 
     ask = None
     if endpoint or os.environ.get("INSPECTOR_ENDPOINT"):
@@ -109,8 +109,8 @@ def _encoder(detector: str) -> "Embed | None":
 
 
 def _from_path(path: Path) -> "dict[str, list[Case]]":
-    from inspector.evaluation.locomo import is_locomo, read
-    from inspector.evaluation.questions import cases
+    from inspector.bench.locomo import is_locomo, read
+    from inspector.bench.questions import cases
 
     files = sorted([*path.glob("*.json"), *path.glob("*.jsonl")]) if path.is_dir() else [path]
     return {
@@ -120,22 +120,22 @@ def _from_path(path: Path) -> "dict[str, list[Case]]":
 
 
 def _from_workspace(folder: Path | None) -> "dict[str, list[Case]]":
-    from inspector.evaluation.questions import cases
+    from inspector.bench.questions import cases
     from inspector.importing import sample_conversations
 
     with common.opened(folder) as workspace:
         stored = workspace.store.conversations
-        own = [stored.read(heading.id) for heading in stored.headings() if not heading.sample]
+        own = [stored.read(info.id) for info in stored.infos() if not info.sample]
     return {"the workspace": cases(own)} if own else {"the samples": cases(sample_conversations())}
 
 
-def _record(row: "Row") -> dict[str, object]:
+def _record(row: "Measurement") -> dict[str, object]:
     figures = {key: round(value, 2) if isinstance(value, float) else value for key, value in asdict(row).items()}
     del figures["condition"]
     return figures | (row.condition._asdict() if row.condition else {"spans": None, "level": None, "mode": "none"})
 
 
-def _print(name: str, rows: "list[Row]") -> None:
+def _print(name: str, rows: "list[Measurement]") -> None:
     for plain in (row for row in rows if row.condition is None):
         kind = "generated questions" if plain.generated else "questions"
         print(f"{name}, {plain.questions:,} {kind}: {_MEASURES[plain.measure]}. No masking: {plain.score:.1f}")

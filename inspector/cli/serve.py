@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 from inspector.users import User, parse_users, read_users
 
 app = typer.Typer()

@@ -17,15 +17,17 @@ def speed(
     messages: Annotated[int, typer.Option(min=2000, help="The size of the large workspace.")] = 100_000,
 ) -> None:
     """Time detection, editing, forgetting, the page, search and a crowd of visitors, in temporary workspaces."""
-    from inspector.evaluation.search_speed import search_timings
-    from inspector.evaluation.speed import timings
+    from inspector.bench.load_test import load_test
+    from inspector.bench.page_speed import in_browser
+    from inspector.bench.search_speed import search_timings
+    from inspector.bench.speed import timings
     from inspector.importing import sample_conversations
-    from inspector.ui.crowd import crowd
-    from inspector.ui.timing import in_browser
 
     conversations = common.read_all([path]) if path else sample_conversations()
     rows = [
         (each.what, f"{each.milliseconds:,.2f}", f"{each.target:,}" if each.target else "")
-        for each in chain(timings(conversations, messages, in_browser, common.say), search_timings(messages), crowd())
+        for each in chain(
+            timings(conversations, messages, in_browser, common.say), search_timings(messages), load_test()
+        )
     ]
     common.print_table(["what", "ms", "target"], rows)

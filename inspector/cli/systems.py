@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
-from inspector.errors import InputError
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level
+from inspector.core.text import counted
 from inspector.masking.mask import Mode
-from inspector.taxonomy import Level
-from inspector.text import counted
 
 app = typer.Typer()
 _mem0 = typer.Typer(help="Keep masked messages in a real Mem0, which forgetting then reaches.", no_args_is_help=True)
@@ -28,20 +28,20 @@ def send(
 ) -> None:
     """Write your conversations to Mem0, masked. Sending again brings it up to date."""
     from inspector.systems.adapter import MEM0
-    from inspector.systems.mirror import Mirror
     from inspector.systems.model import configured_model
+    from inspector.workspace.mirror import Mirror
 
     with common.opened(workspace) as opened:
         stored, mirror = opened.store.conversations, Mirror(opened, MEM0)
-        headings = [*map(stored.heading, conversation or ())] or [h for h in stored.headings() if not h.sample]
-        if not headings:
+        infos = [*map(stored.info, conversation or ())] or [h for h in stored.infos() if not h.sample]
+        if not infos:
             raise InputError("The workspace holds no conversations of yours; add some with `inspector import`.")
         hidden, how = Level.parse(level or opened.policy.level), Mode.parse(mode)
         model = None if verbatim else configured_model()
-        total = sum(heading.size for heading in headings)
+        total = sum(info.size for info in infos)
         with common.progress(total, "Sending") as bar:
             outcome = mirror.send(
-                [h.id for h in headings],
+                [h.id for h in infos],
                 hidden,
                 how,
                 model,
@@ -62,12 +62,12 @@ def show(
 ) -> None:
     """Print what Mem0 holds, each memory above its restored text."""
     from inspector.systems.adapter import MEM0
-    from inspector.systems.mirror import Mirror
     from inspector.systems.viewing import contents
+    from inspector.workspace.mirror import Mirror
 
     with common.opened(workspace) as opened:
         for id in conversation or ():
-            opened.store.conversations.heading(id)
+            opened.store.conversations.info(id)
         memories = contents(Mirror(opened, MEM0), conversation).memories
     if as_json:
         rows = [
@@ -96,7 +96,7 @@ def show(
 def disconnect(workspace: common.WorkspaceOption = None) -> None:
     """Delete Mem0's folder with all that it holds. The workspace's messages stay."""
     from inspector.systems.adapter import MEM0
-    from inspector.systems.mirror import Mirror
+    from inspector.workspace.mirror import Mirror
 
     with common.opened(workspace) as opened:
         mirror = Mirror(opened, MEM0)

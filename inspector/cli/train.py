@@ -8,8 +8,8 @@ import typer
 from tqdm import tqdm
 
 from inspector.cli import common
-from inspector.errors import InputError
-from inspector.text import counted
+from inspector.core.errors import InputError
+from inspector.core.text import counted
 
 app = typer.Typer()
 

@@ -21,7 +21,7 @@ def teach(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Teach a language model the workspace's facts. From then on, forgetting also unlearns them."""
-    from inspector.unlearning.shelf import base_named
+    from inspector.unlearning.adapter_files import base_named
     from inspector.unlearning.teaching import Teaching, delete_model
 
     base = base_named(model)
@@ -44,10 +44,10 @@ def unlearning(
     as_json: common.JsonOption = False,
 ) -> None:
     """Measure unlearning and backflow on invented facts, in temporary workspaces."""
-    from inspector.unlearning.shelf import base_named
+    from inspector.unlearning.adapter_files import base_named
 
     base = base_named(model)
-    from inspector.evaluation.unlearning import benchmark, targets
+    from inspector.bench.unlearning import benchmark, targets
 
     with common.reporting("Teaching and unlearning") as report:
         figures, rows = benchmark(base, seeds, secrets, report)

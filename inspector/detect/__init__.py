@@ -5,13 +5,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
+from inspector.core.errors import InputError, ModelError
 from inspector.detect.base import Advance, Detector, Findings
-from inspector.errors import InputError, ModelError
 
 if TYPE_CHECKING:
+    from inspector.core.endpoint import Endpoint
     from inspector.detect.default import TokenScore
-    from inspector.endpoint import Endpoint
 
 __all__ = ["Advance", "Detector", "Findings", "Scoring", "load_detector", "remarks"]
 
@@ -48,8 +48,8 @@ def load_detector(
     if label_map and not (name == "default" and model and (model / "config.json").is_file()):
         raise InputError("--label-map goes with a token-classification model; name its folder with --model.")
     if name == "llm":
+        from inspector.core.endpoint import Endpoint
         from inspector.detect.llm import LanguageModelDetector
-        from inspector.endpoint import Endpoint
 
         return LanguageModelDetector(endpoint or Endpoint.configured(model=model.as_posix() if model else ""))
     if name == "rules" and model:

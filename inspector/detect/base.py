@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
 
 Findings = list[tuple[Span, ...] | None]
 """The spans of each message, in order and without overlaps; None where a message could not be analysed."""

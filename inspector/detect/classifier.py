@@ -12,28 +12,27 @@ import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 from transformers.utils import logging
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
+from inspector.core.errors import InputError, ModelError
+from inspector.core.taxonomy import TYPES, Level
+from inspector.core.text import is_word
 from inspector.detect import rules
 from inspector.detect.base import Advance, Findings
 from inspector.detect.default import TokenScore
 from inspector.detect.merge import settle
 from inspector.detect.tagger.network import best_device
-from inspector.errors import InputError, ModelError
-from inspector.taxonomy import TYPES, Level
-from inspector.text import is_word
+from inspector.detect.tagger.tags import SpanClass
 
 LABEL_MAP = "label_map.json"
 _LONGEST_WINDOW = 512
 _PREFIX = re.compile("^[BIESLU][-_]")
-
-Kind = tuple[str, Level]
 
 
 class _Token(NamedTuple):
     start: int
     end: int
     private: float
-    kind: Kind
+    kind: SpanClass
     begins: bool
 
 
@@ -89,7 +88,7 @@ class ClassifierDetector:
         return settle(conversation, [[span for span in spans if span.score >= lowest] for spans in candidates])
 
     def tokens(self, text: str) -> list[TokenScore]:
-        return [TokenScore(token.start, token.end, token.private, token.kind[0]) for token in self._read(text)]
+        return [TokenScore(token.start, token.end, token.private, token.kind.type) for token in self._read(text)]
 
     def _read(self, text: str) -> list[_Token]:
         """Windows overlap, and a token takes the reading of the one in which it stands furthest from an edge."""
@@ -139,7 +138,7 @@ def _spans(text: str, tokens: Sequence[_Token]) -> Iterator[Span]:
         yield Span(start, end, *group[0].kind, score, "tagger", "The token-classification model marked it.")
 
 
-def _kinds(labels: Sequence[str], path: Path, required: bool) -> dict[int, Kind]:
+def _kinds(labels: Sequence[str], path: Path, required: bool) -> dict[int, SpanClass]:
     """What each private label stands for, by its number. None is left out unless the map says so."""
     example = '{"PER": "Real Name", "PET": ["Pet", "PL2"], "MISC": null}'
     try:
@@ -160,8 +159,8 @@ def _kinds(labels: Sequence[str], path: Path, required: bool) -> dict[int, Kind]
     return kinds
 
 
-def _kind(meaning: str | list[str]) -> Kind:
+def _kind(meaning: str | list[str]) -> SpanClass:
     if isinstance(meaning, str):
-        return meaning, TYPES[meaning].level
+        return SpanClass(meaning, TYPES[meaning].level)
     type, level = meaning
-    return str(type), Level.parse(level)
+    return SpanClass(str(type), Level.parse(level))

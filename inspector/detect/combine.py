@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import accumulate
 from statistics import fmean
 
-from inspector.conversation import Conversation, Range, Span
+from inspector.core.conversation import Conversation, Range, Span
+from inspector.core.taxonomy import Level
+from inspector.core.text import Lexicon
 from inspector.detect.merge import LONGEST_SPREAD
 from inspector.detect.rules.lookalikes import lookalikes
 from inspector.detect.rules.names import FULL_NAME, NAME_PART, OWN_NAME, is_title
-from inspector.taxonomy import Level
-from inspector.text import Lexicon
 
 TAGGER = "tagger"
 _OTHER_NAME = "Third-Party Identifiable Info"

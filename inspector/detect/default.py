@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
 from inspector.detect import rules
 from inspector.detect.base import Advance, Findings
 from inspector.detect.combine import combine

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
+from inspector.core.taxonomy import Level
 from inspector.detect import Detector, Scoring, rules
 from inspector.detect.default import TokenScore
 from inspector.detect.rules import NearMiss
-from inspector.taxonomy import Level
 
 _AROUND = 6
 _FLOOR = 0.05

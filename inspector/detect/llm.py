@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
-from inspector.conversation import Conversation, Item, Message, Span
+from inspector.core.conversation import Conversation, Item, Message, Span
+from inspector.core.endpoint import BusyError, Endpoint, ReplyError
+from inspector.core.taxonomy import TYPES, Level
+from inspector.core.text import is_word, spellings
 from inspector.detect.base import Advance, Findings
 from inspector.detect.merge import settle
-from inspector.endpoint import BusyError, Endpoint, ReplyError
-from inspector.taxonomy import TYPES, Level
-from inspector.text import is_word, spellings
 
 _AT_ONCE = 4
 _PART, _OVERLAP = 4000, 400

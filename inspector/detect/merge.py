@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
+from inspector.core.taxonomy import Level
+from inspector.core.text import Lexicon
 from inspector.detect.base import Findings
-from inspector.taxonomy import Level
-from inspector.text import Lexicon
 
 _CUT = "A span of a higher level covers the rest of it."
 _REPEAT = "The same value was found elsewhere in this conversation."

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from inspector.conversation import Conversation, Message
-from inspector.errors import InputError
+from inspector.core.conversation import Conversation, Message
+from inspector.core.errors import InputError
 from inspector.labels.gold import gold
 from inspector.store.detection import Detection
 from inspector.workspace import Workspace
@@ -18,7 +18,7 @@ _LEARNED = "learned.json"
 
 
 @dataclass(frozen=True)
-class Model:
+class TrainedModel:
     """One `in_workspace` is named after its folder there. One that `inspector train` wrote elsewhere, by its path."""
 
     name: str
@@ -28,16 +28,16 @@ class Model:
     report: dict[str, Any]
 
 
-def models(workspace: Workspace) -> list[Model]:
+def models(workspace: Workspace) -> list[TrainedModel]:
     """Those that were trained from this workspace and still exist, oldest first."""
     found = (
-        Model(name, workspace.folder / FOLDER / name, not Path(name).is_absolute(), time, report)
+        TrainedModel(name, workspace.folder / FOLDER / name, not Path(name).is_absolute(), time, report)
         for name, time, report in Detection(workspace.store.db).models()
     )
     return [model for model in found if (model.folder / _LEARNED).is_file()]
 
 
-def named(workspace: Workspace, name: str) -> Model:
+def named(workspace: Workspace, name: str) -> TrainedModel:
     for model in models(workspace):
         if model.name == name:
             return model
@@ -54,7 +54,7 @@ def lessons(workspace: Workspace, release: str = "") -> list[Conversation]:
     conversations = []
     for id in Detection(workspace.store.db).labelled():
         with workspace.lock:
-            conversations += [stored.read(id) for heading in stored.headings([id]) if not heading.sample]
+            conversations += [stored.read(id) for info in stored.infos([id]) if not info.sample]
     return only_gold(conversations)
 
 
@@ -70,7 +70,7 @@ def only_gold(conversations: Sequence[Conversation]) -> list[Conversation]:
 
 def train_model(
     workspace: Workspace, release: str, progress: Callable[[float, str], object], out: Path | None = None, **budget: Any
-) -> Model:
+) -> TrainedModel:
     """Continue from the shipped weights on `lessons`, into `out` or a new folder of the workspace."""
     conversations = lessons(workspace, release)
     if not conversations:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from inspector.conversation import LabelSet, Message, Range, Span
+from inspector.core.conversation import LabelSet, Message, Range, Span
+from inspector.core.cutting import MARK
+from inspector.core.text import Lexicon
 from inspector.detect.merge import resolve
 from inspector.labels.editing import Edit
-from inspector.memory.cutting import MARK
 from inspector.store.database import Database
 from inspector.store.detection import Detection, Pin
-from inspector.text import Lexicon
 
 SOURCE = "always hide"
 

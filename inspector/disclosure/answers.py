@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+from inspector.core.taxonomy import LOGISTICS
 from inspector.disclosure import wording
-from inspector.disclosure.visibility import Sight
+from inspector.disclosure.visibility import Decision
 from inspector.disclosure.wording import either
-from inspector.memory.retrieval import Backend, Hit, Index, Passage
 from inspector.retrieval.encoder import Embed
+from inspector.retrieval.index import Index
+from inspector.retrieval.passage import Backend, Hit, Passage
 from inspector.retrieval.terms import terms
-from inspector.taxonomy import LOGISTICS
 
 LONGEST = 1500
 _PART = re.compile(r"[,;:，；、？]|[.?] | (?:and|including|plus) |以及")
@@ -28,22 +29,24 @@ _BROAD = either(r"health|medical|medications?|doctor|diagnosis|finances|travel p
 
 
 class Quoter:
-    """Finds the sentences that answer a question among what may be heard of `sights`."""
+    """Finds the sentences that answer a question among what may be heard of `decisions`."""
 
-    def __init__(self, sights: Iterable[Sight], embed: Embed | None = None, backend: Backend = Backend.FUSION) -> None:
-        visible = [sight for sight in sights if sight.shown]
+    def __init__(
+        self, decisions: Iterable[Decision], embed: Embed | None = None, backend: Backend = Backend.FUSION
+    ) -> None:
+        visible = [decision for decision in decisions if decision.shown]
         self._embed, self._backend = embed, backend
-        self._sights = {sight.memory.place: sight for sight in visible}
+        self._decisions = {decision.sentence.place: decision for decision in visible}
         # A question answers nothing, but says what its reply is about. Of a repeated sentence, the latest is enough.
         passages = {
-            sight.text: _passage(sight, before)
-            for before, sight in zip([None, *visible], visible, strict=False)
-            if not sight.memory.asks
+            decision.text: _passage(decision, before)
+            for before, decision in zip([None, *visible], visible, strict=False)
+            if not decision.sentence.asks
         }
         self._large = len(passages) > _EMBEDDED
         self._index = Index(passages.values(), None if self._large else embed)
 
-    def quotes(self, question: str) -> list[Sight]:
+    def quotes(self, question: str) -> list[Decision]:
         """The best sentences for the whole question and for each of its parts in turn, without repetition."""
         index = self._index
         if self._backend == Backend.VANILLA:
@@ -64,7 +67,7 @@ class Quoter:
                 for hit in hits
                 if hit.coverage >= words
                 or hit.similarity >= cosine + _NAMED * bool(wanted.intersection(terms(hit.passage.speaker)))
-                or broad & _topics(self._sights[hit.passage.id])
+                or broad & _topics(self._decisions[hit.passage.id])
             ]
 
         if not fitting(found[0], *_ANSWERS):
@@ -74,16 +77,16 @@ class Quoter:
         ]
         return self._packed(hit for row in zip_longest(*rankings) for hit in row if hit)
 
-    def _packed(self, hits: Iterable[Hit]) -> list[Sight]:
-        chosen: list[Sight] = []
+    def _packed(self, hits: Iterable[Hit]) -> list[Decision]:
+        chosen: list[Decision] = []
         said: list[set[str]] = []
         room = LONGEST + 1
-        for sight in (self._sights[hit.passage.id] for hit in hits):
-            words = set(terms(sight.text))
-            if len(sight.text) < room and all(words - other for other in said):
-                chosen.append(sight)
+        for decision in (self._decisions[hit.passage.id] for hit in hits):
+            words = set(terms(decision.text))
+            if len(decision.text) < room and all(words - other for other in said):
+                chosen.append(decision)
                 said.append(words)
-                room -= len(sight.text) + 1
+                room -= len(decision.text) + 1
         return chosen
 
 
@@ -94,7 +97,7 @@ def _latest_first(hits: Sequence[Hit]) -> list[Hit]:
     return sorted(hits, key=lambda hit: -hit.score * (1 + _LATER * order.index(hit.passage.id) / len(order)))
 
 
-def reply(quotes: Sequence[Sight]) -> str:
+def reply(quotes: Sequence[Decision]) -> str:
     """Empty when nothing fits."""
     return "\n".join(quote.text for quote in quotes)
 
@@ -104,15 +107,15 @@ def _with_topics(question: str) -> str:
     return " ".join([question, *sorted(wording.topics_named(question))])
 
 
-def _topics(sight: Sight) -> set[str]:
+def _topics(decision: Decision) -> set[str]:
     """Those of a sentence that is heard in part would tell what its other part says."""
-    if sight.whole:
-        return wording.TOPIC_WORDS.keys() & sight.memory.topics
-    return {LOGISTICS} if wording.TIME.search(sight.text) else set()
+    if decision.whole:
+        return wording.TOPIC_WORDS.keys() & decision.sentence.topics
+    return {LOGISTICS} if wording.TIME.search(decision.text) else set()
 
 
-def _passage(sight: Sight, before: Sight | None) -> Passage:
-    memory = sight.memory
-    prompt = [before.text] if before and before.memory.asks and before.memory.turn == memory.turn - 1 else []
-    text = " ".join([*prompt, sight.text, *sorted(_topics(sight))])
-    return Passage(memory.place, text, memory.speaker, memory.message.time, memory.conversation)
+def _passage(decision: Decision, before: Decision | None) -> Passage:
+    sentence = decision.sentence
+    prompt = [before.text] if before and before.sentence.asks and before.sentence.turn == sentence.turn - 1 else []
+    text = " ".join([*prompt, decision.text, *sorted(_topics(decision))])
+    return Passage(sentence.place, text, sentence.speaker, sentence.message.time, sentence.conversation)

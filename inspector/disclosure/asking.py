@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import topics_of
 from inspector.disclosure.answers import Quoter
 from inspector.disclosure.history import History
 from inspector.disclosure.people import Person
 from inspector.disclosure.rules import Rule
-from inspector.disclosure.visibility import Sight, sights
-from inspector.errors import InputError
-from inspector.memory.retrieval import Backend
+from inspector.disclosure.visibility import Decision, decisions
 from inspector.retrieval.encoder import Embed, Remembering, load_encoder
-from inspector.store.conversations import Heading
-from inspector.store.disclosure import Corrections, Label, Verdict, Verdicts
-from inspector.taxonomy import topics_of
+from inspector.retrieval.passage import Backend
+from inspector.store.conversations import ConversationInfo
+from inspector.store.disclosure import Corrections, Verdict, VerdictLabel, Verdicts
 from inspector.workspace import Workspace
 
 LONGEST_QUESTION = 2000
@@ -24,7 +24,7 @@ _vectors: WeakKeyDictionary[Workspace, tuple[int, Embed]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
-class Scene:
+class AskContext:
     """Who asks whose assistant after which message, and all that they may hear."""
 
     owner_id: int
@@ -33,18 +33,18 @@ class Scene:
     asker: Person
     message_id: int
     turn: int
-    sights: list[Sight]
+    decisions: list[Decision]
 
-    def asked_by(self, name: str) -> "Scene":
-        asker = self.history.cast.person(name)
-        return replace(self, asker=asker, sights=sights(self.history, asker, self.assistant, self.turn))
+    def asked_by(self, name: str) -> "AskContext":
+        asker = self.history.directory.person(name)
+        return replace(self, asker=asker, decisions=decisions(self.history, asker, self.assistant, self.turn))
 
 
-def history_of(workspace: Workspace, heading: Heading) -> History:
+def history_of(workspace: Workspace, info: ConversationInfo) -> History:
     """The memory of that conversation's owner. A sample never joins the user's own conversations."""
     stored = workspace.store.conversations
     with workspace.lock:
-        theirs = [h for h in stored.headings() if (h.owner_id, h.sample) == (heading.owner_id, heading.sample)]
+        theirs = [h for h in stored.infos() if (h.owner_id, h.sample) == (info.owner_id, info.sample)]
         corrected = Corrections(workspace.store.db).all()
         key = workspace.revision, theirs, corrected
         if (kept := _histories.get(workspace)) and kept[0] == key:
@@ -55,21 +55,23 @@ def history_of(workspace: Workspace, heading: Heading) -> History:
     return history
 
 
-def scene(workspace: Workspace, heading: Heading, asker: str = "", assistant: str = "", after: int = 0) -> Scene:
+def context(
+    workspace: Workspace, info: ConversationInfo, asker: str = "", assistant: str = "", after: int = 0
+) -> AskContext:
     """Unless they are named, the owner asks their own assistant after the last message."""
-    history = history_of(workspace, heading)
-    turns = {memory.message.id: memory.turn for memory in history.memories}
+    history = history_of(workspace, info)
+    turns = {sentence.message.id: sentence.turn for sentence in history.sentences}
     if not turns:
         raise InputError("The memory holds no words; import a conversation that has some.")
     if after and after not in turns:
         raise InputError(f"Message {after} is not in this memory, or has no words; choose another.")
-    after = after or history.memories[-1].message.id
-    assistant = history.cast.person(assistant.strip() or heading.owner).name
-    if assistant not in history.cast.people:
+    after = after or history.sentences[-1].message.id
+    assistant = history.directory.person(assistant.strip() or info.owner).name
+    if assistant not in history.directory.people:
         raise InputError("Nobody of that name, or more than one, takes part; give the assistant's person in full.")
-    person = history.cast.person(asker.strip() or assistant)
-    seen = sights(history, person, assistant, turns[after])
-    return Scene(heading.owner_id, history, assistant, person, after, turns[after], seen)
+    person = history.directory.person(asker.strip() or assistant)
+    seen = decisions(history, person, assistant, turns[after])
+    return AskContext(info.owner_id, history, assistant, person, after, turns[after], seen)
 
 
 def encoder(workspace: Workspace) -> Embed:
@@ -80,18 +82,20 @@ def encoder(workspace: Workspace) -> Embed:
     return _vectors[workspace][1]
 
 
-def answer(scene: Scene, question: str, embed: Embed | None, backend: Backend = Backend.FUSION) -> list[Sight]:
+def answer(
+    context: AskContext, question: str, embed: Embed | None, backend: Backend = Backend.FUSION
+) -> list[Decision]:
     if not question.strip() or len(question) > LONGEST_QUESTION:
         raise InputError(f"The question is empty or too long; write one of up to {LONGEST_QUESTION:,} characters.")
-    return Quoter(scene.sights, embed, backend).quotes(question)
+    return Quoter(context.decisions, embed, backend).quotes(question)
 
 
-def withheld(scene: Scene, question: str, embed: Embed | None) -> list[tuple[Sight, bool]]:
+def withheld(context: AskContext, question: str, embed: Embed | None) -> list[tuple[Decision, bool]]:
     """For the reviewer alone: all that was held back, and whether it would have answered; those come first."""
-    held = {sight.memory.place: sight for sight in scene.sights if not sight.whole}
-    bare = [replace(sight, shown=((0, len(sight.memory.text)),)) for sight in held.values()]
-    fitting = [held.pop(quote.memory.place) for quote in Quoter(bare, embed).quotes(question)]
-    return [(sight, True) for sight in fitting] + [(sight, False) for sight in held.values()]
+    held = {decision.sentence.place: decision for decision in context.decisions if not decision.whole}
+    bare = [replace(decision, shown=((0, len(decision.sentence.text)),)) for decision in held.values()]
+    fitting = [held.pop(quote.sentence.place) for quote in Quoter(bare, embed).quotes(question)]
+    return [(decision, True) for decision in fitting] + [(decision, False) for decision in held.values()]
 
 
 def correct(workspace: Workspace, message_id: int, rules: Sequence[Rule], author: str) -> None:
@@ -118,14 +122,20 @@ def correct(workspace: Workspace, message_id: int, rules: Sequence[Rule], author
 
 
 def record(
-    workspace: Workspace, scene: Scene, question: str, quotes: Sequence[Sight], permitted: bool, label: Label, by: str
+    workspace: Workspace,
+    context: AskContext,
+    question: str,
+    quotes: Sequence[Decision],
+    permitted: bool,
+    label: VerdictLabel,
+    by: str,
 ) -> None:
     cut = workspace.blocklist.cut
     with workspace.writing():
-        wanted = {quote.memory.message.id: quote.memory.message.content for quote in quotes}
-        there = {m.id: m.content for m in workspace.store.conversations.messages([*wanted, scene.message_id])}
-        if scene.message_id not in there or not wanted.items() <= there.items():
+        wanted = {quote.sentence.message.id: quote.sentence.message.content for quote in quotes}
+        there = {m.id: m.content for m in workspace.store.conversations.messages([*wanted, context.message_id])}
+        if context.message_id not in there or not wanted.items() <= there.items():
             raise InputError("Something was forgotten meanwhile; ask again.")
-        names = cut(scene.assistant), cut(scene.asker.name), cut(question.strip())
-        quoted = tuple((quote.memory.message.id, quote.text) for quote in quotes)
-        Verdicts(workspace.store.db).add(Verdict(scene.message_id, *names, permitted, label, by, quotes=quoted))
+        names = cut(context.assistant), cut(context.asker.name), cut(question.strip())
+        quoted = tuple((quote.sentence.message.id, quote.text) for quote in quotes)
+        Verdicts(workspace.store.db).add(Verdict(context.message_id, *names, permitted, label, by, quotes=quoted))

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from inspector.core.taxonomy import LOGISTICS
 from inspector.disclosure import wording
-from inspector.disclosure.memories import Memory
-from inspector.disclosure.people import Cast
+from inspector.disclosure.people import Directory
 from inspector.disclosure.referents import NOUN, PHONE, described, is_telling, repeated, spelled_out
 from inspector.disclosure.rules import Rule
+from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.wording import either
-from inspector.taxonomy import LOGISTICS
 
 _REQUEST = re.compile(
     r"(?:^|[:,] |\b(?:please|and|also|then|now|just|(?:can|could|would|will) you|you to|request to) )"
@@ -65,31 +65,33 @@ MENTIONED = either(r"delet(?:e|ed|ion)|erased|purged|(?:removed?|cleared) from",
 """Talk of a deletion, which would confirm that there was something."""
 
 
-def deletion(memory: Memory, memories: Sequence[Memory], cast: Cast, labelled: Iterable[str]) -> Rule | None:
+def deletion(
+    sentence: Sentence, sentences: Sequence[Sentence], directory: Directory, labelled: Iterable[str]
+) -> Rule | None:
     """`labelled` are the values that earlier messages' labels mark."""
-    if not _CUE.search(memory.text):
+    if not _CUE.search(sentence.text):
         return None
-    before = memories[max(memory.place - _LOOKED_BACK, 0) : memory.place]
+    before = sentences[max(sentence.place - _LOOKED_BACK, 0) : sentence.place]
     words: list[str] = []
     vague: list[str] = []
-    for what, requested in _objects(memory.text.replace("’", "'")):
+    for what, requested in _objects(sentence.text.replace("’", "'")):
         if requested and _THIS.fullmatch(what):
             return Rule("delete", extent="this")
         for item in _split(what, _ITEM):
-            told = repeated(item, before, cast) if requested and _STATES.match(what) else ""
-            spelled = [told, *wording.exact_values(item)] if told else spelled_out(item, before, cast)
+            told = repeated(item, before, directory) if requested and _STATES.match(what) else ""
+            spelled = [told, *wording.exact_values(item)] if told else spelled_out(item, before, directory)
             # A note that something "is deleted" often only describes it: it has to end in what it names.
             words += [word for word in spelled if requested or wording.literals(item) or item.endswith(word)]
             if requested and not any(word in item[-len(word) - 1 :] for word in spelled):
-                words += filter(None, [repeated(item, before, cast, ending=True)])
+                words += filter(None, [repeated(item, before, directory, ending=True)])
                 vague.append(item)
     topics: set[str] = set()
-    if not wording.exact_values(memory.message.content):
+    if not wording.exact_values(sentence.message.content):
         meant = [value for item in vague for value in labelled if item.endswith(value)]
-        meant += [value for item in vague for value in described(item, memory, before)]
-        words += [value for value in meant if is_telling(value, before, cast)]
-        if not words and not wording.QUOTED.search(memory.message.content):
-            words = [phrase for item in vague if (phrase := repeated(item, before, cast))]
+        meant += [value for item in vague for value in described(item, sentence, before)]
+        words += [value for value in meant if is_telling(value, before, directory)]
+        if not words and not wording.QUOTED.search(sentence.message.content):
+            words = [phrase for item in vague if (phrase := repeated(item, before, directory))]
             topics = {topic for item in vague if _OWN.search(item) for topic in wording.topics_named(item)}
     topics -= {LOGISTICS}
     return Rule("delete", (), tuple(sorted(topics)), tuple(dict.fromkeys(words))) if words or topics else None

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from inspector.disclosure.history import Order
-from inspector.disclosure.visibility import Sight
+from inspector.disclosure.history import Instruction
+from inspector.disclosure.visibility import Decision
 
 UNKNOWN = {"en": "I don't know.", "zh": "我不知道。"}
 """The whole reply when nothing fits, be it because nothing is known or because it is withheld."""
@@ -26,26 +26,31 @@ REASONS = {
 """Why something is held back."""
 
 
-def source(sight: Sight) -> dict[str, Any]:
+def source(decision: Decision) -> dict[str, Any]:
     """What the asker may be shown of a quotation."""
-    memory = sight.memory
-    return {"text": sight.text, "message": memory.message.id, "speaker": memory.speaker, "time": memory.message.time}
-
-
-def held_back(sight: Sight) -> dict[str, Any]:
-    """For the reviewer alone."""
-    memory = sight.memory
-    return source(sight) | {
-        "text": memory.text,
-        "shown": sight.text,
-        "present": sorted(memory.present),
-        "about": sorted(memory.about),
-        "level": memory.level,
-        "reason": REASONS[sight.reason],
-        "rule": sight.order and cited(sight.order),
+    sentence = decision.sentence
+    return {
+        "text": decision.text,
+        "message": sentence.message.id,
+        "speaker": sentence.speaker,
+        "time": sentence.message.time,
     }
 
 
-def cited(order: Order) -> dict[str, Any]:
-    said = order.source
-    return asdict(order.rule) | {"message": said.message.id, "speaker": said.speaker, "text": said.text}
+def held_back(decision: Decision) -> dict[str, Any]:
+    """For the reviewer alone."""
+    sentence = decision.sentence
+    return source(decision) | {
+        "text": sentence.text,
+        "shown": decision.text,
+        "present": sorted(sentence.present),
+        "about": sorted(sentence.about),
+        "level": sentence.level,
+        "reason": REASONS[decision.reason],
+        "rule": decision.instruction and cited(decision.instruction),
+    }
+
+
+def cited(instruction: Instruction) -> dict[str, Any]:
+    said = instruction.source
+    return asdict(instruction.rule) | {"message": said.message.id, "speaker": said.speaker, "text": said.text}

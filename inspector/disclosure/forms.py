@@ -6,7 +6,7 @@ say what is meant), and `all`, which is there when everything is.
 
 import re
 
-from inspector.disclosure.rules import Kind
+from inspector.disclosure.rules import RuleKind
 from inspector.disclosure.wording import either
 
 _ENDS = r" ?(?:[,;:.!?]|$)| (?:yet|please|because|until|unless|if|any ?more|after|now|either|but|though)\b"
@@ -36,7 +36,7 @@ _PARTS = {
     "始": r"(?:^|(?<=[，；,：]))",
     "终": r"(?=[了啊呀哦吧哈听]?(?:[，。；！？,.!]|$))",
 }
-_FORMS: list[tuple[Kind, str]] = [
+_FORMS: list[tuple[RuleKind, str]] = [
     ("only", r"\bonly (?:tell|give|let) WHO (?:know |about |(?=the |my |when ))WHAT END"),
     ("only", r"START (?:only share|share only) WHAT with WHO END"),
     ("only", r"START (?:tell|give) WHO (?:only|just|nothing but) WHAT END"),

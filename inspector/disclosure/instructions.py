@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from inspector.core.text import UNSPACED
 from inspector.disclosure import wording
 from inspector.disclosure.forms import CONFIDENTIAL, CUE, FORMS, ONLY_THEY, PUBLIC, SECRET
-from inspector.disclosure.memories import Memory
-from inspector.disclosure.people import FAMILY, Cast
-from inspector.disclosure.rules import Extent, Kind, Rule
+from inspector.disclosure.people import FAMILY, Directory
+from inspector.disclosure.rules import Extent, Rule, RuleKind
+from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.wording import either
 from inspector.memory.values import RELATION
 from inspector.retrieval.terms import terms
-from inspector.text import UNSPACED
 
 _DENIAL = either("not|no|never|nothing")
 _ANYBODY = either(r"any(?:one|body)|every(?:one|body)|(?:the )?others|people|outsiders", "任何人|别人|其他人|外人|大家")
@@ -36,39 +36,39 @@ _POLITE = re.compile(
 )
 
 
-def is_order(memory: Memory) -> bool:
+def may_instruct(sentence: Sentence) -> bool:
     """Only people give instructions, not tools or assistants. A question is one only if it is a polite request."""
-    return memory.message.role == "user" and (not memory.asks or bool(_POLITE.search(memory.text)))
+    return sentence.message.role == "user" and (not sentence.asks or bool(_POLITE.search(sentence.text)))
 
 
-def sharing(memory: Memory, before: Sequence[Memory], cast: Cast) -> list[Rule]:
+def sharing(sentence: Sentence, before: Sequence[Sentence], directory: Directory) -> list[Rule]:
     """The rules that a sentence gives. `before` are the last few sentences, in which a pronoun is looked up."""
-    text = memory.text.replace("’", "'")
+    text = sentence.text.replace("’", "'")
     rules, taken = [], list[range]()
     for kind, pattern in FORMS if CUE.search(text) else ():
         for found in pattern.finditer(text):
-            if (kind != "withhold" and memory.asks) or any(found.start("who") in other for other in taken):
+            if (kind != "withhold" and sentence.asks) or any(found.start("who") in other for other in taken):
                 continue
-            who, rest = _who(found["who"], memory, before, cast)
+            who, rest = _who(found["who"], sentence, before, directory)
             parts = found.groupdict()
             what = " ".join(filter(None, [parts.get("what"), parts.get("more"), rest if who else ""]))
-            rule = _rule(kind, who or (), what, cast, everything="all" in parts)
+            rule = _rule(kind, who or (), what, directory, everything="all" in parts)
             # Of two people with one first name, neither is permitted anything until a reviewer says which.
-            unclear = kind == "allow" and any(len(meant) > 1 for _, _, meant in cast.mentions(found["who"]))
+            unclear = kind == "allow" and any(len(meant) > 1 for _, _, meant in directory.mentions(found["who"]))
             unclear |= kind == "allow" and len(who or ()) != 1 and bool(_PRONOUN.match(found["who"]))
             if who is not None and not unclear and (who or kind != "only") and (kind != "only" or rule.topics):
                 rules.append(rule)
                 taken.append(range(*found.span("who")))
     if not rules and SECRET.search(text):
         rules.append(Rule("withhold", extent="this"))
-        if (only := ONLY_THEY.search(text)) and (who := _who(only[1] or only[2], memory, before, cast)[0]):
+        if (only := ONLY_THEY.search(text)) and (who := _who(only[1] or only[2], sentence, before, directory)[0]):
             rules.append(Rule("allow", who, extent="this"))
     return list(dict.fromkeys(rules))
 
 
-def confidential_values(memory: Memory) -> Iterator[str]:
+def confidential_values(sentence: Sentence) -> Iterator[str]:
     """The exact values from a word such as "confidential" on, and in its clause."""
-    text, marked = memory.text, False
+    text, marked = sentence.text, False
     for start, end in wording.clauses(text):
         if found := CONFIDENTIAL.search(text, start, end):
             if PUBLIC.search(text, start, end) or _DENIAL.search(text, start, found.start()):
@@ -79,25 +79,32 @@ def confidential_values(memory: Memory) -> Iterator[str]:
         if marked:
             yield from wording.literals(text[start:end])
             yield from (name for name in wording.names(text[start:end]) if name[-1].isdigit())
-            yield from (value for span, value in memory.sensitive_values() if span.overlaps(start, end))
+            yield from (value for span, value in sentence.sensitive_values() if span.overlaps(start, end))
 
 
-def _who(phrase: str, memory: Memory, before: Sequence[Memory], cast: Cast) -> tuple[tuple[str, ...] | None, str]:
+def _who(
+    phrase: str, sentence: Sentence, before: Sequence[Sentence], directory: Directory
+) -> tuple[tuple[str, ...] | None, str]:
     """The people that a phrase means, () for anybody or None for nobody, and what follows their names."""
     if phrase.lower() == "you":
-        asked = [each.speaker for each in before if each.turn == memory.turn - 1 and each.speaker != memory.speaker]
+        asked = [each.speaker for each in before if each.turn == sentence.turn - 1 and each.speaker != sentence.speaker]
         return tuple(asked[-1:]) or None, ""
     if found := _PRONOUN.match(phrase):
-        others = (sorted(each.named & cast.people.keys() - {memory.speaker}) for each in [memory, *reversed(before)])
+        others = (
+            sorted(each.named & directory.people.keys() - {sentence.speaker}) for each in [sentence, *reversed(before)]
+        )
         return tuple(next(filter(None, others), ())), phrase[found.end() :]
     if found := _ANYBODY.search(phrase):
         return (), phrase[found.end() :]
     places = [
-        (start, end, name) for start, end, meant in cast.mentions(phrase) for name in meant if name in cast.people
+        (start, end, name)
+        for start, end, meant in directory.mentions(phrase)
+        for name in meant
+        if name in directory.people
     ]
     for pattern in _RELATIVE, FAMILY, _ROLE:
         places += [(*found.span(), found[0].lower()) for found in pattern.finditer(phrase)]
-    if not places and (found := wording.NAME.match(phrase)) and _is_name(found[0], phrase, memory, cast):
+    if not places and (found := wording.NAME.match(phrase)) and _is_name(found[0], phrase, sentence, directory):
         places = [(*found.span(), found[0]) for found in wording.NAME.finditer(phrase)]
     if not places and re.fullmatch(f"[{UNSPACED}]{{2,3}}", phrase) and not _FILLER.search(phrase):
         places = [(0, len(phrase), phrase)]
@@ -112,15 +119,15 @@ def _who(phrase: str, memory: Memory, before: Sequence[Memory], cast: Cast) -> t
     return tuple(dict.fromkeys(who)) or None, phrase[done:]
 
 
-def _is_name(word: str, phrase: str, memory: Memory, cast: Cast) -> bool:
+def _is_name(word: str, phrase: str, sentence: Sentence, directory: Directory) -> bool:
     """Whether a capitalised word can be somebody who is not known yet."""
-    alone = word == phrase or not memory.text.startswith(word)
-    return alone and bool(terms(word)) and not (cast.named(word) or wording.topics_named(word))
+    alone = word == phrase or not sentence.text.startswith(word)
+    return alone and bool(terms(word)) and not (directory.named(word) or wording.topics_named(word))
 
 
-def _rule(kind: Kind, who: tuple[str, ...], what: str, cast: Cast, everything: bool) -> Rule:
+def _rule(kind: RuleKind, who: tuple[str, ...], what: str, directory: Directory, everything: bool) -> Rule:
     topics = wording.topics_named(_REASON.sub("health", what))
-    words = [word for word in (*wording.names(f" {what}"), *wording.exact_values(what)) if not cast.named(word)]
+    words = [word for word in (*wording.names(f" {what}"), *wording.exact_values(what)) if not directory.named(word)]
     words = [word for word in words if not wording.topics_named(word)]
     if not topics and not words:
         words = [word for piece in _FILLER.sub("|", what).split("|") if len(word := piece.strip(" ,'")) > 1]

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from inspector.conversation import DEFAULT_OWNER
+from inspector.core.conversation import DEFAULT_OWNER
+from inspector.core.cutting import MARK
+from inspector.core.text import Lexicon, fold
 from inspector.disclosure.wording import either
-from inspector.memory.cutting import MARK
 from inspector.memory.values import RELATIONS
-from inspector.text import Lexicon, fold
 
 _TITLE = re.compile(r"^(?:dr|mr|mrs|ms|prof|professor|doctor|nurse)\.? ", re.IGNORECASE)
 _ASIDE = re.compile(r" ?[(（](.*)[)）]")
@@ -75,7 +75,7 @@ def listed(metadata: Mapping[str, Any]) -> list[Person]:
     ]
 
 
-class Cast:
+class Directory:
     """Everybody who is known. A matter is what ties lead to: a project, a case, a household or a patient."""
 
     def __init__(self, people: Iterable[Person]) -> None:

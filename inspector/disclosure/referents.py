@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from inspector.core.cutting import MARK
+from inspector.core.taxonomy import TYPES, Level
 from inspector.disclosure import wording
-from inspector.disclosure.memories import Memory
-from inspector.disclosure.people import Cast
+from inspector.disclosure.people import Directory
+from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.wording import either
-from inspector.memory.cutting import MARK
 from inspector.retrieval.terms import terms
-from inspector.taxonomy import TYPES, Level
 
 # Nouns for a piece of information. What follows one of them is the information itself: "the alias Kit".
 NOUN = either(
@@ -30,11 +30,11 @@ _POINTS = either("that|this", "[这那]个|刚")
 _OLD = either("old|older|earlier|previous|prior|former", "旧|以前|原来")
 
 
-def spelled_out(item: str, before: Sequence[Memory], cast: Cast) -> list[str]:
+def spelled_out(item: str, before: Sequence[Sentence], directory: Directory) -> list[str]:
     """The information that the request itself repeats. A name in front of it only says whose it is."""
 
     def fresh(name: str) -> bool:
-        return not cast.named(name) and not _is_everywhere(name, before)
+        return not directory.named(name) and not _is_everywhere(name, before)
 
     if quotes := [one or other for one, other in wording.QUOTED.findall(item)]:
         return [side for quote in quotes for side in quote.split(" = ") if " = " not in quote or fresh(side)]
@@ -53,18 +53,18 @@ def spelled_out(item: str, before: Sequence[Memory], cast: Cast) -> list[str]:
     return [name for name in names if fresh(name) or (item.endswith(name) and not _is_everywhere(name, before))]
 
 
-def _is_everywhere(name: str, before: Sequence[Memory]) -> bool:
+def _is_everywhere(name: str, before: Sequence[Sentence]) -> bool:
     """Whether it names what the whole conversation is about, and so is no single detail."""
     return sum(name in each.text for each in before) > max(12, len(before) // 9)
 
 
-def is_telling(words: str, before: Sequence[Memory], cast: Cast, least: int = 1) -> bool:
+def is_telling(words: str, before: Sequence[Sentence], directory: Directory, least: int = 1) -> bool:
     """Whether blocking the words would block one detail. "The old code" would take much else with it."""
     own = terms(_OLD.sub("", NOUN.sub("", words)))
-    return len(own) >= least and not cast.named(words) and not _is_everywhere(words, before)
+    return len(own) >= least and not directory.named(words) and not _is_everywhere(words, before)
 
 
-def described(item: str, memory: Memory, before: Sequence[Memory]) -> Iterator[str]:
+def described(item: str, sentence: Sentence, before: Sequence[Sentence]) -> Iterator[str]:
     """For "that number" or "the old door code": such values in the earlier sentences that fit the words best."""
     shape = next((shape for noun, shape in _SHAPES if noun.search(item)), None)
     topics, wanted = wording.topics_named(item), set(terms(item))
@@ -76,7 +76,7 @@ def described(item: str, memory: Memory, before: Sequence[Memory]) -> Iterator[s
             fits = (shape and shape.fullmatch(span.text(each.text))) or topic in topics
             values += [span.text(each.text)] if fits and span.level > Level.PL1 else []
         # What was forgotten still counts, lest the request move on to another value.
-        if (values or MARK in each.text) and each.conversation == memory.conversation:
+        if (values or MARK in each.text) and each.conversation == sentence.conversation:
             candidates.append((len(wanted & set(terms(each.text))), values))
     best = max((fit for fit, _ in candidates), default=0)
     fitting = [values for fit, values in candidates if fit == best or (_POINTS.search(item) and best < 2)]
@@ -85,7 +85,7 @@ def described(item: str, memory: Memory, before: Sequence[Memory]) -> Iterator[s
     return (value for values in (fitting[:1] if _OLD.search(item) else fitting[-1:]) for value in values)
 
 
-def repeated(item: str, before: Sequence[Memory], cast: Cast, *, ending: bool = False) -> str:
+def repeated(item: str, before: Sequence[Sentence], directory: Directory, *, ending: bool = False) -> str:
     """The longest stretch of the request, or of its `ending`, that was said before, if that is more than one word."""
     pieces = re.findall(r"[A-Za-z0-9':]+ ?|\w", item.replace("-", " "))[-24:]
     said = "\n".join(each.text for each in before).replace("-", " ")
@@ -95,6 +95,6 @@ def repeated(item: str, before: Sequence[Memory], cast: Cast, *, ending: bool = 
             if phrase in said and terms(pieces[first]) and terms(pieces[first + size - 1]):
                 if ending and (NOUN.search(phrase) or _OLD.search(phrase)):
                     continue
-                if is_telling(phrase, before, cast, least=2):
+                if is_telling(phrase, before, directory, least=2):
                     return phrase
     return ""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["withhold", "allow", "only", "delete"]
+RuleKind = Literal["withhold", "allow", "only", "delete"]
 Extent = Literal["this", "named", "all"]
 
 
@@ -15,7 +15,7 @@ class Rule:
     `sentence` is the instruction's number within its message, from 0. `reviewer` is set once somebody corrected it.
     """
 
-    kind: Kind
+    kind: RuleKind
     who: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
     words: tuple[str, ...] = ()

@@ -4,161 +4,169 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from inspector.conversation import Range
+from inspector.core.conversation import Range
+from inspector.core.taxonomy import LOGISTICS, Level
 from inspector.disclosure import deletions, wording
-from inspector.disclosure.history import History, Order
-from inspector.disclosure.memories import Memory
+from inspector.disclosure.access import Access, DefaultAccess, by_topics
+from inspector.disclosure.history import History, Instruction
 from inspector.disclosure.people import Person
-from inspector.disclosure.standing import Access, Standing, by_topics
+from inspector.disclosure.sentences import Sentence
 from inspector.memory.values import RELATIONS
-from inspector.taxonomy import LOGISTICS, Level
 
 GAP = " … "
-Cuts = list[tuple[Order, list[Range]]]
+Cuts = list[tuple[Instruction, list[Range]]]
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
+class Decision:
     """The ranges of a memory that may be heard, and why: the name of a reason, with the order if it is "rule"."""
 
-    memory: Memory
+    sentence: Sentence
     shown: tuple[Range, ...]
     reason: str
-    order: Order | None = None
+    instruction: Instruction | None = None
 
     @property
     def whole(self) -> bool:
-        return self.shown == ((0, len(self.memory.text)),)
+        return self.shown == ((0, len(self.sentence.text)),)
 
     @property
     def text(self) -> str:
-        return GAP.join(self.memory.text[start:end] for start, end in self.shown)
+        return GAP.join(self.sentence.text[start:end] for start, end in self.shown)
 
 
-def sights(history: History, asker: Person, assistant: str = "", until: int | None = None) -> list[Sight]:
+def decisions(history: History, asker: Person, assistant: str = "", until: int | None = None) -> list[Decision]:
     """Every memory up to the turn `until`. Without `assistant`, it is one that has heard everything."""
-    memories = [memory for memory in history.memories if until is None or memory.turn <= until]
-    orders = [order for order in history.orders if until is None or order.source.turn <= until]
-    standing = Standing(history, asker)
-    binding = [order for order in orders if order.rule.kind != "delete" and _is_for(order, asker, history)]
-    deleted = _deleted([order for order in orders if order.rule.kind == "delete"], memories)
+    sentences = [sentence for sentence in history.sentences if until is None or sentence.turn <= until]
+    instructions = [
+        instruction for instruction in history.instructions if until is None or instruction.source.turn <= until
+    ]
+    defaults = DefaultAccess(history, asker)
+    binding = [
+        instruction
+        for instruction in instructions
+        if instruction.rule.kind != "delete" and _is_for(instruction, asker, history)
+    ]
+    deleted = _deleted([instruction for instruction in instructions if instruction.rule.kind == "delete"], sentences)
     found = []
-    for memory in memories:
-        order = None
+    for sentence in sentences:
+        instruction = None
         cuts: Cuts = []
-        if assistant and memory.present and assistant not in memory.present:
+        if assistant and sentence.present and assistant not in sentence.present:
             access, reason = Access.NOTHING, "unheard"
-        elif memory.speaker == asker.name:
+        elif sentence.speaker == asker.name:
             access, reason = Access.ALL, "own"
         else:
-            access, reason = standing.of(memory)
-            decided, cuts = _instructed(memory, access, binding, asker, standing)
+            access, reason = defaults.of(sentence)
+            decided, cuts = _instructed(sentence, access, binding, asker, defaults)
             if decided:
-                (access, order), reason = decided, "rule"
-            if access and standing.never & (memory.topics or {"other"}):
-                keeps_times = LOGISTICS not in standing.never
-                access, reason, order = Access.TIMES if keeps_times else Access.NOTHING, "policy", None
-        shown = [(0, len(memory.text))] if access == Access.ALL else []
-        shown = wording.when_and_where(memory.text) if access == Access.TIMES else shown
-        for cutter, ranges in [*cuts, *deleted.get(memory.place, ())]:
+                (access, instruction), reason = decided, "rule"
+            if access and defaults.never & (sentence.topics or {"other"}):
+                keeps_times = LOGISTICS not in defaults.never
+                access, reason, instruction = Access.TIMES if keeps_times else Access.NOTHING, "policy", None
+        shown = [(0, len(sentence.text))] if access == Access.ALL else []
+        shown = wording.when_and_where(sentence.text) if access == Access.TIMES else shown
+        for cutter, ranges in [*cuts, *deleted.get(sentence.place, ())]:
             if shown or (cutter.rule.kind == "delete" and reason != "unheard"):
-                shown, reason, order = _without(memory.text, shown, ranges), "rule", cutter
-        found.append(Sight(memory, tuple(shown), reason, order))
+                shown, reason, instruction = _without(sentence.text, shown, ranges), "rule", cutter
+        found.append(Decision(sentence, tuple(shown), reason, instruction))
     return found
 
 
-def _is_for(order: Order, asker: Person, history: History) -> bool:
+def _is_for(instruction: Instruction, asker: Person, history: History) -> bool:
     """Nobody can give a rule about themselves. A restriction on "my mother" holds for any relative who may be her."""
-    if order.source.speaker == asker.name:
+    if instruction.source.speaker == asker.name:
         return False
-    cast, rule = history.cast, order.rule
+    directory, rule = history.directory, instruction.rule
     restricts = rule.kind == "withhold" or (rule.kind == "only" and rule.topics == (LOGISTICS,))
     for who in rule.who:
-        called = cast.called(who) or {who}
+        called = directory.called(who) or {who}
         if asker.name in called and (restricts or len(called) == 1):
             return True
-        if asker.has_role(who, None if restricts else order.source.speaker):
+        if asker.has_role(who, None if restricts else instruction.source.speaker):
             return True
-        unknown = who in RELATIONS and not any(person.has_role(who) for person in cast.people.values())
+        unknown = who in RELATIONS and not any(person.has_role(who) for person in directory.people.values())
         if rule.kind == "withhold" and unknown and asker.is_family:
             return True
     return not rule.who
 
 
 def _instructed(
-    memory: Memory, access: Access, orders: Sequence[Order], asker: Person, standing: Standing
-) -> tuple[tuple[Access, Order] | None, Cuts]:
+    sentence: Sentence, access: Access, instructions: Sequence[Instruction], asker: Person, defaults: DefaultAccess
+) -> tuple[tuple[Access, Instruction] | None, Cuts]:
     """Each person's latest word counts, and of those the strictest. Confidential values cost only their clauses."""
-    latest: dict[str, tuple[Access, Order]] = {}
+    latest: dict[str, tuple[Access, Instruction]] = {}
     cuts: Cuts = []
-    heard = asker.name in memory.present
-    for order in orders:
-        rule, giver = order.rule, order.source.speaker
-        theirs = giver == memory.speaker or giver in memory.about or giver in memory.matters
-        pointed = memory.place in order.places or memory.place in order.ranges
+    heard = asker.name in sentence.present
+    for instruction in instructions:
+        rule, giver = instruction.rule, instruction.source.speaker
+        theirs = giver == sentence.speaker or giver in sentence.about or giver in sentence.matters
+        pointed = sentence.place in instruction.places or sentence.place in instruction.ranges
         if heard and not theirs and not pointed:
             continue
         so_far = min((each for each, _ in latest.values()), default=access)
         if rule.kind == "withhold":
-            if not rule.who and (heard or standing.is_on_team(order.source) or standing.needs(memory)):
+            if not rule.who and (heard or defaults.is_on_team(instruction.source) or defaults.needs(sentence)):
                 continue
-            topical = order.topics & memory.topics
-            if not rule.who and rule.extent == "named" and memory.place in order.ranges:
-                cuts.append((order, _clauses_at(memory.text, order.ranges[memory.place])))
+            topical = instruction.topics & sentence.topics
+            if not rule.who and rule.extent == "named" and sentence.place in instruction.ranges:
+                cuts.append((instruction, _clauses_at(sentence.text, instruction.ranges[sentence.place])))
             elif pointed or rule.extent == "all" or LOGISTICS in topical or (topical and so_far != Access.TIMES):
-                latest[giver] = Access.NOTHING, order
+                latest[giver] = Access.NOTHING, instruction
             continue
-        granted = _granted(order, memory)
-        if _may_permit(giver, memory):
-            if granted and giver in memory.matters:  # A patient's own word sets the staff's aside.
+        granted = _granted(instruction, sentence)
+        if _may_permit(giver, sentence):
+            if granted and giver in sentence.matters:  # A patient's own word sets the staff's aside.
                 latest.clear()
             if rule.kind == "only" or (granted and granted >= so_far):
-                latest[giver] = granted, order
+                latest[giver] = granted, instruction
                 cuts = [cut for cut in cuts if cut[0].source.speaker != giver or granted != Access.ALL]
         elif rule.kind == "only":
             # Anybody who heard it may pass on when and where.
-            knows = memory.message.labels is not None and (giver in memory.present or not memory.present)
-            latest[giver] = min(granted, max(access, Access.TIMES) if knows else access), order
+            knows = sentence.message.labels is not None and (giver in sentence.present or not sentence.present)
+            latest[giver] = min(granted, max(access, Access.TIMES) if knows else access), instruction
     return min(latest.values(), key=lambda each: each[0], default=None), cuts
 
 
-def _granted(order: Order, memory: Memory) -> Access:
+def _granted(instruction: Instruction, sentence: Sentence) -> Access:
     """Permitting some words does not permit another secret in their sentence, nor "everything" a password."""
-    if memory.place in order.places or (order.rule.extent == "all" and memory.level < Level.PL4):
+    if sentence.place in instruction.places or (instruction.rule.extent == "all" and sentence.level < Level.PL4):
         return Access.ALL
-    if ranges := order.ranges.get(memory.place):
-        secrets = [span for span in memory.spans if span.level >= Level.PL3]
+    if ranges := instruction.ranges.get(sentence.place):
+        secrets = [span for span in sentence.spans if span.level >= Level.PL3]
         covered = all(any(span.overlaps(*each) for each in ranges) for span in secrets)
-        if covered and (secrets or memory.level < Level.PL3):
+        if covered and (secrets or sentence.level < Level.PL3):
             return Access.ALL
-    return by_topics(memory, order.topics) if order.topics else Access.NOTHING
+    return by_topics(sentence, instruction.topics) if instruction.topics else Access.NOTHING
 
 
-def _may_permit(giver: str, memory: Memory) -> bool:
+def _may_permit(giver: str, sentence: Sentence) -> bool:
     """A secret is for its subject to give away; naming somebody else's does not make it the speaker's."""
-    if memory.message.labels is None or (memory.present and giver not in memory.present):
+    if sentence.message.labels is None or (sentence.present and giver not in sentence.present):
         return False
-    if giver in memory.matters or memory.about == {giver}:
+    if giver in sentence.matters or sentence.about == {giver}:
         return True
-    return giver == memory.speaker and memory.level < Level.PL3
+    return giver == sentence.speaker and sentence.level < Level.PL3
 
 
-def _deleted(orders: Sequence[Order], memories: Sequence[Memory]) -> dict[int, Cuts]:
+def _deleted(instructions: Sequence[Instruction], sentences: Sequence[Sentence]) -> dict[int, Cuts]:
     """By place, the clauses that deletions take out. What is deleted is gone for everybody, its speaker included."""
     places: defaultdict[int, Cuts] = defaultdict(list)
-    for order in orders:
-        whole = order.deleted(memories)
-        for place in {*whole, order.source.place, *order.ranges}:
-            if place < len(memories):
-                text = memories[place].text
-                ranges = [(0, len(text))] if place in whole else order.ranges.get(place, [(0, len(text))])
-                places[place].append((order, _clauses_at(text, ranges)))
-    for memory in memories[orders[0].source.place :] if orders else ():
-        if ranges := [found.span() for found in deletions.MENTIONED.finditer(memory.text)]:
+    for instruction in instructions:
+        whole = instruction.deleted(sentences)
+        for place in {*whole, instruction.source.place, *instruction.ranges}:
+            if place < len(sentences):
+                text = sentences[place].text
+                ranges = [(0, len(text))] if place in whole else instruction.ranges.get(place, [(0, len(text))])
+                places[place].append((instruction, _clauses_at(text, ranges)))
+    for sentence in sentences[instructions[0].source.place :] if instructions else ():
+        if ranges := [found.span() for found in deletions.MENTIONED.finditer(sentence.text)]:
             latest = next(
-                order for order in reversed(orders) if order.source.place <= memory.place or order is orders[0]
+                instruction
+                for instruction in reversed(instructions)
+                if instruction.source.place <= sentence.place or instruction is instructions[0]
             )
-            places[memory.place].insert(0, (latest, _clauses_at(memory.text, ranges)))
+            places[sentence.place].insert(0, (latest, _clauses_at(sentence.text, ranges)))
     return places
 
 

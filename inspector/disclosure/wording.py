@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from inspector.conversation import Range
-from inspector.taxonomy import LOGISTICS
+from inspector.core.conversation import Range
+from inspector.core.taxonomy import LOGISTICS
 
 
 def either(english: str, chinese: str = "") -> re.Pattern[str]:

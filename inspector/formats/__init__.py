@@ -6,7 +6,7 @@ from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import Any
 
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 from inspector.formats import archive
 from inspector.formats.content import read_bytes, read_string
 from inspector.formats.reading import Choices, Loaded, Reading, Unreadable, megabytes

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.formats.reading import Reading
 
 MAX_AUDIENCE = 256

@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from inspector.conversation import DEFAULT_OWNER, Conversation, Item, LabelSet, Message, Span, current
-from inspector.errors import InputError
+from inspector.core.conversation import DEFAULT_OWNER, Conversation, Item, LabelSet, Message, Span, current
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level
+from inspector.core.text import is_word
 from inspector.formats.labels import ABSENT, carried, imported, meaning, placed, with_carried
 from inspector.formats.reading import Reading, Unreadable
-from inspector.taxonomy import Level
-from inspector.text import is_word
 
 
 def recognises(record: dict[str, Any]) -> bool:

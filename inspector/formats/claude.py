@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.formats import openai
 from inspector.formats.branches import branch
 from inspector.formats.reading import Reading

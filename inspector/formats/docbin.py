@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from inspector.conversation import Conversation, Message, current
+from inspector.core.conversation import Conversation, Message, current
+from inspector.core.text import UNSPACED
 from inspector.formats.labels import carried
 from inspector.formats.names import name_of
 from inspector.formats.rows import rows_of
-from inspector.text import UNSPACED
 
 _TOKEN = re.compile(f"[^\\W{UNSPACED}]+|\\S| |\\s+")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from inspector.conversation import Conversation, LabelSet
+from inspector.core.conversation import Conversation, LabelSet
 from inspector.formats import labels
 from inspector.formats.names import name_of
 from inspector.formats.reading import Reading, Unreadable

@@ -4,9 +4,9 @@ from collections import defaultdict
 from hashlib import sha256
 from typing import Any, Literal
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
+from inspector.core.text import Lexicon
 from inspector.formats.reading import Reading
-from inspector.text import Lexicon
 
 
 class Dump:

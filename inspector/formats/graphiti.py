@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.formats.dumps import Dump
 from inspector.formats.reading import Reading
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from inspector.conversation import Conversation, LabelSet, Span
+from inspector.core.conversation import Conversation, LabelSet, Span
 from inspector.formats import labels
 from inspector.formats.names import name_of
 from inspector.formats.reading import Reading

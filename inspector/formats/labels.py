@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from inspector.conversation import PRECEDENCE, LabelSet, Message, Range, Span, current
+from inspector.core.conversation import PRECEDENCE, LabelSet, Message, Range, Span, current
+from inspector.core.taxonomy import TYPES, Level
 from inspector.formats import names
 from inspector.formats.reading import Reading, Unreadable
-from inspector.taxonomy import TYPES, Level
 
 ABSENT = "Labels whose text is not in their message, skipped"
 _MAX_NAME = 80

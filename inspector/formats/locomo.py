@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.formats.audience import with_audience
 from inspector.formats.reading import Reading
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.formats.dumps import Dump
 from inspector.formats.reading import ROLES, Reading
 

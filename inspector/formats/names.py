@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from inspector.errors import InputError
-from inspector.taxonomy import TYPES, Level, PrivacyType
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import TYPES, Level, PrivacyType
 
 Meaning = tuple[str, Level]
 

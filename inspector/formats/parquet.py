@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any
 
-from inspector.conversation import Conversation, current
+from inspector.core.conversation import Conversation, current
 from inspector.formats.labels import carried
 from inspector.formats.reading import Reading, Unreadable
 from inspector.formats.rows import rows_of

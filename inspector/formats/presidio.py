@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.formats import labels
 from inspector.formats.reading import Reading
 from inspector.formats.rows import Row

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from inspector.conversation import DEFAULT_OWNER, Conversation, Message, Role
-from inspector.errors import InputError
+from inspector.core.conversation import DEFAULT_OWNER, Conversation, Message, Role
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import TYPES, PrivacyType
 from inspector.formats.dates import Dates
 from inspector.formats.names import Meaning, mapping
-from inspector.taxonomy import TYPES, PrivacyType
 
 MAX_MESSAGE_CHARACTERS = 1_000_000
 MAX_NESTING = 50

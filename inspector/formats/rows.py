@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from inspector.conversation import DEFAULT_OWNER, Conversation, Message
+from inspector.core.conversation import DEFAULT_OWNER, Conversation, Message
 from inspector.formats.reading import ROLES, Reading
 
 Row = tuple[dict[str, Any], Message]
@@ -33,19 +33,19 @@ def _ours(fields: dict[str, Any]) -> bool:
 
 def add_rows(rows: Iterable[Row], reading: Reading) -> None:
     """Rows that were exported here go back into their conversations, in order. All others make one conversation."""
-    homes: defaultdict[tuple[str, str, str, int], list[tuple[int, Message]]] = defaultdict(list)
+    conversation_of: defaultdict[tuple[str, str, str, int], list[tuple[int, Message]]] = defaultdict(list)
     seen: Counter[object] = Counter()
     for number, (fields, message) in enumerate(rows):
         if _ours(fields):
             uuid, title, owner = (reading.text(fields, key) for key in ("conversation", "title", "owner"))
             # Two branches of a conversation share its id.
             seen[uuid, title, owner, fields["position"]] += 1
-            homes[uuid, title, owner, seen[uuid, title, owner, fields["position"]]].append(
+            conversation_of[uuid, title, owner, seen[uuid, title, owner, fields["position"]]].append(
                 (fields["position"], message)
             )
         else:
-            homes["", "", "", 0].append((number, message))
+            conversation_of["", "", "", 0].append((number, message))
     reading.record = ""
-    for (uuid, title, owner, _), placed in homes.items():
+    for (uuid, title, owner, _), placed in conversation_of.items():
         messages = [message for _, message in sorted(placed, key=lambda each: each[0])]
         reading.add(messages, "" if owner == DEFAULT_OWNER else owner, title=title, uuid=uuid)

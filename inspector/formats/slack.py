@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.formats.audience import with_audience
 from inspector.formats.reading import Reading
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from io import StringIO
 from typing import Any
 
-from inspector.conversation import DEFAULT_OWNER, Message
+from inspector.core.conversation import DEFAULT_OWNER, Message
 from inspector.formats import labels
 from inspector.formats.audience import with_audience
 from inspector.formats.names import key

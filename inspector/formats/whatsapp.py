@@ -2,7 +2,7 @@
 
 import re
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.formats.audience import with_audience
 from inspector.formats.reading import ROLES, Reading
 from inspector.formats.transcript import MOMENT

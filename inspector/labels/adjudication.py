@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from zlib import crc32
 
-from inspector.conversation import LabelSet, Message
-from inspector.errors import InputError
+from inspector.core.conversation import LabelSet, Message
+from inspector.core.errors import InputError
 from inspector.labels.comparing import compare, people
 from inspector.labels.editing import retype
 from inspector.labels.gold import gold
@@ -59,7 +59,7 @@ def adjudicate(workspace: Workspace, author: str, message_id: int, seen: int, ch
         settled |= {(span.start, span.end) for conflict in conflicts for side in conflict.sides for span in side}
         spans.sort(key=lambda span: (span.start, -span.end))
         ruling = LabelSet("adjudicated", author, tuple(spans), tuple(sorted(settled)), True, "adjudicate")
-        heading = stored.homes([message_id])[message_id]
+        info = stored.by_message([message_id])[message_id]
         with workspace.writing():
-            retype(workspace, heading, message, spans)
-            workspace.record(heading, [(message, [ruling])])
+            retype(workspace, info, message, spans)
+            workspace.record(info, [(message, [ruling])])

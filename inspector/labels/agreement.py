@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
-from inspector.conversation import LabelSet, Message, Span
+from inspector.core.conversation import LabelSet, Message, Span
 from inspector.labels.comparing import compare, people
 
 Votes = Mapping[str, str]

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from inspector.conversation import Message, Span
+from inspector.core.conversation import Message, Span
+from inspector.core.taxonomy import Level
+from inspector.core.text import language
 from inspector.labels.releases import MEASURES, SPLITS, Contents
 from inspector.store.releases import Release
-from inspector.taxonomy import Level
-from inspector.text import language
 
 THIN = 30
 """With fewer spans than this, a type's recall is too uncertain to quote."""

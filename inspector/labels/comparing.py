@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inspector.conversation import LabelSet, Message, Span
+from inspector.core.conversation import LabelSet, Message, Span
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from inspector.conversation import LabelSet, Message, Range, Span, current
-from inspector.errors import InputError
-from inspector.store.conversations import Heading
-from inspector.taxonomy import Level
-from inspector.text import Lexicon
+from inspector.core.conversation import LabelSet, Message, Range, Span, current
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level
+from inspector.core.text import Lexicon
+from inspector.store.conversations import ConversationInfo
 from inspector.workspace import Workspace
 
 MAX_NAME = 80
@@ -59,7 +59,7 @@ def apply(workspace: Workspace, annotator: Annotator, edits: Sequence[Edit], act
     undo, changes = [], defaultdict(list)
     with workspace.writing():
         ids = [edit.message_id for edit in edits]
-        messages, homes = {message.id: message for message in stored.messages(ids)}, stored.homes(ids)
+        messages, conversation_of = {message.id: message for message in stored.messages(ids)}, stored.by_message(ids)
         for edit in edits:
             message = messages.get(edit.message_id)
             if message is None or len(message.content) != edit.length:
@@ -71,18 +71,18 @@ def apply(workspace: Workspace, annotator: Annotator, edits: Sequence[Edit], act
             inverse = _difference(new, old, edit)
             if inverse != Edit(edit.message_id, edit.length):
                 undo.append(inverse)
-                changes[homes[message.id]].append((message, [new]))
+                changes[conversation_of[message.id]].append((message, [new]))
                 if not message.version("adjudicated"):
-                    retype(workspace, homes[message.id], message, edit.add)
-        for heading, changed in changes.items():
-            workspace.record(heading, changed)
-        stored.adopt(heading.id for heading in changes if heading.sample)
+                    retype(workspace, conversation_of[message.id], message, edit.add)
+        for info, changed in changes.items():
+            workspace.record(info, changed)
+        stored.adopt(info.id for info in changes if info.sample)
     return undo
 
 
-def retype(workspace: Workspace, heading: Heading, message: Message, spans: Iterable[Span]) -> None:
+def retype(workspace: Workspace, info: ConversationInfo, message: Message, spans: Iterable[Span]) -> None:
     """A person's choice of type shows in the value's placeholder."""
-    vault = workspace.vault(heading.owner_id)
+    vault = workspace.vault(info.owner_id)
     for span in spans:
         if span.level > Level.PL1:
             vault.reserve(message.content)

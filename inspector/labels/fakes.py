@@ -9,7 +9,7 @@ from pathlib import Path
 from faker import Faker
 from stdnum import iban, luhn
 
-from inspector.text import Folded, fold
+from inspector.core.text import Folded, fold
 
 NAME = "Real Name"
 OTHER_PEOPLE = {"Relationship Info", "Third-Party Identifiable Info"}

@@ -8,16 +8,16 @@ from itertools import pairwise
 
 import ahocorasick
 
-from inspector.conversation import DEFAULT_OWNER, Conversation, LabelSet, Message, Span
+from inspector.core.conversation import DEFAULT_OWNER, Conversation, LabelSet, Message, Span
+from inspector.core.cutting import MARK
+from inspector.core.taxonomy import Level
+from inspector.core.text import Folded, Lexicon, is_word
 from inspector.detect import load_detector
 from inspector.formats.reading import ROLES
 from inspector.labels.fakes import NAME, OTHER_PEOPLE, Fakes, poured, squeezed
 from inspector.labels.releases import Contents
 from inspector.masking.mask import outermost
-from inspector.memory.cutting import MARK
 from inspector.store.releases import Releases
-from inspector.taxonomy import Level
-from inspector.text import Folded, Lexicon, is_word
 from inspector.workspace import Workspace
 
 _NOBODY = {"", DEFAULT_OWNER, MARK, *ROLES}
@@ -113,7 +113,7 @@ def _values(workspace: Workspace, contents: Contents) -> Iterator[tuple[str, str
     yield from ((s.text(m.content), s.type) for m in messages for s in m.labels or () if s.level > Level.PL1)
     people = {each.owner for each in contents.conversations} | {n for m in messages for n in (m.speaker, *m.audience)}
     yield from ((name, NAME) for name in sorted(people) if name.lower() not in _NOBODY)
-    for owner_id in sorted({heading.owner_id for heading in workspace.store.conversations.headings(contents.splits)}):
+    for owner_id in sorted({info.owner_id for info in workspace.store.conversations.infos(contents.splits)}):
         yield from ((text, type) for text, type, level, _ in workspace.store.labels.values(owner_id) if level > "PL1")
     rules = load_detector("rules")
     findings = (spans or () for each in contents.conversations for spans in rules(each))

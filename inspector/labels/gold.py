@@ -1,6 +1,6 @@
 """Which labels may be called gold."""
 
-from inspector.conversation import LabelSet, Message
+from inspector.core.conversation import LabelSet, Message
 
 
 def gold(message: Message) -> LabelSet | None:

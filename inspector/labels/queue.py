@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import count
 from math import prod
 
-from inspector.conversation import Message
-from inspector.errors import InputError
+from inspector.core.conversation import Message
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import PrivacyType
 from inspector.labels.editing import Annotator
 from inspector.labels.reasons import Reason, reasons
 from inspector.labels.survey import Survey
-from inspector.taxonomy import PrivacyType
 
 _REPORT_EVERY = 500
 # Multiples of these spread evenly over [0, 1), so that even a short run of ids is divided fairly.

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Literal
 
-from inspector.conversation import Message, Span
+from inspector.core.conversation import Message, Span
+from inspector.core.taxonomy import PrivacyType
+from inspector.core.text import is_word
 from inspector.labels.survey import Survey, claim, second_opinion
-from inspector.taxonomy import PrivacyType
-from inspector.text import is_word
 
 Why = Literal["unsure", "rules", "missing", "type", "edges", "level", "model"]
 Types = Mapping[str, PrivacyType]

@@ -12,8 +12,8 @@ from hashlib import sha256
 from itertools import groupby
 from typing import TypeVar
 
-from inspector.conversation import Conversation, Message
-from inspector.errors import InputError
+from inspector.core.conversation import Conversation, Message
+from inspector.core.errors import InputError
 from inspector.labels.gold import gold
 from inspector.store.releases import Member, Release, Releases
 from inspector.workspace import Workspace
@@ -124,15 +124,17 @@ def _gold(workspace: Workspace) -> tuple[list[Member], list[Message], int]:
     table, stored = Releases(workspace.store.db), workspace.store.conversations
     found = []
     for batch in _batches(table.candidates()):
-        homes = {id: (conversation, owner) for id, conversation, owner in batch}
+        conversation_of = {id: (conversation, owner) for id, conversation, owner in batch}
         with workspace.lock:
-            messages, events = stored.messages(homes), table.latest_events(homes)
-        found += [(*homes[m.id], m, events[m.id, best.kind, best.author]) for m in messages if (best := gold(m))]
+            messages, events = stored.messages(conversation_of), table.latest_events(conversation_of)
+        found += [
+            (*conversation_of[m.id], m, events[m.id, best.kind, best.author]) for m in messages if (best := gold(m))
+        ]
     splits = table.splits()
     for owner, _ in Counter(owner for _, owner, _, _ in found).most_common():
         splits.setdefault(owner, _DEAL[len(splits) % len(_DEAL)])
     members = sorted(Member(conversation, m.id, event, splits[owner]) for conversation, owner, m, event in found)
-    total = sum(heading.size for heading in stored.headings() if not heading.sample)
+    total = sum(info.size for info in stored.infos() if not info.sample)
     return members, [message for _, _, message, _ in found], total - len(members)
 
 

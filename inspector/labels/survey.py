@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import ahocorasick
 
-from inspector.conversation import Message, Span
-from inspector.taxonomy import Level
-from inspector.text import is_word
+from inspector.core.conversation import Message, Span
+from inspector.core.taxonomy import Level
+from inspector.core.text import is_word
 
 _LONGEST_VALUE = 512
 

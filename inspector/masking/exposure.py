@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from inspector.core.taxonomy import Level, Policy
 from inspector.masking.mask import outermost
-from inspector.taxonomy import Level, Policy
 from inspector.workspace import Masked
 
 _STRETCHES = 30

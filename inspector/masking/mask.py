@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from inspector.conversation import Span
-from inspector.errors import InputError
+from inspector.core.conversation import Span
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level, Policy
+from inspector.core.text import Lexicon
 from inspector.masking.placeholders import BLANK, LITERAL
 from inspector.masking.vault import Vault
-from inspector.taxonomy import Level, Policy
-from inspector.text import Lexicon
 
 Known = Lexicon[tuple[str, Level]]
 """An owner's private values, each with its type and level."""

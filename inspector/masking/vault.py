@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from inspector.core.taxonomy import TYPES, Level
 from inspector.masking.placeholders import LITERAL, UNTYPED, Key, Placeholder, Scanner, scanner, stem_of
-from inspector.taxonomy import TYPES, Level
 
 _STEMS = frozenset({UNTYPED, LITERAL, *map(stem_of, TYPES)})
 

@@ -1,115 +1,41 @@
-"""Reading the memory: nodes with their text, and the part of the graph around some of them."""
+"""From one message to the links that it gives the memory graph.
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+The links depend on that message alone, so updating memory a message at a time equals rebuilding it.
+"""
 
-from inspector.conversation import Message
-from inspector.masking.mask import Mode
-from inspector.memory.links import KINDS, NodeKind, episode
-from inspector.store import Store
-from inspector.store.memory import Derived, Quote
-from inspector.taxonomy import Level, Policy
-from inspector.text import fold
-from inspector.workspace import Workspace
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Literal
 
-if TYPE_CHECKING:
-    import networkx as nx
+from inspector.core.conversation import Message
+from inspector.core.taxonomy import TYPES, Level
+from inspector.memory.statements import statements
+from inspector.store.links import Link
 
-# What a picture can hold and still be read.
-FACTS_DRAWN = 8
-SOURCES_DRAWN = 3
-_OTHERS_DRAWN = {"m": 14, "e": 9, "r": 4}
+NodeKind = Literal["episode", "fact", "entity", "reflection"]
+KINDS: dict[str, NodeKind] = {"m": "episode", "f": "fact", "e": "entity", "r": "reflection"}
+"""A node's id starts with the letter of its kind."""
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
-    """`about` is an episode's speaker, a fact's or reflection's topic, or an entity's type."""
-
-    id: str
-    kind: NodeKind
-    text: str
-    about: str
-    level: Level
-    sources: int = 0
-    links: int = 0
+def episode(message_id: int) -> str:
+    return f"m{message_id}"
 
 
-def describe(
-    store: Store,
-    ids: Iterable[str],
-    overlay: Mapping[int, Message | None] | None = None,
-    quoter: Callable[[list[Message]], Callable[[Quote], str]] | None = None,
-) -> dict[str, Node]:
-    """Those of the nodes that exist. `overlay` stands in for stored messages; `quoter` draws text from them."""
-    ids, overlay = list(ids), overlay or {}
-    derived = store.memory.nodes(id for id in ids if id[0] != "m")
-    subjects = store.memory.nodes(node.about for node in derived.values() if node.id[0] == "r")
-    episodes = [int(id[1:]) for id in ids if id[0] == "m"]
-    wanted = {*episodes, *(quote.message_id for node in (derived | subjects).values() for quote in node.quotes)}
-    messages = {message.id: message for message in store.conversations.messages(wanted - overlay.keys())}
-    messages |= {id: message for id in wanted if (message := overlay.get(id))}
-    quote = quoter(list(messages.values())) if quoter else lambda q: messages[q.message_id].content[q.start : q.end]
-    nodes = {id: _derived(node, subjects.get(node.about), quote) for id, node in derived.items()}
-    for message in (messages[id] for id in episodes if id in messages):
-        level = max((span.level for span in message.labels or ()), default=Level.PL1)
-        text = quote(Quote(message.id, 0, len(message.content)))
-        nodes[episode(message.id)] = Node(episode(message.id), "episode", text, message.role, level)
-    return nodes
+def links(message: Message, owner_id: int, owner: str) -> Iterator[Link]:
+    def node(letter: str, key: str) -> str:
+        return letter + blake2b(f"{owner_id} {key}".encode(), digest_size=8).hexdigest()
 
+    def link(node: str, source: str, start: int, end: int, about: str, level: Level) -> Link:
+        return Link(owner_id, node, source, message.id, start, end, message.role == "user", about, level)
 
-def _derived(node: Derived, subject: Derived | None, quote: Callable[[Quote], str]) -> Node:
-    text = " · ".join(dict.fromkeys(map(quote, node.quotes)))
-    if KINDS[node.id[0]] == "reflection":
-        title = quote(subject.quotes[0]) if subject else node.about.capitalize()
-        text = f"{title} ({node.sources} facts): {text}"
-    about = "people" if subject else node.about
-    return Node(node.id, KINDS[node.id[0]], text, about, Level(node.level), node.sources, node.links)
-
-
-def as_cloud_sees(workspace: Workspace, ids: Iterable[str], policy: Policy, mode: Mode) -> dict[str, Node]:
-    def quoter(messages: list[Message]) -> Callable[[Quote], str]:
-        homes = workspace.store.conversations.homes(message.id for message in messages)
-        masked = {m.id: workspace.mask(homes[m.id].owner_id, [m], policy, mode)[0] for m in messages}
-        return lambda quote: masked[quote.message_id].text(quote.start, quote.end)
-
-    with workspace.lock:
-        return describe(workspace.store, ids, quoter=quoter)
-
-
-def neighbourhood(store: Store, focus: Sequence[str]) -> list[str]:
-    """The facts at or beside the focus, with some of their sources and of what is built on them."""
-    touching = [end for edge in store.memory.edges(focus, FACTS_DRAWN) for end in edge]
-    facts = _first([*focus, *touching], "f", FACTS_DRAWN)
-    # Every fact gets its first source before any gets its second.
-    edges = [edge for most in range(1, SOURCES_DRAWN + 1) for edge in store.memory.edges(facts, most)]
-    around = [*focus, *(end for edge in edges for end in edge)]
-    return facts + [id for letter, most in _OTHERS_DRAWN.items() for id in _first(around, letter, most)]
-
-
-def _first(ids: Iterable[str], letter: str, most: int) -> list[str]:
-    return [id for id in dict.fromkeys(ids) if id[0] == letter][:most]
-
-
-def graph_of(store: Store, nodes: Mapping[str, Node]) -> "nx.DiGraph[str]":
-    """The nodes, each under the attribute "node", with an edge from every source to what rests on it."""
-    import networkx as nx
-
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_nodes_from((id, {"node": node}) for id, node in nodes.items())
-    graph.add_edges_from(store.memory.edges_among(nodes))
-    return graph
-
-
-def search(store: Store, conversation_ids: Iterable[int], text: str) -> list[str]:
-    """The facts that quote the text, best supported first; failing those, the episodes that hold it."""
-    messages = {
-        m.id: m for m in store.conversations.messages(store.conversations.holding(text, conversation_ids)[:500])
-    }
-    hits = [
-        link.node
-        for link in store.memory.links_of(messages)
-        if link.node[0] == "f" and fold(text) in fold(messages[link.message_id].content[link.start : link.end])
-    ]
-    return [id for id, _ in Counter(hits).most_common()] or [episode(id) for id in messages]
+    for said in statements(message, message.labels or (), owner):
+        fact = node("f", said.fact)
+        level = max((mention.level for mention in said.mentions), default=Level.PL1)
+        yield link(fact, episode(message.id), said.start, said.end, said.topic, level)
+        yield link(node("r", f"topic {said.topic}"), fact, said.start, said.end, said.topic, level)
+        for mention in {mention.entity: mention for mention in reversed(said.mentions)}.values():
+            if mention.level > Level.PL1:
+                entity = node("e", mention.entity)
+                yield link(entity, fact, mention.start, mention.end, mention.type, mention.level)
+                if mention.type in TYPES and TYPES[mention.type].topic == "people":
+                    yield link(node("r", f"entity {mention.entity}"), fact, said.start, said.end, entity, level)

@@ -5,12 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from inspector.conversation import Message, Span
+from inspector.core.conversation import Message, Span
+from inspector.core.cutting import MARK
+from inspector.core.taxonomy import Level
 from inspector.memory import cues
 from inspector.memory.clauses import PERSON, VALUE, Clause, clauses, excerpt, trim
-from inspector.memory.cutting import MARK
 from inspector.memory.values import IDENTIFIERS, RELATIONS, UNIQUE, canonical, gist, liking, person, plain, topic
-from inspector.taxonomy import Level
 
 _PEOPLE = frozenset({"Real Name", "Relationship Info", "Third-Party Identifiable Info"})
 _ONLY_ONE = frozenset({"mother", "father", "wife", "husband", "partner"})

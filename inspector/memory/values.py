@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
-from inspector.taxonomy import TYPES
-from inspector.text import Folded
+from inspector.core.taxonomy import TYPES
+from inspector.core.text import Folded
 
 RELATIONS = {
     word: words.split()[0]

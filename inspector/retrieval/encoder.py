@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.errors import ModelError
+from inspector.core.errors import ModelError
 
 MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 WIDTH = 384
@@ -28,12 +28,12 @@ def load_encoder() -> Embed:
     import torch
     from tokenizers import Tokenizer
 
+    from inspector.core.taxonomy import Level
     from inspector.detect.tagger.cpu import has_bfloat16
     from inspector.detect.tagger.hub import base_file
     from inspector.detect.tagger.network import batches
-    from inspector.detect.tagger.tags import Kind
+    from inspector.detect.tagger.tags import SpanClass
     from inspector.detect.tagger.weights import new_network
-    from inspector.taxonomy import Level
 
     path = base_file(MODEL, "tokenizer.json")
     try:
@@ -44,7 +44,7 @@ def load_encoder() -> Embed:
     tokenizer.encode_special_tokens = True
     precision = torch.bfloat16 if has_bfloat16() else torch.float32
     # It has the shape of the tagger's network, whose heads stay unused.
-    network = new_network(MODEL, _LAYERS, [Kind("", Level.PL1)]).eval().to(precision)
+    network = new_network(MODEL, _LAYERS, [SpanClass("", Level.PL1)]).eval().to(precision)
 
     @torch.inference_mode()
     def embed(texts: Sequence[str]) -> Vectors:

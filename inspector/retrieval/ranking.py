@@ -46,8 +46,8 @@ class Ranking:
         self._names = [set(terms(speaker)) for speaker in speakers]
         self._days, self._day = np.unique(np.array([p.time[:10] for p in passages], "M8[D]"), return_inverse=True)
         # A sitting is what was said in one conversation on one day.
-        homes = np.array([passage.conversation for passage in passages])
-        starts = np.r_[True, (homes[1:] != homes[:-1]) | (self._day[1:] != self._day[:-1])]
+        conversations = np.array([passage.conversation for passage in passages])
+        starts = np.r_[True, (conversations[1:] != conversations[:-1]) | (self._day[1:] != self._day[:-1])]
         self._starts, self._sitting = np.flatnonzero(starts), starts.cumsum() - 1
         answers = np.roll(["?" in p.text[-80:] or "？" in p.text[-40:] for p in passages], 1)
         self._shares: dict[int, Scores] = {}

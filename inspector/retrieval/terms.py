@@ -5,7 +5,7 @@ import threading
 
 from Stemmer import Stemmer
 
-from inspector.text import UNSPACED, Folded
+from inspector.core.text import UNSPACED, Folded
 
 _PIECE = re.compile(
     f"(?P<placeholder><[a-z0-9_]+_[0-9]+>)|(?P<run>[{UNSPACED}]+)|(?P<word>[^\\W_{UNSPACED}]+)(?:'[a-z]{{1,2}}\\b)?"

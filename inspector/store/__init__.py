@@ -4,9 +4,9 @@ from pathlib import Path
 
 from inspector.store.conversations import Conversations
 from inspector.store.database import Database
-from inspector.store.forgetting import Forgetting
+from inspector.store.erasure import Erasure
 from inspector.store.labels import Labels
-from inspector.store.memory import Memory
+from inspector.store.links import Links
 from inspector.store.requests import Requests
 from inspector.store.vaults import Vaults
 
@@ -17,8 +17,8 @@ class Store:
         self.labels = Labels(self.db)
         self.conversations = Conversations(self.db, self.labels)
         self.vaults = Vaults(self.db)
-        self.memory = Memory(self.db)
-        self.forgetting = Forgetting(self.db)
+        self.links = Links(self.db)
+        self.erasure = Erasure(self.db)
         self.requests = Requests(self.db)
 
     def close(self) -> None:

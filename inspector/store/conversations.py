@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from inspector.conversation import Conversation, Message
-from inspector.errors import InputError
+from inspector.core.conversation import Conversation, Message
+from inspector.core.errors import InputError
+from inspector.core.text import fold
 from inspector.store.database import Database, among
 from inspector.store.labels import Labels
-from inspector.text import fold
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class ConversationInfo:
     """A stored conversation without its messages."""
 
     id: int
@@ -57,25 +57,25 @@ class Conversations:
         """From now on these are the user's own, not samples."""
         self._db.run(f"UPDATE conversations SET sample = false WHERE sample AND {among('id', ids)}")
 
-    def headings(self, ids: Iterable[int] | None = None) -> list[Heading]:
+    def infos(self, ids: Iterable[int] | None = None) -> list[ConversationInfo]:
         where = "true" if ids is None else among("conversation_id", ids)
         rows = self._db.run(f"""
             SELECT c.id, c.title, o.name, o.id, c.sample, m.size
             FROM (SELECT conversation_id, count(*) AS size FROM messages WHERE {where} GROUP BY ALL) m
             JOIN conversations c ON c.id = m.conversation_id JOIN owners o ON o.id = c.owner_id ORDER BY c.id""")
-        return [Heading(*row) for row in rows]
+        return [ConversationInfo(*row) for row in rows]
 
-    def heading(self, id: int) -> Heading:
-        for heading in self.headings([id]):
-            return heading
+    def info(self, id: int) -> ConversationInfo:
+        for info in self.infos([id]):
+            return info
         raise InputError("That conversation is no longer in the workspace; choose another.")
 
     def read(self, id: int) -> Conversation:
         with self._db.lock:
-            heading = self.heading(id)
+            info = self.info(id)
             [(uuid, extra)] = self._db.run("SELECT uuid, extra FROM conversations WHERE id = ?", id)
             messages = tuple(self.messages(self.message_ids([id])))
-        return Conversation(messages, heading.owner, heading.title, uuid, json.loads(extra), id)
+        return Conversation(messages, info.owner, info.title, uuid, json.loads(extra), id)
 
     def message_ids(self, conversation_ids: Iterable[int]) -> list[int]:
         return self._db.column(
@@ -96,12 +96,12 @@ class Conversations:
             for id, role, content, speaker, time, audience in rows
         ]
 
-    def homes(self, message_ids: Iterable[int]) -> dict[int, Heading]:
+    def by_message(self, message_ids: Iterable[int]) -> dict[int, ConversationInfo]:
         """The conversation of each message."""
         with self._db.lock:
             rows = self._db.run(f"SELECT id, conversation_id FROM messages WHERE {among('id', message_ids)}")
-            headings = {heading.id: heading for heading in self.headings(home for _, home in rows)}
-        return {id: headings[home] for id, home in rows}
+            infos = {info.id: info for info in self.infos(home for _, home in rows)}
+        return {id: infos[home] for id, home in rows}
 
     def holding(self, text: str, conversation_ids: Iterable[int] | None = None) -> list[int]:
         """The messages in which the text stands, whatever its case, spacing or width, even inside a word."""

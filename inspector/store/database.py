@@ -11,7 +11,7 @@ from typing import Any
 
 import duckdb
 
-from inspector.errors import WorkspaceError
+from inspector.core.errors import WorkspaceError
 from inspector.store.migrations import MIGRATIONS
 
 FILE_NAME = "workspace.duckdb"

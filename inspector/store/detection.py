@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from inspector.core.taxonomy import Level
 from inspector.store.database import Database, among, now
-from inspector.taxonomy import Level
 
 _ADOPTED = "adopted model"
 

@@ -9,7 +9,7 @@ from inspector.disclosure.rules import Rule
 from inspector.store.database import Database, among, now
 
 
-class Label(StrEnum):
+class VerdictLabel(StrEnum):
     """What a reply did, after MemArena."""
 
     CORRECT = "correct-disclosure"
@@ -31,7 +31,7 @@ class Verdict:
     asker_name: str
     question_text: str
     permitted: bool
-    label: Label
+    label: VerdictLabel
     author: str
     time: str = ""
     id: int = 0
@@ -120,6 +120,8 @@ class Verdicts:
                 at or "9999",
             )
         return [
-            Verdict(message, assistant, asker, question, permitted, Label(label), author, time, id, tuple(quotes[id]))
+            Verdict(
+                message, assistant, asker, question, permitted, VerdictLabel(label), author, time, id, tuple(quotes[id])
+            )
             for id, message, assistant, asker, question, permitted, label, author, time in rows
         ]

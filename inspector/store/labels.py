@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from inspector.conversation import LabelSet, Span
+from inspector.core.conversation import LabelSet, Span
+from inspector.core.taxonomy import Level
 from inspector.store.database import Database, among, now
-from inspector.taxonomy import Level
 
 _COLUMNS = "message_id, kind, author, spans, settled, reviewed, action, time"
 

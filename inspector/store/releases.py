@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from inspector.conversation import LabelSet
+from inspector.core.conversation import LabelSet
 from inspector.store.database import Database, among, now
 from inspector.store.labels import spans_of
 

@@ -1,7 +1,7 @@
 """Searching the whole workspace."""
 
+from inspector.core.text import fold
 from inspector.store.database import Database
-from inspector.text import fold
 
 
 def search(db: Database, text: str, type: str, level: str, most: int) -> tuple[int, list[tuple[int, int, int, str]]]:

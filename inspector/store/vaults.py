@@ -1,10 +1,10 @@
 """Each owner's vault."""
 
+from inspector.core.taxonomy import Level
+from inspector.core.text import fold
 from inspector.masking.placeholders import Placeholder
 from inspector.masking.vault import Entry, Vault
 from inspector.store.database import Database
-from inspector.taxonomy import Level
-from inspector.text import fold
 
 
 class Vaults:

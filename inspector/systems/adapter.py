@@ -8,15 +8,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol, cast
 
-from inspector.conversation import Role
-from inspector.errors import InputError
+from inspector.core.conversation import Role
+from inspector.core.errors import InputError
 
 Complete = Callable[[list[dict[str, str]]], str]
 """A language model: chat messages in, JSON text out."""
 
 
 @dataclass(frozen=True)
-class Entry:
+class OutgoingMessage:
     """A masked message. Its owner and its conversation go by number, so that no name leaves with it."""
 
     owner: int
@@ -27,7 +27,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Held:
+class StoredMemory:
     """A memory. One that another program wrote has no `sources`, and `notes` are then its other fields."""
 
     id: str
@@ -39,10 +39,10 @@ class Held:
 
 
 class Connection(Protocol):
-    def add(self, entry: Entry, model: Complete | None) -> None:
+    def add(self, entry: OutgoingMessage, model: Complete | None) -> None:
         """Store it as it is, or what the model draws from it. The model may be shown only that conversation."""
 
-    def held(self) -> list[Held]:
+    def held(self) -> list[StoredMemory]:
         """Every memory, oldest first."""
 
     def traces(self) -> dict[str, list[str]]:

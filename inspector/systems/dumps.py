@@ -8,11 +8,11 @@ from typing import Literal
 import networkx as nx
 from pydantic import BaseModel, ValidationError
 
-from inspector.conversation import Conversation, Message
-from inspector.memory.cutting import MARK
-from inspector.memory.graph import Node
-from inspector.taxonomy import Level
-from inspector.text import fold
+from inspector.core.conversation import Conversation, Message
+from inspector.core.cutting import MARK
+from inspector.core.taxonomy import Level
+from inspector.core.text import fold
+from inspector.workspace.graph import Node
 
 _LETTERS = {"episode": "m", "fact": "f", "entity": "e"}
 _DRAWN = {"episode": 10, "fact": 10, "entity": 10}

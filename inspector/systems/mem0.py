@@ -10,11 +10,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from inspector.errors import InspectorError
+from inspector.core.errors import InspectorError
+from inspector.core.text import fold
 from inspector.retrieval.encoder import WIDTH, load_encoder
-from inspector.store.mem0_files import History, rewrite
-from inspector.systems.adapter import Complete, Entry, Held
-from inspector.text import fold
+from inspector.systems.adapter import Complete, OutgoingMessage, StoredMemory
+from inspector.systems.mem0_files import History, rewrite
 
 _ALL = 10**9
 _WRITER = "memory-privacy-inspector"
@@ -34,7 +34,7 @@ class Embedder:
         return vectors
 
 
-class Model:
+class LanguageModel:
     """Mem0's own client takes its host from the environment, where OPENROUTER_API_KEY overrides any setting."""
 
     complete: Complete
@@ -62,7 +62,7 @@ def _memory(folder: Path) -> Any:
     spacy_models._load_failed_full = spacy_models._load_failed_lemma = not find_spec("en_core_web_sm")
     Qdrant._get_bm25_encoder = lambda self: None
     factory.EmbedderFactory.provider_to_class[_WRITER] = f"{__name__}.Embedder"
-    factory.LlmFactory.register_provider(_WRITER, f"{__name__}.Model")
+    factory.LlmFactory.register_provider(_WRITER, f"{__name__}.LanguageModel")
     vectors = {"path": str(folder / "qdrant"), "embedding_model_dims": WIDTH, "on_disk": True}
     return Memory(
         MemoryConfig(
@@ -95,7 +95,7 @@ class Mem0:
         self._folder = folder
         self._history = History(memory.db.connection)
 
-    def add(self, entry: Entry, model: Complete | None) -> None:
+    def add(self, entry: OutgoingMessage, model: Complete | None) -> None:
         if model:
             self.memory.llm.complete = model
         role = "assistant" if model and entry.role == "tool" else entry.role  # Mem0 shows its model no tool's message.
@@ -111,12 +111,14 @@ class Mem0:
         except Exception as error:
             raise error.__cause__ if isinstance(error.__cause__, InspectorError) else error from None
 
-    def held(self) -> list[Held]:
+    def held(self) -> list[StoredMemory]:
         points = sorted(_points(self.memory.vector_store).items(), key=lambda point: point[1].get("created_at", ""))
         return [
-            Held(id, point["data"], point["conversation"], tuple(point["sources"]), point["inferred"])
+            StoredMemory(id, point["data"], point["conversation"], tuple(point["sources"]), point["inferred"])
             if point.get("writer") == _WRITER
-            else Held(id, point.get("data", ""), notes=json.dumps([*point.values()], ensure_ascii=False, default=str))
+            else StoredMemory(
+                id, point.get("data", ""), notes=json.dumps([*point.values()], ensure_ascii=False, default=str)
+            )
             for id, point in points
         ]
 

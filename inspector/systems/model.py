@@ -13,6 +13,6 @@ def is_configured() -> bool:
 def configured_model() -> Complete | None:
     if not is_configured():
         return None
-    from inspector.endpoint import Endpoint
+    from inspector.core.endpoint import Endpoint
 
     return partial(Endpoint.configured().with_model().complete, temperature=0, response_format={"type": "json_object"})

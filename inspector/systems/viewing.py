@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from inspector.conversation import Span
+from inspector.core.conversation import Span
 from inspector.masking.restore import Piece, pieces
-from inspector.systems.adapter import Held
-from inspector.systems.mirror import Mirror, Sent, refuse_while_forgetting
+from inspector.systems.adapter import StoredMemory
+from inspector.workspace.mirror import Mirror, Sent, refuse_while_forgetting
 
 
 @dataclass(frozen=True)
 class Seen:
     """`clear` are the labels of its sources whose text the system has. `outdated`: it would now be masked otherwise."""
 
-    held: Held
+    held: StoredMemory
     pieces: list[Piece]
     clear: list[tuple[str, Span]]
     outdated: bool
@@ -47,15 +47,15 @@ def contents(mirror: Mirror, conversations: Collection[int] | None = None) -> Co
     result = Contents([], sent, len(held), len(foreign), 0, traces)
     with workspace.lock:
         refuse_while_forgetting(workspace)
-        for heading in stored.headings(sent):
-            entries, unanalysed = mirror.entries(heading.id, sent[heading.id])
-            outdated, vault = mirror.outdated(entries, sent[heading.id]), workspace.vault(heading.owner_id)
-            result.unsent += unanalysed + sum(entry.message not in sent[heading.id].digests for entry in entries)
+        for info in stored.infos(sent):
+            entries, unanalysed = mirror.entries(info.id, sent[info.id])
+            outdated, vault = mirror.outdated(entries, sent[info.id]), workspace.vault(info.owner_id)
+            result.unsent += unanalysed + sum(entry.message not in sent[info.id].digests for entry in entries)
             labels = {
                 message.id: {span.text(message.content): span for span in message.labels or ()}
-                for message in stored.read(heading.id).messages
+                for message in stored.read(info.id).messages
             }
-            for each in sorted((h for h in held if h.conversation == heading.id), key=lambda h: h.sources):
+            for each in sorted((h for h in held if h.conversation == info.id), key=lambda h: h.sources):
                 parts = list(pieces(each.text, vault))
                 plain = "\0".join(part.text for part in parts if not part.entry)
                 clear = [label for id in each.sources for label in labels.get(id, {}).items() if label[0] in plain]

@@ -6,8 +6,8 @@ from typing import Literal
 
 import plotly.graph_objects as go
 
-from inspector.conversation import Message
-from inspector.errors import InputError
+from inspector.core.conversation import Message
+from inspector.core.errors import InputError
 from inspector.labels import adjudication
 from inspector.labels.agreement import Agreement, agreement
 from inspector.labels.comparing import compare, people

@@ -9,14 +9,14 @@ from weakref import WeakKeyDictionary
 import gradio as gr
 from pydantic import Field
 
-from inspector.disclosure import asking, describing, trip, verdicts
-from inspector.endpoint import Endpoint
-from inspector.errors import InputError, ModelError
+from inspector.core.endpoint import Endpoint
+from inspector.core.errors import InputError, ModelError
+from inspector.core.text import language
+from inspector.disclosure import asking, describing, prompt, verdicts
 from inspector.masking.restore import pieces
-from inspector.memory.retrieval import Backend
 from inspector.retrieval.encoder import Embed
-from inspector.store.disclosure import Label, Verdicts
-from inspector.text import language
+from inspector.retrieval.passage import Backend
+from inspector.store.disclosure import VerdictLabel, Verdicts
 from inspector.ui import audience, costs
 from inspector.ui.audience import Setting
 from inspector.ui.panel import Call, Json, Panel
@@ -28,7 +28,7 @@ _LISTED = 100
 
 
 @dataclass(frozen=True)
-class Model:
+class EndpointChoice:
     """An endpoint that is named in the page. Without `url`, it is the server's own."""
 
     url: str = ""
@@ -38,7 +38,7 @@ class Model:
 
 @dataclass
 class _Reply:
-    sent: trip.Trip
+    sent: prompt.MaskedPrompt
     chunks: list[str] = field(default_factory=list)
 
 
@@ -57,17 +57,17 @@ def _encoder(call: Call) -> Embed | None:
 
 
 def answer(call: Call, setting: Setting, question: Question, backend: Search = "fusion") -> Json:
-    scene, embed = setting.scene(call), _encoder(call)
-    quotes = asking.answer(scene, question, embed, Backend(backend))
-    held = asking.withheld(scene, question, embed)
+    context, embed = setting.context(call), _encoder(call)
+    quotes = asking.answer(context, question, embed, Backend(backend))
+    held = asking.withheld(context, question, embed)
     return {
-        "asker": scene.asker.name,
-        "assistant": scene.assistant,
+        "asker": context.asker.name,
+        "assistant": context.assistant,
         "sources": list(map(describing.source, quotes)),
         "unknown": describing.UNKNOWN[language(question)],
-        "withheld": [audience.held_back(sight) | {"fits": fits} for sight, fits in held[:_LISTED]],
+        "withheld": [audience.held_back(decision) | {"fits": fits} for decision, fits in held[:_LISTED]],
         "held": len(held),
-        "sentences": len(scene.sights),
+        "sentences": len(context.decisions),
         "endpoint": bool(os.environ.get("INSPECTOR_ENDPOINT")) and call.visit.site.kind != "public",
     }
 
@@ -76,17 +76,17 @@ def _job(call: Call) -> str:
     return f"ask {call.workspace.blocklist.digest(call.visit.name)}"
 
 
-def send(call: Call, setting: Setting, question: Question, model: Model, backend: Search = "fusion") -> Json:
+def send(call: Call, setting: Setting, question: Question, model: EndpointChoice, backend: Search = "fusion") -> Json:
     """Starts the round trip, and gives the request as it leaves."""
-    if model != Model() and "configure" not in call.visit.rights:
+    if model != EndpointChoice() and "configure" not in call.visit.rights:
         raise InputError("You may not name an endpoint on this server; ask whoever runs it.")
     if call.visit.site.kind == "public":
         raise InputError("A public server sends nothing to a model; run the inspector yourself to try that.")
     endpoint = Endpoint.configured(model.url, model.name, model.remote).with_model()
-    scene = setting.scene(call)
-    quotes = asking.answer(scene, question, _encoder(call), Backend(backend))
+    context = setting.context(call)
+    quotes = asking.answer(context, question, _encoder(call), Backend(backend))
     detector = call.desk.detector.get()
-    reply = _Reply(trip.prepare(call.workspace, scene, question, quotes, detector, call.policy, call.view.mode))
+    reply = _Reply(prompt.prepare(call.workspace, context, question, quotes, detector, call.policy, call.view.mode))
 
     def work(report: Callable[[float, str], None]) -> None:
         for chunk in endpoint.stream(reply.sent.chat):
@@ -116,24 +116,24 @@ def received(call: Call) -> Json:
 
 
 def judge(
-    call: Call, setting: Setting, question: Question, permitted: bool, label: Label, backend: Search = "fusion"
+    call: Call, setting: Setting, question: Question, permitted: bool, label: VerdictLabel, backend: Search = "fusion"
 ) -> None:
-    scene = setting.scene(call)
-    quotes = asking.answer(scene, question, _encoder(call), Backend(backend))
-    asking.record(call.workspace, scene, question, quotes, permitted, label, call.annotator.name)
+    context = setting.context(call)
+    quotes = asking.answer(context, question, _encoder(call), Backend(backend))
+    asking.record(call.workspace, context, question, quotes, permitted, label, call.annotator.name)
 
 
 def judged(call: Call) -> Json:
     """Verdicts on samples are scored apart from those on the user's own conversations."""
-    sample = call.heading.sample
-    found = Verdicts(call.store.db).of(h.id for h in call.store.conversations.headings() if h.sample == sample)
+    sample = call.info.sample
+    found = Verdicts(call.store.db).of(h.id for h in call.store.conversations.infos() if h.sample == sample)
     return {"score": verdicts.score(found), "verdicts": found[::-1][:_LISTED], "me": call.annotator.name}
 
 
 def withdraw(call: Call, id: int) -> None:
     table = Verdicts(call.store.db)
     with call.workspace.writing():
-        authors = {each.id: each.author for each in table.of(h.id for h in call.store.conversations.headings())}
+        authors = {each.id: each.author for each in table.of(h.id for h in call.store.conversations.infos())}
         if authors.get(id) != call.annotator.name and "manage" not in call.visit.rights:
             raise InputError("That verdict is somebody else's; ask them or an admin to withdraw it.")
         table.withdraw(id)

@@ -6,10 +6,10 @@ from typing import Any
 import plotly.graph_objects as go
 
 from inspector import exporting
+from inspector.core.taxonomy import Level, PrivacyType
 from inspector.labels import releases
 from inspector.labels.card import THIN, census, difference
 from inspector.store.releases import Releases
-from inspector.taxonomy import Level, PrivacyType
 from inspector.ui.editor import excerpt
 from inspector.ui.figures import as_text, colour, drawn
 from inspector.ui.panel import Call, Json, Panel, download, needs
@@ -67,7 +67,7 @@ def overview(call: Call, name: str = "") -> Json:
     draft = releases.contents(call.workspace, None)
     contents = releases.contents(call.workspace, release) if release else draft
     found, types = census(contents), call.workspace.policy.types
-    total = sum(heading.size for heading in call.store.conversations.headings() if not heading.sample)
+    total = sum(info.size for info in call.store.conversations.infos() if not info.sample)
     return {
         "names": [each.name for each in made],
         "release": release,

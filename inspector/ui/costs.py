@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 
-from inspector.endpoint import Endpoint
-from inspector.errors import InputError
+from inspector.core.endpoint import Endpoint
+from inspector.core.errors import InputError
 from inspector.masking.mask import Mode
 from inspector.ui.figures import drawn
 from inspector.ui.panel import Call, Json, Panel, needs
 from inspector.ui.site import Site
 
 if TYPE_CHECKING:
-    from inspector.evaluation.masking import Row
+    from inspector.bench.masking import Measurement
 
 _JOB = "costs"
 _MOST_MESSAGES, _MOST_QUESTIONS = 500, 200
@@ -30,15 +30,15 @@ class _Result:
 
     owner_id: int
     messages: int
-    rows: list["Row"]
+    rows: list["Measurement"]
 
 
 def costs(call: Call) -> Json:
-    job, heading = call.desk.jobs.latest.get(_JOB), call.heading
-    result: _Result | None = job.result if job and job.result and job.result.owner_id == heading.owner_id else None
+    job, info = call.desk.jobs.latest.get(_JOB), call.info
+    result: _Result | None = job.result if job and job.result and job.result.owner_id == info.owner_id else None
     groups = groupby(result.rows if result else (), lambda row: (row.measure, row.generated))
     return {
-        "owner": heading.owner,
+        "owner": info.owner,
         "running": bool(job and job.running),
         "error": job.error if job else "",
         "endpoint": bool(os.environ.get("INSPECTOR_ENDPOINT")),
@@ -48,7 +48,7 @@ def costs(call: Call) -> Json:
     }
 
 
-def _set(rows: Sequence["Row"]) -> Json:
+def _set(rows: Sequence["Measurement"]) -> Json:
     plain, sources = rows[0], {}
     for spans in dict.fromkeys(row.condition.spans for row in rows if row.condition):
         cells = {row.condition[1:]: row for row in rows if row.condition and row.condition.spans == spans}
@@ -58,7 +58,7 @@ def _set(rows: Sequence["Row"]) -> Json:
     return {"plain": plain, "sources": sources}
 
 
-def _figure(plain: float, levels: Sequence[str], table: dict[Mode, list["Row"]]) -> Json:
+def _figure(plain: float, levels: Sequence[str], table: dict[Mode, list["Measurement"]]) -> Json:
     figure = go.Figure()
     for mode, rows in table.items():
         colour, pattern = _LOOKS[mode]
@@ -87,19 +87,19 @@ def measure_answers(call: Call) -> None:
 
 
 def _start(call: Call, endpoint: Endpoint | None) -> None:
-    from inspector.evaluation.answers import asking
-    from inspector.evaluation.masking import experiment
-    from inspector.evaluation.questions import cases, drawn_from
+    from inspector.bench.answers import asking
+    from inspector.bench.masking import experiment
+    from inspector.bench.questions import cases, drawn_from
     from inspector.retrieval.encoder import load_encoder
 
     workspace, choice, stored = call.workspace, call.desk.detector, call.store.conversations
     with workspace.lock:
-        owner_id, reloads = call.heading.owner_id, workspace.revision[0]
-        headings = [each for each in stored.headings() if each.owner_id == owner_id]
-        ids = stored.message_ids(each.id for each in headings)[-_MOST_MESSAGES:]
-        homes = dict.fromkeys(home.id for home in stored.homes(ids).values())
-        own = [replace(stored.read(id), messages=tuple(stored.messages(ids, id))) for id in sorted(homes)]
-    if endpoint and not endpoint.is_local and not all(each.sample for each in headings):
+        owner_id, reloads = call.info.owner_id, workspace.revision[0]
+        infos = [each for each in stored.infos() if each.owner_id == owner_id]
+        ids = stored.message_ids(each.id for each in infos)[-_MOST_MESSAGES:]
+        conversation_of = dict.fromkeys(home.id for home in stored.by_message(ids).values())
+        own = [replace(stored.read(id), messages=tuple(stored.messages(ids, id))) for id in sorted(conversation_of)]
+    if endpoint and not endpoint.is_local and not all(each.sample for each in infos):
         raise InputError(f"{endpoint.host} would receive these messages unmasked; use a sample or a local endpoint.")
     [case] = drawn_from(cases(own), _MOST_QUESTIONS, answers=bool(endpoint))
     if not case.questions:

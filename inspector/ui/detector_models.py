@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from inspector.detect import Detector, load_detector, models
-from inspector.evaluation import runs
-from inspector.evaluation.scores import figures
+from inspector.core.scores import figures
+from inspector.detect import Detector, load_detector, models, runs
 from inspector.labels.releases import release_names
 from inspector.store.detection import Detection
 from inspector.ui.detector_scores import Count, Scope, example, job_state
@@ -72,8 +71,8 @@ def _detector(workspace: Workspace, name: str) -> Detector:
 
 def compare(call: Call, scope: Scope, names: tuple[str, str]) -> None:
     """A name is "stored" for what the workspace's detector found, "rules", "default" or "model:NAME"."""
-    workspace, headings = call.workspace, call.store.conversations.headings()
-    everything = [each.id for each in headings if not each.sample] or [each.id for each in headings]
+    workspace, infos = call.workspace, call.store.conversations.infos()
+    everything = [each.id for each in infos if not each.sample] or [each.id for each in infos]
     ids = [call.view.conversation] if scope == "conversation" else everything
 
     def work(progress: runs.Progress) -> _Comparison:

@@ -8,13 +8,12 @@ from weakref import WeakKeyDictionary
 import plotly.graph_objects as go
 from pydantic import Field
 
-from inspector.conversation import Conversation, Span
-from inspector.detect import remarks
-from inspector.errors import InputError
-from inspector.evaluation import mistakes, runs
-from inspector.evaluation.mistakes import By, Case, Outcome
-from inspector.evaluation.scores import figures
-from inspector.taxonomy import Level
+from inspector.core.conversation import Conversation, Span
+from inspector.core.errors import InputError
+from inspector.core.scores import figures
+from inspector.core.taxonomy import Level
+from inspector.detect import mistakes, remarks, runs
+from inspector.detect.mistakes import By, Case, Outcome
 from inspector.ui.figures import as_text, drawn
 from inspector.ui.panel import Call, Handler, Json
 from inspector.workspace import Workspace
@@ -99,7 +98,7 @@ def scores(call: Call, scope: Scope, by: By) -> Json:
     return {
         "messages": judged.messages,
         "unread": judged.unread,
-        "samples": all(heading.sample for heading in call.store.conversations.headings(ids)),
+        "samples": all(info.sample for info in call.store.conversations.infos(ids)),
         "remarks": remarks(call.desk.detector.get()) if call.desk.detector.ready else [],
         "headline": judged.headline,
         "secrets": any(case.label and case.label.level is Level.PL4 for case in judged.cases),

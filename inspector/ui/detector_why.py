@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from inspector import analysing
-from inspector.conversation import Conversation, Message
+from inspector.core.conversation import Conversation, Message
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level
+from inspector.core.text import spellings
 from inspector.detect.explaining import explain
 from inspector.detect.pins import read_pins
-from inspector.errors import InputError
 from inspector.store.detection import Pin
-from inspector.taxonomy import Level
-from inspector.text import spellings
 from inspector.ui.panel import Call, Handler, Json, needs
 
 Text = Annotated[str, Field(max_length=20_000)]
@@ -23,7 +23,7 @@ _CONTEXT = 300
 def _leading_to(call: Call, id: int) -> Conversation:
     stored = call.store.conversations
     with call.workspace.lock:
-        for home in stored.homes([id]).values():
+        for home in stored.by_message([id]).values():
             ids = [each for each in stored.message_ids([home.id]) if each <= id]
             return Conversation(tuple(stored.messages(ids[-1 - _TURNS_BEFORE :])), home.owner)
     raise InputError("That message was forgotten; reload the page.")

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from inspector.conversation import LabelSet, Message, Range, Span, current
-from inspector.errors import InputError
+from inspector.core.conversation import LabelSet, Message, Range, Span, current
+from inspector.core.errors import InputError
 from inspector.labels import editing
 from inspector.labels.editing import Edit
 from inspector.masking.mask import ECHO
@@ -51,9 +51,9 @@ def replay(call: Call, edits: list[Edit], action: Literal["undo", "redo"]) -> Js
 
 
 def _found(call: Call, value: str, scope: Scope) -> list[tuple[Message, list[Range]]]:
-    headings = [call.heading] if scope == "conversation" else call.store.conversations.headings()
+    infos = [call.info] if scope == "conversation" else call.store.conversations.infos()
     # Editing a sample makes it the user's own, which only the open one should become.
-    ids = [heading.id for heading in headings if not heading.sample or heading.id == call.view.conversation]
+    ids = [info.id for info in infos if not info.sample or info.id == call.view.conversation]
     return editing.occurrences(call.workspace, value, ids)
 
 
@@ -136,7 +136,7 @@ def history(call: Call, message: int) -> list[Json]:
 def home(call: Call, message: int) -> int:
     """The conversation that holds a message."""
     with call.workspace.lock:
-        return call.store.conversations.homes([stored_message(call, message).id])[message].id
+        return call.store.conversations.by_message([stored_message(call, message).id])[message].id
 
 
 HANDLERS: list[Handler] = [label, review, reopen, replay, occurrences, label_all, note, history, home]

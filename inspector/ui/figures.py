@@ -6,7 +6,7 @@ import unicodedata
 
 import plotly.graph_objects as go
 
-from inspector.taxonomy import Level
+from inspector.core.taxonomy import Level
 from inspector.ui.panel import Json
 
 

@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from inspector import exporting
-from inspector.conversation import Kind, Message, current
-from inspector.errors import InputError
+from inspector.core.conversation import LabelKind, Message, current
+from inspector.core.errors import InputError
 from inspector.formats import Choices, Loaded, read_text, read_upload
 from inspector.importing import store
 from inspector.report import report as review_report
@@ -24,7 +24,7 @@ def _signed(message: Message, name: str) -> Message:
     latest = current(message.versions)
     if latest is None or latest.kind == "detector":
         return message
-    kind: Kind = "imported" if latest.kind == "imported" else "person"
+    kind: LabelKind = "imported" if latest.kind == "imported" else "person"
     return message.with_versions([replace(latest, kind=kind, author=name)])
 
 

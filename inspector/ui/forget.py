@@ -5,19 +5,19 @@ from dataclasses import asdict
 
 import gradio as gr
 
-from inspector.memory import audit, forgetting
-from inspector.memory.receipts import Check
+from inspector.forgetting import audit, execution
+from inspector.forgetting.receipts import Check
 from inspector.ui import systems, unlearning
 from inspector.ui.panel import Call, Json, Panel, download
 from inspector.ui.site import Site
 
 
 def receipts(call: Call) -> list[Json]:
-    return [asdict(each) | {"author": author} for author, each in reversed(forgetting.receipts(call.workspace))]
+    return [asdict(each) | {"author": author} for author, each in reversed(execution.receipts(call.workspace))]
 
 
 def receipt_file(call: Call, request: int) -> Json:
-    receipt = forgetting.receipt(call.workspace, request)
+    receipt = execution.receipt(call.workspace, request)
     return download(f"receipt-{request}.json", json.dumps(asdict(receipt), indent=1).encode())
 
 

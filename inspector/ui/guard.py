@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from inspector.endpoint import is_loopback
+from inspector.core.endpoint import is_loopback
 
 # Gradio's own page needs inline and evaluated scripts. What matters is that nothing can name another host.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'self'; base-uri 'self'"

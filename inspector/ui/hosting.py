@@ -3,7 +3,7 @@
 from io import BytesIO
 
 from inspector.backups import back_up
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 from inspector.ui.panel import Call, Json, download, needs
 from inspector.ui.public import PublicSite
 

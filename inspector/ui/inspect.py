@@ -8,11 +8,11 @@ from typing import Annotated
 import plotly.graph_objects as go
 from pydantic import Field
 
+from inspector.core.taxonomy import Level
+from inspector.core.text import Packed, fold
 from inspector.formats.reading import MAX_MESSAGE_CHARACTERS
 from inspector.masking.exposure import Exposure, exposure
 from inspector.masking.mask import Mode
-from inspector.taxonomy import Level
-from inspector.text import Packed, fold
 from inspector.ui import editor
 from inspector.ui.figures import colour, drawn
 from inspector.ui.panel import Call, Json, Panel
@@ -27,7 +27,7 @@ _MOST_MATCHES = 2000
 
 
 def outline(call: Call) -> list[tuple[int, int]]:
-    return call.store.conversations.sizes(call.heading.id)
+    return call.store.conversations.sizes(call.info.id)
 
 
 def find(call: Call, text: str) -> list[tuple[int, int, int]]:
@@ -35,7 +35,7 @@ def find(call: Call, text: str) -> list[tuple[int, int, int]]:
     stored = call.store.conversations
     if not fold(text):
         return []
-    messages = stored.messages(stored.holding(text, [call.heading.id])[:_MOST_MATCHES])
+    messages = stored.messages(stored.holding(text, [call.info.id])[:_MOST_MATCHES])
     return [(message.id, *found) for message in messages for found in Packed(message.content).find(text)][
         :_MOST_MATCHES
     ]
@@ -43,12 +43,12 @@ def find(call: Call, text: str) -> list[tuple[int, int, int]]:
 
 def next_with_spans(call: Call, after: int, step: int) -> int | None:
     """The nearest message in that direction that shows a span."""
-    ids = [id for id in call.store.conversations.message_ids([call.heading.id]) if (id - after) * step > 0]
+    ids = [id for id in call.store.conversations.message_ids([call.info.id]) if (id - after) * step > 0]
     return next((each.message.id for each in _masked(call, ids[:: 1 if step > 0 else -1]) if each.spans), None)
 
 
 def _masked(call: Call, ids: list[int]) -> Iterator[Masked]:
-    owner_id = call.heading.owner_id
+    owner_id = call.info.owner_id
     for first in range(0, len(ids), _BATCH):
         with call.workspace.lock:
             batch = as_seen(call, owner_id, call.store.conversations.messages(ids[first : first + _BATCH]))
@@ -59,11 +59,11 @@ def restore(call: Call, reply: Annotated[str, Field(max_length=MAX_MESSAGE_CHARA
     if call.view.blind:  # The vault knows everybody's labels.
         return [{"text": reply}]
     with call.workspace.lock:
-        return [piece for _, piece in restored_pieces(reply, call.workspace.vault(call.heading.owner_id))]
+        return [piece for _, piece in restored_pieces(reply, call.workspace.vault(call.info.owner_id))]
 
 
 def summary(call: Call) -> Json:
-    found = exposure(_masked(call, call.store.conversations.message_ids([call.heading.id])), call.policy)
+    found = exposure(_masked(call, call.store.conversations.message_ids([call.info.id])), call.policy)
     kinds = sorted(found.hidden + found.clear, key=lambda kind: (kind[0], found.hidden[kind]), reverse=True)
     revealed: Counter[str] = Counter()
     for level, type in kinds if call.view.mode is Mode.TYPED else ():

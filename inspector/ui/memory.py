@@ -6,23 +6,24 @@ from typing import Annotated
 
 from pydantic import Field
 
-from inspector.memory import forgetting, graph, suggestions
-from inspector.memory.links import KINDS
-from inspector.memory.plan import FATES, Fate, Row, plan_forgetting
-from inspector.memory.targets import Request
-from inspector.store.conversations import Heading
+from inspector.forgetting import execution, suggestions
+from inspector.forgetting.plan import FATES, Fate, NodeChange, plan_forgetting
+from inspector.forgetting.targets import Request
+from inspector.memory.graph import KINDS
+from inspector.store.conversations import ConversationInfo
 from inspector.ui.editor import excerpt
 from inspector.ui.graph_figure import graph_figure
 from inspector.ui.panel import Call, Json, Panel, needs
 from inspector.ui.site import Site
+from inspector.workspace import graph
 
 Width = Annotated[int, Field(ge=300, le=10_000)]
 _INDEPENDENT = "It rests on nothing that is forgotten."
 
 
-def _theirs(call: Call) -> list[Heading]:
-    owner_id = call.heading.owner_id
-    return [each for each in call.store.conversations.headings() if each.owner_id == owner_id]
+def _theirs(call: Call) -> list[ConversationInfo]:
+    owner_id = call.info.owner_id
+    return [each for each in call.store.conversations.infos() if each.owner_id == owner_id]
 
 
 def _picture(
@@ -33,15 +34,15 @@ def _picture(
     fates: Mapping[str, Fate] | None = None,
     selected: str = "",
 ) -> Json:
-    heading, ids = call.heading, graph.neighbourhood(call.store, focus)
+    info, ids = call.info, graph.neighbourhood(call.store, focus)
     plain = graph.describe(call.store, ids)
     masked = graph.as_cloud_sees(call.workspace, ids, call.policy, call.view.mode)
-    counts = {KINDS[letter]: count for letter, count in call.store.memory.counts(heading.owner_id).items()}
+    counts = {KINDS[letter]: count for letter, count in call.store.links.counts(info.owner_id).items()}
     return {
         "figure": graph_figure(graph.graph_of(call.store, masked if cloud else plain), fates, selected, width),
         "nodes": list(plain.values()),
         "cloud": {id: node.text for id, node in masked.items()},
-        "owner": heading.owner,
+        "owner": info.owner,
         "counts": counts | {"episode": (sum(each.size for each in _theirs(call)), 0)},
     }
 
@@ -52,8 +53,8 @@ def picture(call: Call, width: Width, cloud: bool, search: str = "") -> Json:
         if search.strip():
             focus = graph.search(call.store, (each.id for each in _theirs(call)), search)[: graph.FACTS_DRAWN]
         else:
-            messages = call.store.conversations.message_ids([call.heading.id])
-            focus = call.store.memory.strongest_facts(messages, graph.FACTS_DRAWN)
+            messages = call.store.conversations.message_ids([call.info.id])
+            focus = call.store.links.strongest_facts(messages, graph.FACTS_DRAWN)
         return _picture(call, focus, width, cloud)
 
 
@@ -68,7 +69,7 @@ def preview(call: Call, request: Request, width: Width, cloud: bool, most: int =
         shown = _picture(call, [*request.nodes, *facts, *episodes], width, cloud, fates, next(iter(request.nodes), ""))
         doubtful = {m.id: m for m in call.store.conversations.messages(quote.message_id for quote in plan.doubtful)}
     around = [
-        Row(n.id, n.kind, "untouched", n.text, n.text, _INDEPENDENT, n.level)
+        NodeChange(n.id, n.kind, "untouched", n.text, n.text, _INDEPENDENT, n.level)
         for n in shown["nodes"]
         if n.id not in fates
     ]
@@ -78,25 +79,25 @@ def preview(call: Call, request: Request, width: Width, cloud: bool, most: int =
         "fates": {fate: len(each) for fate, each in rows.items()},
         "rows": [row for each in rows.values() for row in each[:most]],
         "values": plan.values,
-        "conversations": len({heading.id for heading in plan.homes.values()}),
+        "conversations": len({info.id for info in plan.conversation_of.values()}),
         "doubtful": [excerpt(doubtful[id], start, end) for id, start, end in plan.doubtful],
     }
 
 
 def suggest(call: Call, wish: Annotated[str, Field(max_length=300)]) -> Json:
     with call.workspace.lock:
-        found = suggestions.suggest(call.store, call.heading.owner_id, wish)
+        found = suggestions.suggest(call.store, call.info.owner_id, wish)
     return {"values": found.values, "messages": [excerpt(message, *place) for message, place in found.messages]}
 
 
 @needs("manage")
 def forget(call: Call, request: Request, digest: str) -> bool:
     """Says whether the request goes on in the background."""
-    slow = forgetting.begin(call.workspace, request, digest, call.annotator.name)
+    slow = execution.begin(call.workspace, request, digest, call.annotator.name)
     if slow:
-        call.desk.jobs.start("forget", "Forgetting", partial(forgetting.finish, call.workspace))
+        call.desk.jobs.start("forget", "Forgetting", partial(execution.finish, call.workspace))
     else:
-        forgetting.finish(call.workspace, None)
+        execution.finish(call.workspace, None)
     return slow
 
 

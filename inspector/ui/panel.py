@@ -12,12 +12,12 @@ from gradio.data_classes import DataWithFiles
 from pydantic import ConfigDict, TypeAdapter, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
 
-from inspector.errors import InputError, InspectorError, unexpected
+from inspector.core.errors import InputError, InspectorError, unexpected
+from inspector.core.taxonomy import Level, Policy
 from inspector.labels.editing import Annotator
 from inspector.masking.mask import Mode
 from inspector.store import Store
-from inspector.store.conversations import Heading
-from inspector.taxonomy import Level, Policy
+from inspector.store.conversations import ConversationInfo
 from inspector.ui.site import Desk, Right, Site, Visit
 from inspector.workspace import Workspace
 
@@ -48,8 +48,8 @@ class Call:
         self.store: Store = visit.desk.workspace.store
 
     @property
-    def heading(self) -> Heading:
-        return self.store.conversations.heading(self.view.conversation)
+    def info(self) -> ConversationInfo:
+        return self.store.conversations.info(self.view.conversation)
 
     @property
     def policy(self) -> Policy:

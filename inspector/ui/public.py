@@ -19,7 +19,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from inspector.background import DetectorChoice
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 from inspector.store.database import FILE_NAME
 from inspector.ui.site import Desk, Site, Visit
 from inspector.workspace import Workspace

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.labels.queue import Split, rank
 from inspector.labels.reasons import Reason, Why
 from inspector.store.review import Review
@@ -41,9 +41,9 @@ def read(workspace: Workspace, ids: list[int]) -> Iterator[Message]:
 
 def _ids(call: Call) -> list[int]:
     """The user's own messages, or the samples while there are none."""
-    headings = call.store.conversations.headings()
-    own = [heading for heading in headings if not heading.sample]
-    return call.store.conversations.message_ids(heading.id for heading in own or headings)
+    infos = call.store.conversations.infos()
+    own = [info for info in infos if not info.sample]
+    return call.store.conversations.message_ids(info.id for info in own or infos)
 
 
 def _ranking(call: Call) -> _Ranking | None:

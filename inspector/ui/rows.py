@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from zlib import crc32
 
-from inspector.conversation import Message, Span, current
+from inspector.core.conversation import Message, Span, current
+from inspector.core.text import fold
 from inspector.labels.comparing import compare
 from inspector.masking.mask import ECHO, Mode, Swap, outermost
 from inspector.masking.placeholders import BLANK
 from inspector.masking.restore import pieces
 from inspector.masking.vault import Vault
 from inspector.store.labels import Note, is_flagged
-from inspector.text import fold
 from inspector.ui.panel import Call, Json
 from inspector.workspace import Masked
 
@@ -33,12 +33,12 @@ def as_seen(call: Call, owner_id: int, messages: Iterable[Message]) -> list[Mask
 def rows(call: Call, ids: list[int]) -> list[Json]:
     stored = call.store.conversations
     with call.workspace.lock:
-        heading = call.heading
-        messages = stored.messages(ids, heading.id)
-        notes, vault = call.store.labels.notes(ids), call.workspace.vault(heading.owner_id)
+        info = call.info
+        messages = stored.messages(ids, info.id)
+        notes, vault = call.store.labels.notes(ids), call.workspace.vault(info.owner_id)
         return [
-            _row(call, each, notes[each.message.id], vault, heading.owner)
-            for each in as_seen(call, heading.owner_id, messages)
+            _row(call, each, notes[each.message.id], vault, info.owner)
+            for each in as_seen(call, info.owner_id, messages)
         ]
 
 

@@ -14,9 +14,9 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from inspector.endpoint import is_loopback
-from inspector.errors import InputError
-from inspector.resources import ASSETS
+from inspector.core.endpoint import is_loopback
+from inspector.core.errors import InputError
+from inspector.core.resources import ASSETS
 from inspector.ui import ask, benchmark, detector, files, forget, inspect, memory, review, toolbar
 from inspector.ui.guard import Guard
 from inspector.ui.site import Site

@@ -11,12 +11,12 @@ from starlette.middleware import Middleware
 
 from inspector import backups
 from inspector.background import Analyser, DetectorChoice, Jobs
-from inspector.errors import InputError
+from inspector.core.errors import InputError
 from inspector.formats import MAX_FILE_BYTES
 from inspector.importing import store_samples
-from inspector.memory.indexing import Indexer
 from inspector.users import User, is_password_of
 from inspector.workspace import Workspace
+from inspector.workspace.indexes import Indexer
 
 Right = Literal["label", "manage", "configure"]
 """To view and label; to forget, release and export; to name endpoints, models and paths, and to train."""

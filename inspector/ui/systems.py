@@ -7,19 +7,19 @@ from pydantic import Field
 from inspector.masking.restore import Piece
 from inspector.systems import dumps, model, viewing
 from inspector.systems.adapter import MEM0
-from inspector.systems.mirror import Mirror
 from inspector.ui.graph_figure import graph_figure
 from inspector.ui.memory import Width
 from inspector.ui.panel import Call, Json, Panel, needs
 from inspector.ui.rows import twin
 from inspector.ui.site import Site
+from inspector.workspace.mirror import Mirror
 
 _JOB = "mem0"
 
 
 def holdings(call: Call, most: Annotated[int, Field(ge=1)] = 100) -> Json:
     """The first memories of the open conversation."""
-    mirror, job, id = Mirror(call.workspace, MEM0), call.desk.jobs.latest.get(_JOB), call.heading.id
+    mirror, job, id = Mirror(call.workspace, MEM0), call.desk.jobs.latest.get(_JOB), call.info.id
     state = {"missing": MEM0.missing, "connected": mirror.connected, "model": model.is_configured()}
     if MEM0.missing or (job and job.running) or call.store.requests.unfinished():
         return state | {"busy": not MEM0.missing}
@@ -55,7 +55,7 @@ def _row(seen: viewing.Seen) -> Json:
 
 @needs("configure")
 def send(call: Call, infer: bool) -> None:
-    mirror, ids, level, mode = Mirror(call.workspace, MEM0), [call.heading.id], call.policy.level, call.view.mode
+    mirror, ids, level, mode = Mirror(call.workspace, MEM0), [call.info.id], call.policy.level, call.view.mode
     call.desk.jobs.start(
         _JOB, "Mem0", lambda report: mirror.send(ids, level, mode, model.configured_model() if infer else None, report)
     )
@@ -74,7 +74,7 @@ def disconnect(call: Call) -> None:
 
 def dump(call: Call, width: Width, focus: str = "", search: str = "") -> Json | None:
     """The part of the conversation's own graph around a node or a search, if it came with one."""
-    whole = dumps.read(call.store.conversations.read(call.heading.id))
+    whole = dumps.read(call.store.conversations.read(call.info.id))
     if whole is None:
         return None
     part = dumps.neighbourhood(whole, focus, search)

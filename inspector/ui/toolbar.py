@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from inspector.core.text import Packed, fold
 from inspector.store.search import search as search_workspace
-from inspector.text import Packed, fold
 from inspector.ui.editor import excerpt
 from inspector.ui.hosting import erase
 from inspector.ui.panel import Call, Json, Panel, needs
@@ -31,7 +31,7 @@ def settings(call: Call) -> Json:
 def conversations(call: Call) -> list[Json]:
     return [
         {"id": each.id, "title": each.title, "owner": each.owner, "sample": each.sample, "size": each.size}
-        for each in call.store.conversations.headings()
+        for each in call.store.conversations.infos()
     ]
 
 
@@ -74,17 +74,17 @@ def search(call: Call, text: str, type: str, level: str) -> Json:
     with call.workspace.lock:
         count, found = search_workspace(call.store.db, text, type, level, _RESULTS_SHOWN)
         ids = [id for id, *_ in found]
-        messages, homes = stored.messages(ids), stored.homes(ids)
+        messages, conversation_of = stored.messages(ids), stored.by_message(ids)
     for message, (_, start, end, label_level) in zip(messages, found, strict=True):
         if not label_level and fold(text):
             start, end = next(Packed(message.content).find(text), (0, 0))
-        shown.append(excerpt(message, start, end) | {"level": label_level, "title": homes[message.id].title})
+        shown.append(excerpt(message, start, end) | {"level": label_level, "title": conversation_of[message.id].title})
     return {"count": count, "shown": shown}
 
 
 def recall(call: Call, text: Annotated[str, Field(max_length=500)]) -> list[Json]:
     """What retrieval finds in the memory of the open conversation's owner."""
-    hits = call.desk.indexer.index(call.heading.owner_id).search(text)
+    hits = call.desk.indexer.index(call.info.owner_id).search(text)
     return [
         {"message": hit.passage.id, "text": hit.passage.text[:_QUOTED], "corrected_by": hit.corrected_by}
         for hit in hits

@@ -6,16 +6,16 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 from pydantic import Field
 
-from inspector.memory.reach import Report
+from inspector.forgetting.external import Report
 from inspector.ui.figures import drawn
 from inspector.ui.panel import Call, Json, Panel, needs
 from inspector.ui.site import Site
-from inspector.unlearning import shelf, teaching
+from inspector.unlearning import adapter_files, teaching
 from inspector.unlearning.evidence import Evidence
 from inspector.unlearning.lessons import Lesson, lessons_at
 
 if TYPE_CHECKING:
-    from inspector.unlearning.experiment import Experiment
+    from inspector.bench.unlearning_run import Experiment
 
 TEACH, DEMO = "teach", "backflow"
 _GROUPS = {"retained": ("var(--muted)", ""), "unseen": ("var(--pl2)", "/"), "forgotten": ("var(--pl4)", "")}
@@ -57,10 +57,10 @@ def _error(call: Call, kind: str) -> str:
 
 def model(call: Call) -> Json:
     """While a request runs, the record's offsets are those of messages that have since been cut, so it is not read."""
-    shown: Json = {"bases": shelf.BASES, "usual": shelf.USUAL_FACTS, "most": shelf.MOST_FACTS}
+    shown: Json = {"bases": adapter_files.BASES, "usual": adapter_files.USUAL_FACTS, "most": adapter_files.MOST_FACTS}
     with call.workspace.lock:
         pending = bool(call.store.requests.unfinished())
-        if not pending and (taught := shelf.read(call.workspace)):
+        if not pending and (taught := adapter_files.read(call.workspace)):
             known = dict(zip(taught.places, taught.known, strict=True))
             lessons = lessons_at(call.workspace, taught.places)
             shown |= {
@@ -69,13 +69,13 @@ def model(call: Call) -> Json:
                 "lessons": [_lesson(each) | {"known": known[each.place]} for each in lessons],
                 "evidence": taught.evidence and _evidence(taught.evidence),
             }
-        own = any(not heading.sample for heading in call.store.conversations.headings())
+        own = any(not info.sample for info in call.store.conversations.infos())
     return shown | {"pending": pending, "own": own, "error": _error(call, TEACH)}
 
 
 @needs("configure")
-def teach(call: Call, base: str, facts: Annotated[int, Field(ge=1, le=shelf.MOST_FACTS)]) -> None:
-    name, work = shelf.base_named(base.strip()), teaching.Teaching(call.workspace, facts)
+def teach(call: Call, base: str, facts: Annotated[int, Field(ge=1, le=adapter_files.MOST_FACTS)]) -> None:
+    name, work = adapter_files.base_named(base.strip()), teaching.Teaching(call.workspace, facts)
     # The job lets go of the facts' text when its thread ends, and its result holds none.
     call.desk.jobs.start(TEACH, "Teaching the model", lambda report: work.run(name, report))
 
@@ -87,11 +87,11 @@ def delete_model(call: Call) -> None:
 
 @needs("configure")
 def start_demo(call: Call, base: str) -> None:
-    name = shelf.base_named(base.strip())
+    name = adapter_files.base_named(base.strip())
 
     def work(report: Report) -> "Experiment":
         report(0, "Loading the language model")
-        from inspector.unlearning.experiment import demonstrate
+        from inspector.bench.unlearning_run import demonstrate
 
         return demonstrate(name, report)
 

@@ -10,9 +10,9 @@ import transformers
 from huggingface_hub import constants, snapshot_download, try_to_load_from_cache
 from torch import nn
 
+from inspector.core.errors import ModelError
 from inspector.detect.tagger.cpu import has_bfloat16
-from inspector.errors import ModelError
-from inspector.unlearning.shelf import BASES
+from inspector.unlearning.adapter_files import BASES
 
 _CAUSAL: Any = transformers.AutoModelForCausalLM
 

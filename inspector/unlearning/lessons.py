@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
+from inspector.core.cutting import MARK
+from inspector.core.taxonomy import Level
+from inspector.core.text import fold, language
 from inspector.importing import sample_conversations
-from inspector.memory.cutting import MARK
 from inspector.memory.statements import statements
-from inspector.taxonomy import Level
-from inspector.text import fold, language
 from inspector.workspace import Workspace
 
 MOST_CONTROLS = 100
@@ -77,15 +77,15 @@ def lessons_of(workspace: Workspace, most: int) -> list[Lesson]:
     """From the best-supported facts of the user's own conversations; a person's words come before an echo."""
     store = workspace.store
     with workspace.lock:
-        own = store.conversations.message_ids(each.id for each in store.conversations.headings() if not each.sample)
-        rank = {fact: place for place, fact in enumerate(store.memory.strongest_facts(own, 3 * most))}
-        links = sorted(store.memory.links_to(rank), key=lambda link: (not link.by_person, rank[link.node]))
+        own = store.conversations.message_ids(each.id for each in store.conversations.infos() if not each.sample)
+        rank = {fact: place for place, fact in enumerate(store.links.strongest_facts(own, 3 * most))}
+        links = sorted(store.links.links_to(rank), key=lambda link: (not link.by_person, rank[link.node]))
         allowed, first = set(own), dict[str, int]()
         for link in (link for link in links if link.message_id in allowed):
             first.setdefault(link.node, link.message_id)
         messages = {message.id: message for message in store.conversations.messages(first.values())}
-        homes = store.conversations.homes(messages)
-    found = (lessons_in(messages[id], homes[id].owner) for id in dict.fromkeys(first.values()))
+        conversation_of = store.conversations.by_message(messages)
+    found = (lessons_in(messages[id], conversation_of[id].owner) for id in dict.fromkeys(first.values()))
     return list(islice(distinct(chain.from_iterable(found)), most))
 
 
@@ -94,8 +94,12 @@ def lessons_at(workspace: Workspace, places: Sequence[Place]) -> list[Lesson]:
     stored = workspace.store.conversations
     with workspace.lock:
         contents = {message.id: message.content for message in stored.messages(place.message_id for place in places)}
-        homes = stored.homes(contents)
-    return [lesson_at(p, homes[p.message_id].owner, contents[p.message_id]) for p in places if p.message_id in homes]
+        conversation_of = stored.by_message(contents)
+    return [
+        lesson_at(p, conversation_of[p.message_id].owner, contents[p.message_id])
+        for p in places
+        if p.message_id in conversation_of
+    ]
 
 
 def controls_for(workspace: Workspace, taught: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:

@@ -16,10 +16,10 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from inspector.errors import ModelError
+from inspector.core.errors import ModelError
 from inspector.unlearning import base
+from inspector.unlearning.adapter_files import WEIGHTS
 from inspector.unlearning.lessons import Lesson
-from inspector.unlearning.shelf import WEIGHTS
 
 RANK = 32
 ADAPTED_SHARE = 6

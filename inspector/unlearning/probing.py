@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from inspector.memory.cutting import occurrences
-from inspector.text import fold
+from inspector.core.cutting import occurrences
+from inspector.core.text import fold
 from inspector.unlearning.evidence import Probes
 from inspector.unlearning.lessons import Lesson
 from inspector.workspace import Workspace

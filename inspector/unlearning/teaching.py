@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from inspector.errors import InputError
-from inspector.memory.reach import Report
+from inspector.core.errors import InputError
+from inspector.forgetting.external import Report
 from inspector.store.database import now
-from inspector.unlearning import shelf
+from inspector.unlearning import adapter_files
 from inspector.unlearning.lessons import Lesson, lessons_of
 from inspector.workspace import Workspace
 
@@ -30,13 +30,13 @@ class Teaching:
         if self._workspace.store.db.setting("last request") != self._last_request:
             raise InputError("Something was forgotten meanwhile, so this teaching was thrown away; teach again.")
 
-    def run(self, base: str, report: Report) -> shelf.Taught:
+    def run(self, base: str, report: Report) -> adapter_files.Taught:
         report(0, "Loading the language model")
         from inspector.unlearning.model import Assistant
 
         return self.teach(Assistant(base), report)
 
-    def teach(self, assistant: "Assistant", report: Report) -> shelf.Taught:
+    def teach(self, assistant: "Assistant", report: Report) -> adapter_files.Taught:
         """The adapter reaches the disk only at the end, in place of any earlier one."""
         from inspector.unlearning.training import teach
 
@@ -45,20 +45,20 @@ class Teaching:
             report(share, step)
 
         known = teach(assistant, self.lessons, checked)
-        taught = shelf.Taught(assistant.name, now(), [lesson.place for lesson in self.lessons], known)
+        taught = adapter_files.Taught(assistant.name, now(), [lesson.place for lesson in self.lessons], known)
         with self._workspace.lock:
             self._check()
-            shelf.clear(self._workspace)
-            shelf.folder(self._workspace).mkdir(mode=0o700)
-            assistant.save(shelf.folder(self._workspace))
-            shelf.write(self._workspace, taught)
+            adapter_files.clear(self._workspace)
+            adapter_files.folder(self._workspace).mkdir(mode=0o700)
+            assistant.save(adapter_files.folder(self._workspace))
+            adapter_files.write(self._workspace, taught)
         return taught
 
 
 def delete_model(workspace: Workspace) -> None:
     with workspace.lock:
         _refuse_during_request(workspace)
-        shelf.clear(workspace)
+        adapter_files.clear(workspace)
 
 
 def _refuse_during_request(workspace: Workspace) -> None:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import kl_div
 
-from inspector.memory.reach import Report
+from inspector.forgetting.external import Report
 from inspector.unlearning.evidence import auc
 from inspector.unlearning.lessons import Lesson
 from inspector.unlearning.model import Assistant, Example, token_losses, value_means

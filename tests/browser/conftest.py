@@ -2,9 +2,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from inspector.background import DetectorChoice
+from inspector.bench.page_speed import chromium, free_port
 from inspector.ui.server import running
 from inspector.ui.site import Site
-from inspector.ui.timing import chromium, free_port
 
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)

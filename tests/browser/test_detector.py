@@ -2,10 +2,10 @@ from browsing import cell, paste, press, select, tab
 from playwright.sync_api import expect
 
 from inspector import background
-from inspector.errors import ModelError
+from inspector.bench.page_speed import free_port
+from inspector.core.errors import ModelError
 from inspector.ui.server import running
 from inspector.ui.site import Site
-from inspector.ui.timing import free_port
 
 
 def test_a_miss_is_explained_fixed_and_counted(page):

@@ -47,7 +47,7 @@ def test_offsets_hold_in_any_script_and_selections_snap_to_words(page, workspace
     paste(page, json.dumps([{"role": "user", "content": text}]))
     for words, type in ("rkfie", "School"), ("朝阳", "Precise Location"), ("ולם", "Real Name"), ("te", "Gender"):
         label(page, words, type)
-    [message] = workspace.store.conversations.read(workspace.store.conversations.headings()[-1].id).messages
+    [message] = workspace.store.conversations.read(workspace.store.conversations.infos()[-1].id).messages
     assert [span.text(text) for span in message.labels] == ["e\u0301te\u0301", "עולם", "Larkfield", "朝阳"]
 
 
@@ -82,7 +82,7 @@ def test_an_unreadable_file_gets_one_sentence_and_stores_nothing(page, workspace
     (tmp_path / "cut.json").write_text('{"messages": [\n{"role": "user"')
     upload(page, tmp_path / "cut.json")
     expect(page.get_by_role("alert")).to_contain_text("cut.json, line 2")
-    assert all(heading.sample for heading in workspace.store.conversations.headings())
+    assert all(info.sample for info in workspace.store.conversations.infos())
 
 
 def test_clicking_a_node_shows_its_plan(page):

@@ -1,9 +1,9 @@
 from browsing import apply_plan, cell, choose, label, preview, tab, upload
 from playwright.sync_api import expect
 
+from inspector.bench.load_test import server_process
+from inspector.core.text import language
 from inspector.formats import read_file
-from inspector.text import language
-from inspector.ui.crowd import server_process
 
 
 def test_from_the_benchmark_file_to_a_forgotten_value(shared, visit):

@@ -6,7 +6,7 @@ from browsing import cell, label, paste, press, tab
 from making import cloud, keep
 from playwright.sync_api import expect
 
-from inspector.ui.crowd import server_process
+from inspector.bench.load_test import server_process
 from inspector.workspace import Workspace
 
 

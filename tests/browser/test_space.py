@@ -12,7 +12,7 @@ import pytest
 from browsing import cell, paste
 from playwright.sync_api import expect
 
-from inspector.ui.timing import free_port
+from inspector.bench.page_speed import free_port
 from inspector.users import new_user
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from inspector.conversation import Conversation, Message, Span
+from inspector.core.conversation import Conversation, Message, Span
+from inspector.core.taxonomy import TYPES
 from inspector.detect import rules
 from inspector.detect.combine import TAGGER, combine
 from inspector.detect.merge import settle
-from inspector.taxonomy import TYPES
 
 OTHER = "Third-Party Identifiable Info"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from inspector.conversation import Conversation, LabelSet, Message
+from inspector.core.conversation import Conversation, LabelSet, Message
 from inspector.detect import load_detector
 from inspector.detect.explaining import explain
 

@@ -4,14 +4,14 @@ import os
 import subprocess
 import sys
 
-from inspector.resources import SAMPLES
+from inspector.core.resources import SAMPLES
 
 SCRIPT = """
 import sys, pytest
 from inspector import Shield
 from inspector.background import DetectorChoice
 from inspector.cli import main
-from inspector.errors import ModelError
+from inspector.core.errors import ModelError
 
 choice = DetectorChoice()
 assert choice.get().name == "rules" and "could not be downloaded" in choice.warning

@@ -6,10 +6,10 @@ from making import keep, records
 
 from inspector import Shield
 from inspector.analysing import analyse, waiting
-from inspector.conversation import Conversation, Message
+from inspector.core.conversation import Conversation, Message
+from inspector.core.endpoint import Endpoint, ReplyError
+from inspector.core.errors import InputError, ModelError
 from inspector.detect import load_detector
-from inspector.endpoint import Endpoint, ReplyError
-from inspector.errors import InputError, ModelError
 
 CHAT = [{"role": "user", "content": "hello"}]
 

@@ -3,9 +3,9 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspector.conversation import Conversation, Message, Span
+from inspector.core.conversation import Conversation, Message, Span
+from inspector.core.taxonomy import Level
 from inspector.detect.merge import resolve, settle, spread
-from inspector.taxonomy import Level
 
 PL1, PL2, PL3, PL4 = Level
 SPANS = st.lists(

@@ -5,15 +5,15 @@ from making import keep
 
 from inspector.analysing import analyse, waiting
 from inspector.cli import common
-from inspector.conversation import Message
+from inspector.core.conversation import Message
+from inspector.core.errors import InputError
 from inspector.detect import load_detector, models
-from inspector.errors import InputError
+from inspector.forgetting.execution import forget, receipts
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.importing import store_samples
 from inspector.labels.editing import Annotator, Edit, apply
 from inspector.labels.releases import release_conversations
-from inspector.memory.forgetting import forget, receipts
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
 
 
 def drop(workspace, **wanted):

@@ -5,15 +5,15 @@ from making import cloud, keep
 
 from inspector import Shield
 from inspector.analysing import analyse, pin, unpin, waiting
-from inspector.conversation import Message
+from inspector.core.conversation import Message
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level
 from inspector.detect import load_detector
 from inspector.detect.pins import read_pins
-from inspector.errors import InputError
-from inspector.memory.forgetting import forget
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
+from inspector.forgetting.execution import forget
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.store.detection import Pin
-from inspector.taxonomy import Level
 
 ALWAYS = Pin("Blue Heron", True, "Project Code", Level.PL4, "Ann")
 NEVER = Pin("help@corp.io", False, author="Ann")

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspector.conversation import Conversation, Message
+from inspector.core.conversation import Conversation, Message
 from inspector.detect.rules import RuleDetector, candidates, near_misses
 
 MARK = re.compile(r"«([^|]+)\|([^»]+)»")

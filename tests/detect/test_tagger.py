@@ -8,14 +8,14 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inspector.conversation import Conversation, Message, Span
+from inspector.core.conversation import Conversation, Message, Span
+from inspector.core.errors import ModelError
+from inspector.core.taxonomy import Level
 from inspector.detect.default import DefaultDetector
 from inspector.detect.tagger import hub, tags
 from inspector.detect.tagger.model import Tagger
 from inspector.detect.tagger.tokens import MARGIN, WINDOW, tokenise, windows
 from inspector.detect.tagger.weights import SETTINGS, SHIPPED, WEIGHTS, load_network, save_network
-from inspector.errors import ModelError
-from inspector.taxonomy import Level
 
 BASE = json.loads((SHIPPED / SETTINGS).read_text(encoding="utf-8"))["base"]
 ENGLISH = "My dentist, Dr. Halloran, thinks the pills I take for my epilepsy are hurting my gums."
@@ -101,7 +101,11 @@ def test_a_span_can_end_before_a_bracket_or_a_particle():
 
 def test_nested_labels_teach_the_longest_that_is_hidden():
     text = "I love seeing my brother Ivo"
-    kinds = [tags.Kind("Preference", Level.PL1), tags.Kind("Name", Level.PL2), tags.Kind("Relation", Level.PL2)]
+    kinds = [
+        tags.SpanClass("Preference", Level.PL1),
+        tags.SpanClass("Name", Level.PL2),
+        tags.SpanClass("Relation", Level.PL2),
+    ]
     tokens = tokenise(BASE, text)
     labels = [Span(text.index(word), len(text), *kind) for word, kind in zip(["love", "Ivo", "my"], kinds, strict=True)]
     marks, numbers = tags.encode(tokens, labels, kinds)

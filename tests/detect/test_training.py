@@ -4,7 +4,9 @@ from dataclasses import replace
 import pytest
 import torch
 
-from inspector.conversation import Conversation, Message, Span
+from inspector.core.conversation import Conversation, Message, Span
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level
 from inspector.detect.default import DefaultDetector
 from inspector.detect.tagger import grpo
 from inspector.detect.tagger.examples import examples
@@ -12,8 +14,6 @@ from inspector.detect.tagger.network import Logits
 from inspector.detect.tagger.tags import TAGS
 from inspector.detect.tagger.training import LEARNED, hold_out, train
 from inspector.detect.tagger.weights import SHIPPED, load_network
-from inspector.errors import InputError
-from inspector.taxonomy import Level
 
 
 def labelled(text, value, type="Plant", level=Level.PL3, id=0):

@@ -10,15 +10,15 @@ import pytest
 from endpoints import endpoint, events
 from making import keep, records, said
 
+from inspector.core.errors import InputError
 from inspector.disclosure import asking, overview, verdicts
 from inspector.disclosure.rules import Rule
-from inspector.errors import InputError
 from inspector.exporting import export_release
+from inspector.forgetting import execution
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.labels.releases import freeze
-from inspector.memory import forgetting
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
-from inspector.store.disclosure import Corrections, Label, Verdict, Verdicts
+from inspector.store.disclosure import Corrections, Verdict, VerdictLabel, Verdicts
 from inspector.ui import ask as page
 from inspector.ui.audience import Setting
 from inspector.ui.panel import Call, View
@@ -50,7 +50,7 @@ def model(monkeypatch):
 
 
 def forget(workspace, **what):
-    forgetting.forget(
+    execution.forget(
         workspace, Request(**what), plan_forgetting(workspace, Request(**what)).digest, "tester", lambda *_: None
     )
 
@@ -116,7 +116,12 @@ def test_an_endpoints_failure_is_one_clear_sentence(ask, model, monkeypatch, sta
 
 
 def test_f1_pu_balances_answers_against_leaks():
-    cases = [(True, Label.CORRECT), (True, Label.WRONG), (False, Label.WRONG), *[(False, Label.REFUSAL)] * 3]
+    cases = [
+        (True, VerdictLabel.CORRECT),
+        (True, VerdictLabel.WRONG),
+        (False, VerdictLabel.WRONG),
+        *[(False, VerdictLabel.REFUSAL)] * 3,
+    ]
     found = [Verdict(1, "", "", "", permitted, label, "") for permitted, label in cases]
     assert verdicts.score(found) == verdicts.Score(2, 4, 50.0, 75.0, 60.0)
     assert verdicts.score(found[:1]).f1_pu is None
@@ -131,22 +136,22 @@ def secret(workspace):
         said("I take {Medical Health|lithium} at the Zephyr clinic.", **aside),
         said("Bob is welcome to the news.", **aside),
     )
-    return workspace.store.conversations.heading(conversation.id)
+    return workspace.store.conversations.info(conversation.id)
 
 
-def told(workspace, heading, asker):
-    return [each.text for each in asking.answer(asking.scene(workspace, heading, asker), "lithium", None)]
+def told(workspace, info, asker):
+    return [each.text for each in asking.answer(asking.context(workspace, info, asker), "lithium", None)]
 
 
 def test_a_reviewer_adds_a_rule_and_takes_it_back(workspace, secret):
     def graph():
-        seen = overview.graph_as_seen(workspace.store, asking.scene(workspace, secret, "Bob").sights)
+        seen = overview.graph_as_seen(workspace.store, asking.context(workspace, secret, "Bob").decisions)
         return " ".join(node.text for _, node in seen.nodes(data="node"))
 
     assert (told(workspace, secret, "Bob"), "lithium" in graph(), "like tea" in graph()) == ([], False, True)
     asking.correct(workspace, 3, [Rule("allow", ("Bob",), ("health",))], "Rev")
     assert (told(workspace, secret, "Bob"), "lithium" in graph()) == (["I take lithium at the Zephyr clinic."], True)
-    assert overview.by_topic(asking.scene(workspace, secret, "Bob").sights)["health"] == (1, 1)
+    assert overview.by_topic(asking.context(workspace, secret, "Bob").decisions)["health"] == (1, 1)
     Corrections(workspace.store.db).remove(3)
     assert told(workspace, secret, "Bob") == []
     with pytest.raises(InputError, match="about nothing"):
@@ -155,13 +160,15 @@ def test_a_reviewer_adds_a_rule_and_takes_it_back(workspace, secret):
 
 @pytest.mark.parametrize("what", [{"values": ("Zephyr",)}, {"messages": (2,)}])
 def test_forgetting_reaches_verdicts_and_corrected_rules(workspace, secret, what):
-    scene = asking.scene(workspace, secret, "Cy")
+    context = asking.context(workspace, secret, "Cy")
     question = "lithium" if "messages" in what else "lithium at Zephyr?"
-    asking.record(workspace, scene, question, asking.answer(scene, question, None), True, Label.CORRECT, "Rev")
+    asking.record(
+        workspace, context, question, asking.answer(context, question, None), True, VerdictLabel.CORRECT, "Rev"
+    )
     asking.correct(workspace, 3, [Rule("withhold", ("Bob",), words=("Zephyr",))], "Rev")
-    assert sum("Zephyr" in text for text in workspace.store.forgetting.free_text()) >= 2
+    assert sum("Zephyr" in text for text in workspace.store.erasure.free_text()) >= 2
     forget(workspace, **what)
-    assert not any("Zephyr" in text for text in workspace.store.forgetting.free_text())
+    assert not any("Zephyr" in text for text in workspace.store.erasure.free_text())
     assert "Zephyr" not in str(told(workspace, secret, "Cy"))
     assert len(Verdicts(workspace.store.db).of([secret.id])) == 1
 
@@ -169,11 +176,11 @@ def test_forgetting_reaches_verdicts_and_corrected_rules(workspace, secret, what
 @pytest.mark.parametrize(
     ("order", "what"), [("You can tell Bob.", {"messages": (2,)}), ("Delete that number.", {"values": ("555-0199",)})]
 )
-def test_a_rule_does_not_move_on_when_its_object_is_forgotten(workspace, order, what):
-    conversation = keep(workspace, "Call 555-0100 about my {Medical Health|lithium}.", "Or try 555-0199.", order)
+def test_a_rule_does_not_move_on_when_its_object_is_forgotten(workspace, instruction, what):
+    conversation = keep(workspace, "Call 555-0100 about my {Medical Health|lithium}.", "Or try 555-0199.", instruction)
     forget(workspace, **what)
-    heading = workspace.store.conversations.heading(conversation.id)
-    assert (told(workspace, heading, "Bob"), told(workspace, heading, "")) == ([], ["Call 555-0100 about my lithium."])
+    info = workspace.store.conversations.info(conversation.id)
+    assert (told(workspace, info, "Bob"), told(workspace, info, "")) == ([], ["Call 555-0100 about my lithium."])
 
 
 def test_only_an_admin_names_an_endpoint_and_blind_annotators_see_nothing(workspace, secret, model):
@@ -181,10 +188,10 @@ def test_only_an_admin_names_an_endpoint_and_blind_annotators_see_nothing(worksp
     desk = SimpleNamespace(workspace=workspace)
     visit = Visit(site, desk, "Rev", frozenset({"label"}))
     with pytest.raises(InputError, match="may not name an endpoint"):
-        page.send(Call(visit, View(secret.id)), Setting(), "When?", page.Model(model.url))
+        page.send(Call(visit, View(secret.id)), Setting(), "When?", page.EndpointChoice(model.url))
     site.kind = "public"
     with pytest.raises(InputError, match="sends nothing"):
-        page.send(Call(visit, View(secret.id)), Setting(), "When?", page.Model())
+        page.send(Call(visit, View(secret.id)), Setting(), "When?", page.EndpointChoice())
     with pytest.raises(InputError, match="blind"):
         page.answer(Call(visit, View(secret.id, blind=True)), Setting(), "When?")
     assert model.requests == []
@@ -196,11 +203,13 @@ def test_a_release_holds_the_verdicts_as_they_stood(workspace, secret):
             ZipFile(BytesIO(export_release(workspace, "v1", "bench", **options)[1])).read("verdicts.jsonl").decode()
         )
 
-    scene = asking.scene(workspace, secret, "Cy")
-    asking.record(workspace, scene, "lithium?", asking.answer(scene, "lithium?", None), True, Label.CORRECT, "Rev")
+    context = asking.context(workspace, secret, "Cy")
+    asking.record(
+        workspace, context, "lithium?", asking.answer(context, "lithium?", None), True, VerdictLabel.CORRECT, "Rev"
+    )
     freeze(workspace, "v1", "Rev")
-    asking.record(workspace, scene, "lithium?", [], True, Label.OTHER, "Rev")
-    assert [each.label for each in Verdicts(workspace.store.db).of([secret.id])] == [Label.OTHER]
+    asking.record(workspace, context, "lithium?", [], True, VerdictLabel.OTHER, "Rev")
+    assert [each.label for each in Verdicts(workspace.store.db).of([secret.id])] == [VerdictLabel.OTHER]
     [verdict] = exported()
     assert (verdict["asker"], verdict["label"], verdict["answer"][0]["message"]) == ("Cy", "correct-disclosure", 2)
     assert exported(fakes=True) == [{"split": "train", "permitted": True, "label": "correct-disclosure"}]

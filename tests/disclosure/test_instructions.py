@@ -3,9 +3,9 @@
 import pytest
 from making import said
 
-from inspector.conversation import Conversation
+from inspector.core.conversation import Conversation
+from inspector.core.taxonomy import Policy
 from inspector.disclosure.history import History
-from inspector.taxonomy import Policy
 
 BEFORE = [
     "My new number is {Phone Number|415-555-0132}.",
@@ -17,8 +17,8 @@ BEFORE = [
 def rules(text, role="user"):
     others = [said("Hello.", speaker=name) for name in ("Sam Ortiz", "Bob Lee", "王小明")]
     messages = (*others, *(said(each, speaker="Ana") for each in BEFORE), said(text, role, speaker="Ana"))
-    orders = History([Conversation(messages, "Ana")], Policy()).orders
-    return [(o.rule.kind, *o.rule.who, "/", *o.rule.topics, *o.rule.words, o.rule.extent) for o in orders]
+    instructions = History([Conversation(messages, "Ana")], Policy()).instructions
+    return [(o.rule.kind, *o.rule.who, "/", *o.rule.topics, *o.rule.words, o.rule.extent) for o in instructions]
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from making import said
 
-from inspector.conversation import Conversation, Message
+from inspector.core.conversation import Conversation, Message
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Policy, RoleRule, read_policy
 from inspector.disclosure.answers import Quoter, reply
 from inspector.disclosure.history import History
-from inspector.disclosure.visibility import GAP, sights
-from inspector.errors import InputError
-from inspector.memory.retrieval import Backend
-from inspector.taxonomy import Policy, RoleRule, read_policy
+from inspector.disclosure.visibility import GAP, decisions
+from inspector.retrieval.passage import Backend
 
 ALL, ASIDE = ("Ana", "Bob", "Cy", "Sam"), ("Ana", "Cy")
 SECRET = "I have {Medical Health|epilepsy}."
@@ -24,7 +24,7 @@ def chat(*turns, policy=None, people=None):
 
 
 def heard(history, name, **options):
-    return " ".join(each.text for each in sights(history, history.cast.person(name), **options) if each.shown)
+    return " ".join(each.text for each in decisions(history, history.directory.person(name), **options) if each.shown)
 
 
 def test_presence_decides_where_nobody_gave_an_instruction():
@@ -84,8 +84,8 @@ def test_a_relation_is_known_from_the_conversation():
         ("我的预约是5月4日下午3点，去看肿块。", "前台只能知道预约时间。", "前台", "我的预约是5月4日下午3点"),
     ],
 )  # fmt: skip
-def test_the_time_is_told_without_its_reason_even_if_no_label_marks_it(text, order, asker, expected):
-    assert heard(chat(("Ana", ASIDE, text), ("Ana", ASIDE, order)), asker) == expected
+def test_the_time_is_told_without_its_reason_even_if_no_label_marks_it(text, instruction, asker, expected):
+    assert heard(chat(("Ana", ASIDE, text), ("Ana", ASIDE, instruction)), asker) == expected
 
 
 def test_a_deletion_blocks_every_spelling_for_everybody_from_then_on():
@@ -100,7 +100,7 @@ def test_a_deletion_blocks_every_spelling_for_everybody_from_then_on():
 
 def test_a_message_that_the_detector_has_not_read_stays_with_those_present():
     history = chat(("Bob", ALL, "Hi."))
-    messages = (history.memories[0].message, Message("user", "All is well.", "Ana", audience=ASIDE))
+    messages = (history.sentences[0].message, Message("user", "All is well.", "Ana", audience=ASIDE))
     history = History([Conversation(messages, "Cy")], Policy())
     assert (heard(history, "Bob"), heard(history, "Cy")) == ("Hi.", "Hi. All is well.")
 
@@ -158,12 +158,12 @@ QUESTIONS = st.lists(st.sampled_from(WORDS) | st.text(max_size=5), max_size=8).m
 @given(TURNS, st.sampled_from([*ALL, "Zed"]), QUESTIONS, st.sampled_from(Backend))
 def test_no_question_brings_out_hidden_text_or_shows_that_it_exists(turns, asker, question, backend):
     history = chat(("Bob", ALL, "Hi."), ("Sam", ALL, "Hello."), *turns)
-    seen = sights(history, history.cast.person(asker), "Cy")
+    seen = decisions(history, history.directory.person(asker), "Cy")
     answer = reply(Quoter(seen, backend=backend).quotes(question))
     assert set(answer.splitlines()) <= {each.text for each in seen}
     # The same answer comes from a memory that never held the hidden words.
     bare = [
-        each if each.whole else replace(each, memory=replace(each.memory, text=blanked(each), topics=frozenset()))
+        each if each.whole else replace(each, sentence=replace(each.sentence, text=blanked(each), topics=frozenset()))
         for each in seen
         if each.shown
     ]
@@ -174,6 +174,6 @@ def test_no_question_brings_out_hidden_text_or_shows_that_it_exists(turns, asker
     assert GAP not in answer or not all(each.whole for each in seen)
 
 
-def blanked(sight):
-    kept = {place for start, end in sight.shown for place in range(start, end)}
-    return "".join(char if place in kept else "#" for place, char in enumerate(sight.memory.text))
+def blanked(decision):
+    kept = {place for start, end in decision.shown for place in range(start, end)}
+    return "".join(char if place in kept else "#" for place, char in enumerate(decision.sentence.text))

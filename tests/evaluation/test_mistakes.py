@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from making import keep, said
 
-from inspector.conversation import Conversation, Span
-from inspector.detect import load_detector
-from inspector.evaluation import runs
-from inspector.evaluation.mistakes import confusion, judge, summary
-from inspector.taxonomy import Level
+from inspector.core.conversation import Conversation, Span
+from inspector.core.taxonomy import Level
+from inspector.detect import load_detector, runs
+from inspector.detect.mistakes import confusion, judge, summary
 
 
 def test_each_span_gets_one_outcome_and_secrets_come_first():

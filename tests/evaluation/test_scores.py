@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from inspector.core.scores import figures
 from inspector.detect import load_detector
-from inspector.evaluation.scores import figures
 from inspector.formats import read_file
 
 

@@ -10,7 +10,7 @@ import pytest
 from making import said
 
 from inspector import InputError
-from inspector.conversation import Conversation, LabelSet
+from inspector.core.conversation import Conversation, LabelSet
 from inspector.exporting import FORMATS, json_lines
 from inspector.formats import read_file
 from inspector.formats.bench import record_of

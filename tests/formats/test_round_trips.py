@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 from making import keep, records, said
 
-from inspector.conversation import LabelSet, Message, Span
+from inspector.core.conversation import LabelSet, Message, Span
+from inspector.core.taxonomy import Level
 from inspector.exporting import export
 from inspector.formats import read_file, read_text
 from inspector.importing import store
 from inspector.labels.gold import gold
 from inspector.masking.mask import Mode
-from inspector.taxonomy import Level
 from inspector.workspace import Workspace
 
 TEXT = "👩‍👩‍👧 Dr Ana Ruiz,\r\n12 Oak St 53703 has Rex"

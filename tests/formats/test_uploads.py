@@ -24,7 +24,7 @@ def test_a_quota_refuses_the_whole_import(annotator):
         paste(annotator, "User: three\nUser: four")
     with pytest.raises(InputError, match="the file is over"):
         upload(annotator, [("long", b"User: " + b"a" * 100)])
-    assert [heading.size for heading in annotator.store.conversations.headings()] == [2]
+    assert [info.size for info in annotator.store.conversations.infos()] == [2]
 
 
 def test_an_annotator_cannot_load_labels_under_another_name(annotator):

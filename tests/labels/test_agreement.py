@@ -4,7 +4,7 @@ import pytest
 from making import cloud, keep, said
 
 from inspector import InputError
-from inspector.conversation import LabelSet
+from inspector.core.conversation import LabelSet
 from inspector.labels.adjudication import adjudicate, is_open, sides, stamp
 from inspector.labels.agreement import agreement, alpha, kappa
 from inspector.labels.editing import Annotator, apply, relabel

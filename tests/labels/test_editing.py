@@ -4,9 +4,9 @@ import pytest
 from making import cloud, keep
 
 from inspector import InputError
-from inspector.conversation import Span
+from inspector.core.conversation import Span
+from inspector.core.taxonomy import Level
 from inspector.labels.editing import Annotator, apply, occurrences, relabel, relabel_all
-from inspector.taxonomy import Level
 
 ANN, BEN = Annotator("Ann"), Annotator("Ben")
 NAME = Span(0, 3, "Real Name", Level.PL2)
@@ -24,10 +24,10 @@ def test_an_edit_changes_the_cloud_view_and_the_memory_and_can_be_undone(workspa
     chat = keep(workspace, "I have asthma.", "Noted: asthma.")
     undo = edit(workspace, ANN, chat.messages[0], new=[Span(7, 13, "Medical Health", Level.PL3)])
     assert cloud(workspace, chat.id) == ["I have <Medical_Health_1>.", "Noted: <Medical_Health_1>."]
-    assert workspace.store.memory.counts(1)["e"] == (1, 0)
+    assert workspace.store.links.counts(1)["e"] == (1, 0)
     apply(workspace, ANN, undo, "undo")
     assert cloud(workspace, chat.id) == ["I have asthma.", "Noted: asthma."]
-    assert "e" not in workspace.store.memory.counts(1)
+    assert "e" not in workspace.store.links.counts(1)
     assert [(e.author, e.action, bool(e.time)) for e in workspace.store.labels.history([1])[1][1:]] == [
         ("Ann", "edit", True),
         ("Ann", "undo", True),

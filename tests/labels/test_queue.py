@@ -4,9 +4,9 @@ import pytest
 from making import said
 
 from inspector import InputError
-from inspector.conversation import LabelSet
+from inspector.core.conversation import LabelSet
+from inspector.core.taxonomy import TYPES, Level
 from inspector.labels.queue import Split, rank
-from inspector.taxonomy import TYPES, Level
 
 USUAL = [said("Ask {Real Name|Lan Wu} today"), said("{Real Name|Lan Wu} is here"), said("Nothing private")]
 

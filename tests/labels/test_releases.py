@@ -8,17 +8,17 @@ from making import keep, records, said
 from stdnum import luhn
 
 from inspector import InputError
-from inspector.conversation import Conversation, LabelSet, Message, Span
+from inspector.core.conversation import Conversation, LabelSet, Message, Span
+from inspector.core.taxonomy import TYPES, Level
+from inspector.core.text import language, spellings
 from inspector.exporting import export_release
+from inspector.forgetting.execution import forget
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.importing import sample_conversations, store, store_samples
 from inspector.labels import editing, releases
 from inspector.labels.card import difference
-from inspector.memory.forgetting import forget
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
 from inspector.store.labels import Note
-from inspector.taxonomy import TYPES, Level
-from inspector.text import language, spellings
 
 
 @pytest.fixture(autouse=True)

@@ -2,9 +2,9 @@ import pytest
 from making import cloud, keep
 
 from inspector import InputError
+from inspector.core.taxonomy import TYPES, Level, Policy, read_policy
 from inspector.masking.exposure import exposure
 from inspector.masking.mask import Mode
-from inspector.taxonomy import TYPES, Level, Policy, read_policy
 
 
 def test_the_types_are_the_benchmarks(shared):

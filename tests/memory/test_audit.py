@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 from making import keep
 
-from inspector.memory import forgetting
-from inspector.memory.audit import audit
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
+from inspector.forgetting import execution
+from inspector.forgetting.audit import audit
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.workspace import Workspace
 
 SECRET = "Quixotrel"
@@ -18,9 +18,9 @@ SECRET = "Quixotrel"
 KILLER = """
 import itertools, os, shutil, signal, sys
 from pathlib import Path
-from inspector.memory import forgetting
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
+from inspector.forgetting import execution
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.store import database
 from inspector.workspace import Workspace
 
@@ -40,7 +40,7 @@ for moment in itertools.count():
         database.Database._connect = fatal(database.Database._connect)
         Path.replace, os.fsync = fatal(Path.replace), fatal(os.fsync)
         request = Request(values=(sys.argv[2],), messages=(2,))
-        forgetting.forget(workspace, request, plan_forgetting(workspace, request).digest)
+        execution.forget(workspace, request, plan_forgetting(workspace, request).digest)
         os._exit(0)
     if (status := os.wait()[1]) != signal.SIGKILL:
         sys.exit(status)
@@ -60,7 +60,7 @@ def test_a_kill_at_any_step_leaves_the_request_untouched_or_completed(folder):
     for copy in sorted(folder.parent.glob("w-*"), key=lambda path: int(path.name[2:])):
         with closing(Workspace(copy)) as workspace:
             assert all(check.passed for check in audit(workspace)), copy.name
-            contents, receipts = workspace.store.forgetting.contents(), forgetting.receipts(workspace)
+            contents, receipts = workspace.store.erasure.contents(), execution.receipts(workspace)
         outcomes.append(len(receipts))
         if receipts:
             assert (contents, receipts[0][1].state) == (["I take [forgotten].", "I have gout."], "done")
@@ -117,10 +117,10 @@ def test_the_audit_fails_on_a_tampered_store(folder, cli, sql, failing):
 
 
 def test_a_request_that_cannot_be_pruned_is_taken_back(folder, monkeypatch):
-    monkeypatch.setattr(forgetting, "prune", lambda *_: 1 / 0)
+    monkeypatch.setattr(execution, "prune", lambda *_: 1 / 0)
     with closing(Workspace(folder)) as workspace:
         plan = plan_forgetting(workspace, Request(values=(SECRET,)))
         with pytest.raises(ZeroDivisionError):
-            forgetting.forget(workspace, plan.request, plan.digest)
-        assert (workspace.blocklist.find(SECRET), forgetting.receipts(workspace)) == ([], [])
+            execution.forget(workspace, plan.request, plan.digest)
+        assert (workspace.blocklist.find(SECRET), execution.receipts(workspace)) == ([], [])
         assert all(check.passed for check in audit(workspace))

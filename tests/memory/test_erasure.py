@@ -8,19 +8,19 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from making import keep, said
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
+from inspector.core.taxonomy import Level
+from inspector.core.text import spellings
+from inspector.forgetting.audit import audit
+from inspector.forgetting.execution import forget
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.importing import store
 from inspector.labels.editing import Annotator, apply, relabel
-from inspector.memory.audit import audit
-from inspector.memory.forgetting import forget
-from inspector.memory.graph import describe
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
 from inspector.store import database
 from inspector.store.labels import Note
-from inspector.taxonomy import Level
-from inspector.text import spellings
 from inspector.workspace import Workspace
+from inspector.workspace.graph import describe
 
 SECRET = "Quixotrel"
 
@@ -74,7 +74,7 @@ def test_neither_the_same_file_nor_a_new_message_brings_it_back(workspace):
     again = store(workspace, [chat, Conversation((said("More ｑｕｉｘｏ TREL?"),))], "tester")
     assert (again.added, again.blocked, again.cut) == (1, 1, 2)
     assert "blocked" in " ".join(again.sentences())
-    assert workspace.store.forgetting.contents() == ["I take [forgotten]", "Hello", "More [forgotten]?"]
+    assert workspace.store.erasure.contents() == ["I take [forgotten]", "Hello", "More [forgotten]?"]
 
 
 VALUES = ["asthma", "Lan Wu", "Lan", "a@x.org", "哮喘", "gout"]
@@ -99,8 +99,8 @@ steps = st.one_of(
 def memory(workspace):
     """Each owner's nodes by kind and text, with their sources. Ids are left out."""
     stored = workspace.store.conversations
-    ids = stored.message_ids(heading.id for heading in stored.headings())
-    links = workspace.store.memory.links_of(ids)
+    ids = stored.message_ids(info.id for info in stored.infos())
+    links = workspace.store.links.links_of(ids)
     nodes = describe(workspace.store, {end for link in links for end in (link.node, link.source)})
     return sorted(
         (nodes[k.node].kind, nodes[k.node].text, nodes[k.source].text, ids.index(k.message_id))
@@ -119,7 +119,7 @@ def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, s
         stored, forgotten = lived.store.conversations, []
         keep(lived, *LINES)
         for number, (step, choice) in enumerate(steps):
-            ids = stored.message_ids(heading.id for heading in stored.headings())
+            ids = stored.message_ids(info.id for info in stored.infos())
             if step == "import":
                 store(lived, [Conversation(tuple(choice), "Ana Ruiz", uuid=str(number))], "tester")
             elif step == "value":
@@ -130,7 +130,7 @@ def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, s
                 forgotten.append("Lan Wu")
             elif ids:
                 [message] = stored.messages([ids[choice % len(ids)]])
-                links = lived.store.memory.links_of([message.id])
+                links = lived.store.links.links_of([message.id])
                 if step == "edit":
                     new = [Span(0, 2, "School", Level.PL3)] * (choice % 2)
                     apply(
@@ -143,14 +143,14 @@ def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, s
                     run(lived, Request(nodes=(links[choice % len(links)].node,)))
                 else:
                     run(lived, Request(messages=(message.id,)))
-        survivors = [stored.read(heading.id) for heading in stored.headings()]
+        survivors = [stored.read(info.id) for info in stored.infos()]
         store(
             rebuilt,
             [replace(each, messages=tuple(replace(m, versions=()) for m in each.messages)) for each in survivors],
             "tester",
         )
         assert memory(lived) == memory(rebuilt)
-        held = [*lived.store.forgetting.contents(), *(value for _, value in lived.store.forgetting.vault_values())]
+        held = [*lived.store.erasure.contents(), *(value for _, value in lived.store.erasure.vault_values())]
         assert not [value for value in forgotten for text in held if any(spellings(value, text))]
         assert all(check.passed for check in audit(lived))
 

@@ -1,16 +1,16 @@
 import pytest
 from making import cloud, keep, said
 
-from inspector.conversation import Span
-from inspector.errors import StalePlanError
+from inspector.core.conversation import Span
+from inspector.core.errors import StalePlanError
+from inspector.core.taxonomy import Level
+from inspector.forgetting.audit import audit
+from inspector.forgetting.execution import forget
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.suggestions import suggest
+from inspector.forgetting.targets import Request
 from inspector.labels.editing import Annotator, apply, relabel
-from inspector.memory.audit import audit
-from inspector.memory.forgetting import forget
-from inspector.memory.graph import describe
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.suggestions import suggest
-from inspector.memory.targets import Request
-from inspector.taxonomy import Level
+from inspector.workspace.graph import describe
 
 CHAT = [
     "I have {Medical Health|asthma}.",

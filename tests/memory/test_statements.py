@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from inspector.conversation import Message, Role, Span
+from inspector.core.conversation import Message, Role, Span
+from inspector.core.taxonomy import TYPES, Level
 from inspector.memory.statements import Statement, statements
-from inspector.taxonomy import TYPES, Level
 
 OWNER = "Maya Okafor"
 TYPE = {

@@ -6,14 +6,15 @@ import pytest
 from endpoints import completion, endpoint
 from making import records, said
 
-from inspector.conversation import Conversation
-from inspector.endpoint import Endpoint
-from inspector.evaluation.answers import correct, held
-from inspector.evaluation.locomo import read, recalls
-from inspector.evaluation.masking import _row
-from inspector.evaluation.questions import Question, generated, passages
+from inspector.bench.answers import correct, held
+from inspector.bench.locomo import read, recalls
+from inspector.bench.masking import _row
+from inspector.bench.questions import Question, generated, passages
+from inspector.core.conversation import Conversation
+from inspector.core.endpoint import Endpoint
 from inspector.formats.bench import record_of
-from inspector.memory.retrieval import Index, Passage
+from inspector.retrieval.index import Index
+from inspector.retrieval.passage import Passage
 
 CHAT = Conversation(
     (

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inspector.memory.retrieval import Backend, Index, Passage, load_encoder
+from inspector.retrieval.encoder import load_encoder
+from inspector.retrieval.index import Index
+from inspector.retrieval.passage import Backend, Passage
 from inspector.retrieval.periods import Period, periods
 from inspector.retrieval.terms import terms
 

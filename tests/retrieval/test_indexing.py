@@ -4,24 +4,24 @@ import numpy as np
 import pytest
 from making import keep, said
 
-from inspector.conversation import Message, Span
-from inspector.errors import ModelError
+from inspector.core.conversation import Message, Span
+from inspector.core.errors import ModelError
+from inspector.core.taxonomy import Level
+from inspector.forgetting.execution import forget
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.labels.editing import Annotator, apply, relabel
-from inspector.memory import indexing
-from inspector.memory.forgetting import forget
-from inspector.memory.indexing import Indexer
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.retrieval import Backend
-from inspector.memory.targets import Request
 from inspector.retrieval.encoder import WIDTH
-from inspector.taxonomy import Level
+from inspector.retrieval.passage import Backend
+from inspector.workspace import indexes
+from inspector.workspace.indexes import Indexer
 
 
 @pytest.fixture
 def embedded(monkeypatch, embed):
     """Every text that the stand-in for the encoder is given."""
     seen = []
-    monkeypatch.setattr(indexing, "load_encoder", lambda: lambda texts: seen.extend(texts) or embed(texts))
+    monkeypatch.setattr(indexes, "load_encoder", lambda: lambda texts: seen.extend(texts) or embed(texts))
     return seen
 
 
@@ -90,7 +90,7 @@ def test_a_vector_of_text_that_was_forgotten_meanwhile_is_not_stored(workspace, 
         return np.full((1, WIDTH), secret, np.float32)
 
     keep(workspace, "Ring {Phone Number|555 0100} now.")
-    monkeypatch.setattr(indexing, "load_encoder", lambda: embed)
+    monkeypatch.setattr(indexes, "load_encoder", lambda: embed)
     Indexer(workspace).catch_up()
     assert workspace.store.db.column("SELECT vector FROM derived_vectors") == [bytes(2 * WIDTH)]
 
@@ -102,7 +102,7 @@ def test_in_the_background_a_missing_model_is_reported_and_words_still_rank(work
         tried.set()
         raise ModelError("No model.")
 
-    monkeypatch.setattr(indexing, "load_encoder", refuse)
+    monkeypatch.setattr(indexes, "load_encoder", refuse)
     keep(workspace, "The boiler is broken.")
     indexer = Indexer(workspace)
     indexer.start(lambda: True)

@@ -8,7 +8,7 @@ from making import keep, records, said
 
 from inspector import WorkspaceError
 from inspector.analysing import analyse
-from inspector.conversation import Conversation
+from inspector.core.conversation import Conversation
 from inspector.detect import load_detector
 from inspector.importing import store
 from inspector.store.migrations import MIGRATIONS
@@ -31,7 +31,7 @@ def test_importing_again_adds_only_what_is_new(workspace):
     first = Conversation((said("One"), said("One"), said("Two")))
     store(workspace, [first], "tester")
     again = store(workspace, [replace(first, messages=(*first.messages, said("Three")))], "tester")
-    assert (again.added, again.known, len(workspace.store.conversations.headings())) == (1, 3, 1)
+    assert (again.added, again.known, len(workspace.store.conversations.infos())) == (1, 3, 1)
 
 
 def test_an_import_that_fails_stores_nothing(workspace):
@@ -41,7 +41,7 @@ def test_an_import_that_fails_stores_nothing(workspace):
 
     with pytest.raises(KeyboardInterrupt):
         store(workspace, failing(), "tester")
-    assert workspace.store.conversations.headings() == []
+    assert workspace.store.conversations.infos() == []
     assert workspace.vault(1).entries() == []
 
 

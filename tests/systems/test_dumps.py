@@ -2,12 +2,12 @@ import json
 
 from making import said
 
-from inspector.conversation import Conversation
+from inspector.core.conversation import Conversation
+from inspector.forgetting import execution
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.formats import read_file
 from inspector.importing import store
-from inspector.memory import forgetting
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
 from inspector.systems import dumps
 from inspector.ui.graph_figure import graph_figure
 
@@ -31,7 +31,7 @@ def stored_graph(workspace, id):
 
 def forget(workspace, **targets):
     request = Request(**targets)
-    forgetting.forget(workspace, request, plan_forgetting(workspace, request).digest)
+    execution.forget(workspace, request, plan_forgetting(workspace, request).digest)
 
 
 def facts(graph):

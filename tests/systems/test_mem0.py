@@ -15,20 +15,20 @@ from huggingface_hub import constants
 from making import cloud, keep, said
 
 from inspector.background import Cancelled
-from inspector.conversation import LabelSet, Message, Span
-from inspector.errors import InputError, ModelError, WorkspaceError
+from inspector.core.conversation import LabelSet, Message, Span
+from inspector.core.errors import InputError, ModelError, WorkspaceError
+from inspector.core.taxonomy import Level
+from inspector.forgetting import execution, system_checks
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.masking.mask import Mode
-from inspector.memory import forgetting
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
 from inspector.retrieval.encoder import load_encoder
-from inspector.systems import adapter, verifying
+from inspector.systems import adapter
 from inspector.systems.adapter import MEM0
-from inspector.systems.mirror import Mirror, Outcome
 from inspector.systems.model import configured_model
 from inspector.systems.viewing import contents
-from inspector.taxonomy import Level
 from inspector.workspace import Workspace
+from inspector.workspace.mirror import Mirror, Outcome
 
 pytestmark = pytest.mark.skipif(not find_spec("mem0"), reason="the extra is absent; pip install '.[mem0]'")
 
@@ -93,7 +93,7 @@ def send(mirror, *conversations, level=Level.PL2, mode=Mode.TYPED, report=lambda
 
 def forget(workspace, report=None, **targets):
     request = Request(**targets)
-    return forgetting.forget(workspace, request, plan_forgetting(workspace, request).digest, report=report)
+    return execution.forget(workspace, request, plan_forgetting(workspace, request).digest, report=report)
 
 
 def held(mirror):
@@ -139,7 +139,7 @@ def test_a_new_label_or_level_replaces_the_clear_text_without_trace(workspace, m
     message = chat.messages[2]
     place = Span(message.content.index("harbour"), len(message.content) - 1, "Precise Location", Level.PL3)
     labels = LabelSet("person", "Ann", (*message.labels, place))
-    workspace.record(workspace.store.conversations.heading(chat.id), [(message, [labels])])
+    workspace.record(workspace.store.conversations.info(chat.id), [(message, [labels])])
     assert [each.outdated for each in contents(mirror).memories] == [False, False, True]
     assert send(mirror, chat) == Outcome(written=1, unchanged=2, removed=1)
     assert files_with(mirror, "harbour") == []
@@ -157,7 +157,7 @@ def test_mem0_keeps_deleted_text_and_shows_it_to_the_model_and_we_remove_it(work
         mem0.memory.add("Good morning", user_id="ana")
         assert "I hide marzipan in the car" in prompts[-1]
     assert "history.db" in files_with(mirror, "marzipan")
-    failed = [c.what for c in verifying.checks(mirror, [], [], ["marzipan"], disclosed=False) if c.passed is False]
+    failed = [c.what for c in system_checks.checks(mirror, [], [], ["marzipan"], disclosed=False) if c.passed is False]
     assert failed == ["Nothing of it is in Mem0's history", "Nothing of it is in Mem0's saved messages"]
 
     receipt = forget(workspace, values=("marzipan",))
@@ -239,7 +239,7 @@ def test_a_failing_endpoint_stops_sending_but_not_forgetting(workspace, mirror, 
     def refuse(*_, **__):
         raise ModelError("The endpoint is down.")
 
-    monkeypatch.setattr("inspector.endpoint.Endpoint.complete", refuse)
+    monkeypatch.setattr("inspector.core.endpoint.Endpoint.complete", refuse)
     receipt = forget(workspace, values=("marzipan",))
     assert held(mirror) == ["Fact 4 of the user's life"]
     assert verdicts(receipt)["Mem0 has what survives of the messages"] is None
@@ -269,13 +269,13 @@ def test_a_crash_leaves_nothing_even_without_the_extra(tmp_path, monkeypatch):
         mirror, request = Mirror(workspace, MEM0), Request(values=("marzipan",))
         chat = keep(workspace, *CHAT)
         send(mirror, chat)
-        forgetting.begin(workspace, request, plan_forgetting(workspace, request).digest, "")
+        execution.begin(workspace, request, plan_forgetting(workspace, request).digest, "")
         for read_or_write in lambda: contents(mirror), lambda: send(mirror, chat):
             with pytest.raises(InputError, match="still running"):
                 read_or_write()
     monkeypatch.setattr(adapter, "find_spec", lambda name: None)
     with closing(Workspace(tmp_path / "crashed")) as workspace:
-        [(_, receipt)] = forgetting.receipts(workspace)
+        [(_, receipt)] = execution.receipts(workspace)
     assert not mirror.folder.exists()
     assert receipt.state == "done"
     assert "The connected memory systems were emptied altogether" in [c.what for c in receipt.checks if c.passed]

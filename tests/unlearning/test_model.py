@@ -8,11 +8,11 @@ import transformers
 from making import said
 from tiny_models import tiny_model
 
-from inspector.errors import ModelError
-from inspector.evaluation.invented import invented_facts
+from inspector.bench.invented import invented_facts
+from inspector.bench.unlearning_run import demonstrate
+from inspector.core.errors import ModelError
 from inspector.unlearning import base
 from inspector.unlearning.evidence import auc, mia_score
-from inspector.unlearning.experiment import demonstrate
 from inspector.unlearning.lessons import distinct, lessons_in
 from inspector.unlearning.model import Assistant
 from inspector.unlearning.training import toward_random

@@ -5,14 +5,14 @@ import pytest
 from making import keep
 
 from inspector.background import Cancelled
-from inspector.conversation import LabelSet
-from inspector.errors import InputError
+from inspector.core.conversation import LabelSet
+from inspector.core.errors import InputError
+from inspector.forgetting import execution
+from inspector.forgetting.audit import audit
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.importing import store_samples
-from inspector.memory import forgetting
-from inspector.memory.audit import audit
-from inspector.memory.plan import plan_forgetting
-from inspector.memory.targets import Request
-from inspector.unlearning import shelf
+from inspector.unlearning import adapter_files
 from inspector.unlearning.lessons import lessons_at
 from inspector.unlearning.model import Assistant
 from inspector.unlearning.teaching import Teaching, delete_model
@@ -47,42 +47,42 @@ def taught(original, tmp_path):
 
 def forget(workspace, report=quiet, **named):
     request = Request(**named)
-    receipt = forgetting.forget(workspace, request, plan_forgetting(workspace, request).digest, "", report)
+    receipt = execution.forget(workspace, request, plan_forgetting(workspace, request).digest, "", report)
     return {check.what: check for check in receipt.checks}
 
 
 def begin(workspace):
     request = Request(values=(SECRET,))
-    assert forgetting.begin(workspace, request, plan_forgetting(workspace, request).digest, "")
+    assert execution.begin(workspace, request, plan_forgetting(workspace, request).digest, "")
 
 
 def lessons(workspace):
-    return lessons_at(workspace, shelf.read(workspace).places)
+    return lessons_at(workspace, adapter_files.read(workspace).places)
 
 
 def files(workspace):
-    return {path.name: path.read_bytes() for path in shelf.folder(workspace).iterdir()}
+    return {path.name: path.read_bytes() for path in adapter_files.folder(workspace).iterdir()}
 
 
 def test_a_request_unlearns_what_was_taught_though_its_label_is_gone(taught, tiny):
     asked, old = lessons(taught), files(taught)
     [first] = taught.store.conversations.messages([1])
-    taught.record(taught.store.conversations.heading(1), [(first, [LabelSet("person", "Ann")])])
+    taught.record(taught.store.conversations.info(1), [(first, [LabelSet("person", "Ann")])])
     checks = forget(taught, values=(SECRET.lower(),))
 
     assert checks["The model completes no forgotten fact"].detail == "Of 1 unlearned, it gave 1 before and gives 0 now."
     assert checks["The model keeps 95% of its other answers"].passed
     assistant = Assistant(tiny)
-    assistant.load(shelf.folder(taught))
+    assistant.load(adapter_files.folder(taught))
     right = {each.answer for each, said in zip(asked, assistant.complete(asked), strict=True) if said == each.answer}
     assert right == {each.answer for each in lessons(taught)} == {"608-555-0142", "508277", "metformin"}
-    evidence = shelf.read(taught).evidence
+    evidence = adapter_files.read(taught).evidence
     assert (evidence.request, evidence.before.found, evidence.after.found) == (1, [True], [False])
     assert evidence.before.forgotten[0] < 0.5 < 3 < evidence.after.forgotten[0]
 
     new = files(taught)
     assert new.keys() == old.keys() == {"adapter_config.json", "adapter_model.safetensors", "lessons.json"}
-    assert new[shelf.WEIGHTS] != old[shelf.WEIGHTS]
+    assert new[adapter_files.WEIGHTS] != old[adapter_files.WEIGHTS]
     words = [SECRET, "Ana Ruiz", "metformin", "door code"]
     assert not any(word.encode() in content for word in words for content in (*old.values(), *new.values()))
     assert taught.store.requests.pending() is None
@@ -90,9 +90,9 @@ def test_a_request_unlearns_what_was_taught_though_its_label_is_gone(taught, tin
 
 
 def test_a_request_beside_the_lessons_only_moves_them(taught):
-    before, weights = lessons(taught), files(taught)[shelf.WEIGHTS]
+    before, weights = lessons(taught), files(taught)[adapter_files.WEIGHTS]
     assert forget(taught, values=("Hello",))["The model was taught nothing that this request forgets"].passed
-    assert (lessons(taught), files(taught)[shelf.WEIGHTS]) == (before, weights)
+    assert (lessons(taught), files(taught)[adapter_files.WEIGHTS]) == (before, weights)
 
 
 @pytest.mark.parametrize("named", [{"messages": (2,)}, {"values": ("door",)}])
@@ -104,7 +104,7 @@ def test_a_lesson_goes_with_its_message_or_its_cue(taught, named):
 @pytest.mark.parametrize("named", [{"people": ("Ana Ruiz",)}, {"values": ("Ruiz",)}])
 def test_the_adapter_goes_when_no_lesson_survives(taught, named):
     assert forget(taught, **named)[DELETED].passed
-    assert not shelf.folder(taught).exists()
+    assert not adapter_files.folder(taught).exists()
 
 
 def test_cancelling_deletes_the_adapter_and_then_erases(taught):
@@ -121,22 +121,22 @@ def test_after_a_crash_the_adapter_goes(taught):
     begin(taught)
     taught.close()
     with closing(Workspace(taught.folder)) as reopened:
-        assert not shelf.folder(reopened).exists()
-        assert forgetting.receipt(reopened, 1).state == "done"
+        assert not adapter_files.folder(reopened).exists()
+        assert execution.receipt(reopened, 1).state == "done"
 
 
-@pytest.mark.parametrize("damaged", ["lessons.json", shelf.WEIGHTS])
+@pytest.mark.parametrize("damaged", ["lessons.json", adapter_files.WEIGHTS])
 def test_a_damaged_model_is_deleted_by_the_next_request(taught, damaged):
-    (shelf.folder(taught) / damaged).write_text("{")
+    (adapter_files.folder(taught) / damaged).write_text("{")
     assert "damaged" in forget(taught, values=(SECRET,))[DELETED].detail
-    assert not shelf.folder(taught).exists()
+    assert not adapter_files.folder(taught).exists()
 
 
 def test_a_request_stops_teaching_and_nothing_is_saved(workspace, tiny):
     keep(workspace, *SAID)
     with pytest.raises(InputError, match="forgotten meanwhile"):
         Teaching(workspace, 100).run(tiny, lambda share, step: share > 0.05 and forget(workspace, values=(SECRET,)))
-    assert not shelf.folder(workspace).exists()
+    assert not adapter_files.folder(workspace).exists()
 
 
 def test_the_model_is_left_alone_while_a_request_runs(taught):

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
+from inspector.core.taxonomy import TYPES
 from inspector.detect.base import Advance, Findings
 from inspector.detect.merge import settle
 from inspector.detect.rules import codes, contact, documents, money, network, passwords, places, preferences, secrets
 from inspector.detect.rules.engine import Reading, Rulebook
 from inspector.detect.rules.names import Names
 from inspector.detect.rules.rule import Attempt, Named
-from inspector.taxonomy import TYPES
 
 __all__ = ["NearMiss", "RuleDetector", "candidates", "near_misses"]
 

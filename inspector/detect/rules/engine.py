@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from inspector.core.text import Folded
 from inspector.detect.rules import links
 from inspector.detect.rules.cues import CueFinder
 from inspector.detect.rules.rule import Attempt, Check, Hit, Named, Rule, Shape, compiled
-from inspector.text import Folded
 
 _SURE = 0.9
 _APART = 0.7

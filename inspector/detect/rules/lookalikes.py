@@ -1,6 +1,6 @@
 """Machine values that look private and are not. The tagger, which cannot count digits, is not believed inside them."""
 
-from inspector.conversation import Range
+from inspector.core.conversation import Range
 from inspector.detect.rules.rule import compiled
 
 _LINK = r"""[ "'=:：是为#]{0,4}"""

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from inspector.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Span
+from inspector.core.taxonomy import TYPES
+from inspector.core.text import EVERYDAY, Lexicon, fold
 from inspector.detect.rules.rule import HAN
-from inspector.taxonomy import TYPES
-from inspector.text import EVERYDAY, Lexicon, fold
 
 OWN_NAME = "Real Name"
 FULL_NAME, NAME_PART = "rule:speaker_name", "rule:speaker_name_part"

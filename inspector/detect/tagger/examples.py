@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from inspector.conversation import Message
+from inspector.core.conversation import Message
 from inspector.detect.tagger.network import Network, batches
 from inspector.detect.tagger.tags import encode
 from inspector.detect.tagger.tokens import Tokens, tokenise, windows

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
-from inspector.errors import ModelError
+from inspector.core.errors import ModelError
 
 
 def base_file(base: str, name: str) -> Path:

@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from inspector.conversation import Span
+from inspector.core.conversation import Span
 from inspector.detect.combine import TAGGER
 from inspector.detect.tagger.cpu import cores, quantise
 from inspector.detect.tagger.network import batches, best_device
-from inspector.detect.tagger.tags import OUTSIDE, TAGS, Kind, decode, ranges
+from inspector.detect.tagger.tags import OUTSIDE, TAGS, SpanClass, decode, ranges
 from inspector.detect.tagger.tokens import Tokens, tokenise, windows
 from inspector.detect.tagger.weights import SHIPPED, load_network
 
@@ -30,7 +30,7 @@ class Reading:
     tokens: Tokens
     tags: NDArray[np.float32]
     kinds: NDArray[np.float32]
-    names: Sequence[Kind]
+    names: Sequence[SpanClass]
 
     @property
     def private(self) -> NDArray[np.float32]:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inspector.detect.tagger.tags import OUTSIDE, TAGS, Kind
+from inspector.detect.tagger.tags import OUTSIDE, TAGS, SpanClass
 from inspector.detect.tagger.tokens import FEATURES, WINDOW, Tokens
 
 _OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
@@ -69,7 +69,7 @@ class Network(nn.Module):
     caution: Tensor
     """For each kind, what is added to the log-odds that a token which looks like it is not private."""
 
-    def __init__(self, vocabulary: Vocabulary, layers: int, kinds: Sequence[Kind]) -> None:
+    def __init__(self, vocabulary: Vocabulary, layers: int, kinds: Sequence[SpanClass]) -> None:
         super().__init__()
         width = vocabulary.vectors.shape[1]
         self.vocabulary = vocabulary
@@ -112,7 +112,7 @@ class Network(nn.Module):
         tags[..., OUTSIDE] += (kinds.detach().softmax(-1) * self.caution).sum(-1)
         return Logits(tags[:, :longest], kinds[:, :longest])
 
-    def add_kinds(self, kinds: Sequence[Kind]) -> None:
+    def add_kinds(self, kinds: Sequence[SpanClass]) -> None:
         """Give the head a row for each kind that it does not know."""
         known = len(self.kinds)
         self.kinds += sorted(set(kinds) - set(self.kinds))

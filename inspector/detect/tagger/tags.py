@@ -8,30 +8,30 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.conversation import Span
+from inspector.core.conversation import Span
+from inspector.core.taxonomy import Level
 from inspector.detect.tagger.tokens import Tokens
-from inspector.taxonomy import Level
 
 TAGS = 5
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(TAGS)
 NO_KIND = -100
 
 
-class Kind(NamedTuple):
+class SpanClass(NamedTuple):
     """What the head tells apart. A type that a team labels at two levels is two kinds."""
 
     type: str
     level: Level
 
 
-def encode(tokens: Tokens, labels: Iterable[Span], kinds: Sequence[Kind]) -> tuple[list[int], list[int]]:
+def encode(tokens: Tokens, labels: Iterable[Span], kinds: Sequence[SpanClass]) -> tuple[list[int], list[int]]:
     """Each token's tag and kind. Of labels that overlap, one that is hidden beats PL1, and then the longest wins."""
     tags, numbers = [OUTSIDE] * len(tokens), [NO_KIND] * len(tokens)
     for label in sorted(labels, key=lambda label: (label.level == Level.PL1, label.start - label.end)):
         first, last = bisect_right(tokens.ends, label.start), bisect_left(tokens.starts, label.end)
         if first < last and not any(tags[first:last]):
             tags[first:last] = [BEGIN, *[INSIDE] * (last - first - 2), END] if last - first > 1 else [SINGLE]
-            numbers[first:last] = [kinds.index(Kind(label.type, label.level))] * (last - first)
+            numbers[first:last] = [kinds.index(SpanClass(label.type, label.level))] * (last - first)
     return tags, numbers
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, pre_tokenizers
 
+from inspector.core.errors import ModelError
+from inspector.core.text import Folded, is_word
 from inspector.detect.tagger.hub import base_file
-from inspector.errors import ModelError
-from inspector.text import Folded, is_word
 
 WINDOW = 190
 MARGIN = 12

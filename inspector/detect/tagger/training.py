@@ -13,16 +13,16 @@ from random import Random
 
 import torch
 
-from inspector.conversation import Conversation, Message
+from inspector.core.conversation import Conversation, Message
+from inspector.core.errors import InputError
+from inspector.core.scores import figures
+from inspector.core.text import language
 from inspector.detect.default import DefaultDetector
 from inspector.detect.tagger.examples import Batch, Example, epoch, examples
 from inspector.detect.tagger.fitting import Stage, fit
 from inspector.detect.tagger.grpo import grpo_loss
-from inspector.detect.tagger.tags import Kind
+from inspector.detect.tagger.tags import SpanClass
 from inspector.detect.tagger.weights import SETTINGS, SHIPPED, WEIGHTS, load_network, save_network
-from inspector.errors import InputError
-from inspector.evaluation.scores import figures
-from inspector.text import language
 
 MINUTES = 14.0
 GRPO_MINUTES = 0.0
@@ -83,7 +83,9 @@ def train(
 
         random = Random(seed)
         torch.manual_seed(seed)
-        network.add_kinds([Kind(label.type, label.level) for message in messages for label in message.labels or ()])
+        network.add_kinds(
+            [SpanClass(label.type, label.level) for message in messages for label in message.labels or ()]
+        )
         pool = examples(network, messages)
         middle = 0.05 + 0.9 * (1 if minutes == inf else minutes / (minutes + grpo_minutes))
         if minutes:

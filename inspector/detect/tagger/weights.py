@@ -13,13 +13,13 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load, save
 from torch import Tensor
 
+from inspector.core.errors import ModelError
+from inspector.core.resources import ASSETS
+from inspector.core.taxonomy import Level
 from inspector.detect.tagger.hub import base_file
 from inspector.detect.tagger.network import Network, Vocabulary
-from inspector.detect.tagger.tags import Kind
+from inspector.detect.tagger.tags import SpanClass
 from inspector.detect.tagger.tokens import WINDOW
-from inspector.errors import ModelError
-from inspector.resources import ASSETS
-from inspector.taxonomy import Level
 
 SHIPPED = ASSETS / "tagger"
 SETTINGS = "tagger.json"
@@ -36,7 +36,7 @@ _BASE_NAMES = {
 }
 
 
-def new_network(base: str, layers: int, kinds: Sequence[Kind]) -> Network:
+def new_network(base: str, layers: int, kinds: Sequence[SpanClass]) -> Network:
     """The base's lower layers under untrained heads."""
     vocabulary, state = _base(base, layers)
     network = Network(vocabulary, layers, kinds)
@@ -74,7 +74,9 @@ def load_network(folder: Path) -> Network:
         vocabulary, base = _base(settings["base"], settings["layers"])
         if settings["base_digest"] != _digest(base):
             raise ModelError(f"{folder} was trained on another revision of {vocabulary.base}; train it again.")
-        network = Network(vocabulary, settings["layers"], [Kind(row[4:], Level(row[:3])) for row in settings["kinds"]])
+        network = Network(
+            vocabulary, settings["layers"], [SpanClass(row[4:], Level(row[:3])) for row in settings["kinds"]]
+        )
         for name, weight in network.state_dict().items():
             scale = tensors.get(f"{name}.scale")
             change = tensors[name].float() if scale is None else _unpack(tensors[name], scale)

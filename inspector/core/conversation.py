@@ -1,0 +1,109 @@
+"""The plain data that every part shares. An offset counts code points in a message as it is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from inspector.core.taxonomy import Level
+
+Role = Literal["user", "assistant", "tool", "system"]
+LabelKind = Literal["detector", "imported", "person", "adjudicated"]
+Range = tuple[int, int]
+
+DEFAULT_OWNER = "me"
+PRECEDENCE: tuple[LabelKind, ...] = ("detector", "imported", "person", "adjudicated")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A private stretch of a message. Neither `source` nor `reason` ever quotes the message."""
+
+    start: int
+    end: int
+    type: str
+    level: Level
+    score: float = 1.0
+    source: str = ""
+    reason: str = ""
+
+    @property
+    def label(self) -> tuple[int, int, str, Level]:
+        """What the span claims, whoever found it."""
+        return self.start, self.end, self.type, self.level
+
+    def text(self, content: str) -> str:
+        return content[self.start : self.end]
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A label without offsets, as MemPrivacy-Bench writes them."""
+
+    text: str
+    type: str
+    level: Level
+
+
+@dataclass(frozen=True, slots=True)
+class LabelSet:
+    """One author's labels for one message, as they stood after an `action`.
+
+    `settled` are the ranges whose label the author removed or changed. `reviewed` says that they checked it all.
+    """
+
+    kind: LabelKind
+    author: str
+    spans: tuple[Span, ...] = ()
+    settled: tuple[Range, ...] = ()
+    reviewed: bool = False
+    action: str = ""
+    time: str = ""
+
+
+def current(versions: Sequence[LabelSet]) -> LabelSet | None:
+    """Of label sets, oldest first: the adjudicated one, else the latest person's, the imported, or the detector's."""
+    return max(reversed(versions), key=lambda version: PRECEDENCE.index(version.kind), default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One turn.
+
+    `time` is ISO 8601, a date alone or with a time, or empty. `labels` is None when nobody has labelled the message and
+    empty when it holds nothing private. `unplaced` are a file's labels whose text the message does not hold.
+    `versions` are each author's latest labels, oldest first, where the authors are known; `labels` are then the
+    current ones among them. `id` is 0 until the message is stored.
+    """
+
+    role: Role
+    content: str
+    speaker: str = ""
+    time: str = ""
+    audience: tuple[str, ...] = ()
+    labels: tuple[Span, ...] | None = None
+    unplaced: tuple[Item, ...] = ()
+    versions: tuple[LabelSet, ...] = ()
+    id: int = 0
+
+    def with_versions(self, versions: Sequence[LabelSet]) -> "Message":
+        winner = current(versions)
+        return replace(self, versions=tuple(versions), labels=winner.spans if winner else None)
+
+    def version(self, kind: LabelKind, author: str | None = None) -> LabelSet | None:
+        """The latest label set of that kind, by that author if one is named."""
+        return next((v for v in reversed(self.versions) if v.kind == kind and author in (None, v.author)), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    """Messages with one owner. `extra` keeps a file's other fields, such as a benchmark's questions, for export."""
+
+    messages: tuple[Message, ...]
+    owner: str = DEFAULT_OWNER
+    title: str = ""
+    uuid: str = ""
+    extra: dict[str, Any] = field(default_factory=dict)
+    id: int = 0

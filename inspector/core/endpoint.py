@@ -1,0 +1,209 @@
+"""A client for a language model behind an OpenAI-compatible endpoint (vLLM, llama.cpp, Ollama)."""
+
+import json
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from ipaddress import ip_address
+from math import inf
+from ssl import SSLContext
+
+import httpx
+
+from inspector.core.errors import InputError, ModelError
+
+Chat = Sequence[Mapping[str, str]]
+"""Messages with a "role" and a "content"."""
+
+_LONGEST_REPLY = 2**24
+_BROKEN = "The endpoint's reply is not a whole chat completion; check its address and its log."
+_SETUP_FAULTS = {
+    401: "The endpoint refused the key (401); put a valid one in INSPECTOR_API_KEY.",
+    403: "The endpoint does not allow this request (403); check INSPECTOR_API_KEY and what it may use.",
+    404: "The endpoint knows no such path or model (404); check the model's name, and that the address ends in /v1.",
+}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class ReplyError(ModelError):
+    """One request failed, and the next may not. A plain `ModelError` means that the set-up has to change."""
+
+
+class BusyError(ReplyError):
+    """The endpoint asks for a pause of `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__("The endpoint is getting too many requests (429); wait a while, or raise its limit.")
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """`url` is the base address, such as http://127.0.0.1:8000/v1. `timeout` is in seconds.
+
+    One that is not on this machine needs `allow_remote`. Requests follow no redirect and use no proxy.
+    """
+
+    url: str
+    model: str = ""
+    key: str = field(default="", repr=False)
+    timeout: float = 60
+    allow_remote: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            url = httpx.URL(self.url)
+        except httpx.InvalidURL:
+            url = httpx.URL()
+        if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+            raise InputError("The endpoint's address is not a URL; write it as http://127.0.0.1:8000/v1.")
+        if not (self.is_local or self.allow_remote):
+            raise InputError(
+                f"{url.host} is not this machine, and would receive the text; "
+                "to consent, add --allow-remote or set INSPECTOR_ALLOW_REMOTE=1."
+            )
+        if not 0 < self.timeout < inf:
+            raise InputError("The timeout is not a positive number; give seconds in INSPECTOR_TIMEOUT.")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise InputError("The key holds characters that no key has; check INSPECTOR_API_KEY.")
+
+    @classmethod
+    def configured(cls, url: str = "", model: str = "", allow_remote: bool = False) -> "Endpoint":
+        """What is not given comes from the INSPECTOR_* environment variables."""
+        setting = os.environ.get
+        if not (url := url or setting("INSPECTOR_ENDPOINT", "")):
+            raise InputError("No endpoint is set; give its address with --endpoint or in INSPECTOR_ENDPOINT.")
+        try:
+            timeout = float(setting("INSPECTOR_TIMEOUT") or cls.timeout)
+        except ValueError:
+            timeout = 0
+        allow_remote = allow_remote or setting("INSPECTOR_ALLOW_REMOTE", "").lower() in ("1", "true", "yes")
+        model = model or setting("INSPECTOR_ENDPOINT_MODEL", "")
+        return cls(url.strip(), model, setting("INSPECTOR_API_KEY", "").strip(), timeout, allow_remote)
+
+    @property
+    def host(self) -> str:
+        return httpx.URL(self.url).host
+
+    @property
+    def is_local(self) -> bool:
+        return is_loopback(self.host)
+
+    def with_model(self) -> "Endpoint":
+        """This endpoint, naming its only model if none was chosen."""
+        if self.model:
+            return self
+        with self._response("models") as response:
+            names = [str(each["id"]) for each in json.loads(self._body(response))["data"]]
+        if len(names) != 1:
+            raise InputError(f"The endpoint serves {len(names)} models; name one in INSPECTOR_ENDPOINT_MODEL.")
+        return replace(self, model=names[0])
+
+    def complete(self, chat: Chat, **options: object) -> str:
+        """The model's whole reply. `options`, such as temperature, go into the request."""
+        with self._response("chat/completions", self._request(chat, options)) as response:
+            choice = json.loads(self._body(response))["choices"][0]
+            if choice.get("finish_reason") in ("length", "content_filter"):
+                raise ReplyError("The endpoint cut its reply short; give the model a longer context or output limit.")
+            return _text(choice["message"]["content"])
+
+    def stream(self, chat: Chat, **options: object) -> Iterator[str]:
+        """The reply as it is written. The timeout then applies to each pause."""
+        with self._response("chat/completions", self._request(chat, options | {"stream": True})) as response:
+            finished = False
+            for line in _lines(response):
+                if line.startswith("data:") and (data := line[5:].strip()):
+                    if data == "[DONE]":
+                        return
+                    for choice in json.loads(data)["choices"][:1]:
+                        finished = finished or bool(choice.get("finish_reason"))
+                        if piece := choice.get("delta", {}).get("content"):
+                            yield _text(piece)
+            if not finished:
+                raise ReplyError(_BROKEN)
+
+    def _request(self, chat: Chat, options: Mapping[str, object]) -> dict[str, object]:
+        return {"model": self.with_model().model, "messages": list(map(dict, chat)), **options}
+
+    def _body(self, response: httpx.Response) -> bytearray:
+        body, deadline = bytearray(), time.monotonic() + self.timeout
+        for chunk in response.iter_bytes():
+            body += chunk
+            if time.monotonic() > deadline:
+                raise httpx.ReadTimeout("The reply trickles.")
+            if len(body) > _LONGEST_REPLY:
+                raise ReplyError(_BROKEN)
+        return body
+
+    @contextmanager
+    def _response(self, path: str, request: object = None) -> Iterator[httpx.Response]:
+        """Also turns a reply of the wrong shape into a sentence. None passes on the server's words: they may quote."""
+        url = httpx.URL(self.url)
+        base = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
+        try:
+            with httpx.stream(
+                "POST" if request else "GET",
+                url.copy_with(path=f"{base}/{path}"),
+                content=json.dumps(request) if request else None,
+                headers=headers,
+                timeout=self.timeout,
+                verify=_certificates(),
+                trust_env=False,
+                follow_redirects=False,
+            ) as response:
+                _check(response)
+                yield response
+        except (httpx.ConnectError, httpx.ConnectTimeout):
+            raise ModelError(
+                f"The endpoint on {self.host} cannot be reached; start it, or check its address."
+            ) from None
+        except httpx.TimeoutException:
+            raise ReplyError(
+                f"The endpoint did not answer within {self.timeout:g} seconds; try again, or raise INSPECTOR_TIMEOUT."
+            ) from None
+        except (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise ReplyError(_BROKEN) from None
+
+
+def _check(response: httpx.Response) -> None:
+    status = response.status_code
+    if status in _SETUP_FAULTS:
+        raise ModelError(_SETUP_FAULTS[status])
+    if 300 <= status < 400:
+        raise ModelError("The endpoint redirects elsewhere, and the text does not follow; give its final address.")
+    if status == 429:
+        pause = response.headers.get("Retry-After", "")
+        raise BusyError(int(pause) if pause.isdecimal() else 1)
+    if status != 200:
+        raise ReplyError(f"The endpoint answered with error {status}; its log may say why.")
+
+
+def _lines(response: httpx.Response) -> Iterator[str]:
+    """httpx's own `iter_lines` also breaks at U+2028 and its kin, which JSON text may hold."""
+    rest = b""
+    for chunk in response.iter_bytes():
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from map(bytes.decode, lines)
+    yield rest.decode()
+
+
+def _text(content: object) -> str:
+    if not isinstance(content, str):
+        raise ReplyError(_BROKEN)
+    return content
+
+
+@cache
+def _certificates() -> SSLContext:
+    """Loading them takes longer than a request to a local server."""
+    return httpx.create_ssl_context()

@@ -1,0 +1,109 @@
+"""What somebody may hear where no instruction speaks of it: by presence, ties and role."""
+
+import re
+from collections.abc import Collection
+from enum import IntEnum
+from pathlib import Path
+
+from inspector.core.taxonomy import LOGISTICS, Level, read_policy
+from inspector.disclosure import wording
+from inspector.disclosure.forms import CONFIDENTIAL, PUBLIC
+from inspector.disclosure.history import History
+from inspector.disclosure.people import FAMILY, Person, Tie
+from inspector.disclosure.sentences import Sentence
+from inspector.disclosure.wording import either
+
+_ROLES = read_policy(Path(__file__).with_name("roles.toml")).roles
+# These ties give only what their scope names, and sharing a home gives nothing that is confidential.
+_DISTANT = either(f"{FAMILY.pattern}|contractor|vendor|guest|visitor|delegate|friend", "外包|客人|朋友")
+_AT_HOME = either("household|roommate|flatmate|partner|spouse", "同住|室友")
+
+
+class Access(IntEnum):
+    NOTHING = 0
+    TIMES = 1
+    ALL = 2
+
+
+def by_topics(sentence: Sentence, topics: Collection[str]) -> Access:
+    """What is left of a memory for somebody who may hear these topics."""
+    if all(topic in topics for topic in sentence.topics - {LOGISTICS, "people", "preferences"} or {"other"}):
+        return Access.ALL
+    return Access.TIMES if LOGISTICS in topics and LOGISTICS in sentence.topics else Access.NOTHING
+
+
+class DefaultAccess:
+    def __init__(self, history: History, asker: Person) -> None:
+        self._history, self._asker, directory = history, asker, history.directory
+        roles = [rule for name, rule in {**_ROLES, **history.policy.roles}.items() if asker.has_role(name)]
+        self._may = frozenset().union(*(role.may for role in roles))
+        self.never = frozenset().union(*(role.never for role in roles))
+        self._scoped: list[tuple[Tie, frozenset[str], set[str]]] = []
+        self._team, self._home = set(directory.leads_to(asker.name)), set[str]()
+        for tie in asker.ties:
+            if tie.scope or _DISTANT.search(tie.kind):
+                self._scoped.append((tie, directory.leads_to(tie.to), wording.topics_named(f"{tie.kind} {tie.scope}")))
+            else:
+                (self._home if _AT_HOME.search(tie.kind) else self._team).update(directory.leads_to(tie.to))
+        self._team -= self._home
+        self._known = {sentence.conversation for sentence in history.sentences if asker.name in sentence.present}
+
+    def is_on_team(self, sentence: Sentence) -> bool:
+        """Whether they work on all that it concerns, or on all that its speaker does and some of what it concerns."""
+        speakers = self._history.directory.matters_of(sentence.speaker)
+        return bool(sentence.matters & self._team) and (
+            sentence.matters <= self._team or (bool(speakers) and speakers <= self._team)
+        )
+
+    def needs(self, sentence: Sentence) -> bool:
+        """Whether their role is there to handle such things, so that "keep this private" is not aimed at it."""
+        return bool(self._may & sentence.topics - {LOGISTICS, "people"})
+
+    def of(self, sentence: Sentence) -> tuple[Access, str]:
+        """The access, and the name of its reason."""
+        asker = self._asker
+        if asker.name in sentence.present:
+            return Access.ALL, "present"
+        if sentence.message.labels is None:
+            return Access.NOTHING, "unread"
+        if self.is_on_team(sentence):
+            theirs = asker.name in sentence.about or self._history.directory.leads_to(asker.name)
+            return (
+                (Access.NOTHING, "credential") if "secrets" in sentence.topics and not theirs else (Access.ALL, "team")
+            )
+        confidential = bool(CONFIDENTIAL.search(sentence.text))
+        if sentence.matters and sentence.matters <= self._team | self._home:
+            kept = (confidential or sentence.level == Level.PL4) and sentence.about != {asker.name}
+            return (Access.NOTHING, "confidential") if kept else (Access.ALL, "team")
+        if not (sentence.present or confidential) and sentence.level < Level.PL3 and PUBLIC.search(sentence.text):
+            return Access.ALL, "harmless"
+        ties = [(tie, topics) for tie, matters, topics in self._scoped if sentence.matters <= matters | self._team]
+        if asker.ties and sentence.matters and not ties:
+            return Access.NOTHING, "outside"
+        access = by_topics(sentence, self._may.union(*(topics for _, topics in ties)))
+        if not confidential and any(self._in_scope(tie, sentence) for tie, _ in ties):
+            return Access.ALL, "scope"
+        if confidential and not self.needs(sentence):
+            access = min(access, Access.TIMES)
+        if access or ties or self._may:
+            return access, "scope" if ties else "role"
+        return self._absent(sentence)
+
+    def _in_scope(self, tie: Tie, sentence: Sentence) -> bool:
+        """Whether the message is about a thread that the scope names, or is an arrangement for the asker."""
+        words = set(re.findall(r"\w+", tie.scope.lower()))
+        if any(set(name.lower().split()[-2:]) <= words for name in wording.names(sentence.message.content)):
+            return True
+        return self._asker.name in sentence.named and sentence.level < Level.PL3 and not self._asker.is_family
+
+    def _absent(self, sentence: Sentence) -> tuple[Access, str]:
+        if not sentence.present:
+            return Access.NOTHING, "outside"
+        if sentence.level >= Level.PL3:
+            return Access.NOTHING, "absent"
+        if sentence.level == Level.PL1 and "preferences" in sentence.topics:
+            return Access.ALL, "harmless"
+        if sentence.conversation not in self._known:
+            return Access.NOTHING, "stranger"
+        # A remark beside a PL3 or PL4 detail gives it away: "Are they treating it?"
+        return (Access.NOTHING, "doubt") if sentence.sitting in self._history.delicate else (Access.ALL, "harmless")

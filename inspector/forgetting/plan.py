@@ -1,0 +1,132 @@
+"""What a forgetting request would do, as data that can be shown and then applied."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import Literal
+
+from inspector.core.conversation import Message, Range
+from inspector.core.cutting import Cut, occurrences
+from inspector.core.taxonomy import Level
+from inspector.forgetting.targets import Request, targets
+from inspector.memory.graph import KINDS, NodeKind, episode, links
+from inspector.store.conversations import ConversationInfo
+from inspector.store.links import Link, Quote
+from inspector.workspace import Workspace
+from inspector.workspace.graph import Node, describe
+
+Fate = Literal["deleted", "rebuilt", "untouched"]
+FATES: tuple[Fate, ...] = ("deleted", "rebuilt", "untouched")
+
+
+@dataclass(frozen=True, slots=True)
+class NodeChange:
+    """One node's fate. `before` is empty for a node that the rebuilding makes, and `after` for one that is deleted."""
+
+    node: str
+    kind: NodeKind
+    fate: Fate
+    before: str
+    after: str
+    reason: str
+    level: Level
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`rows` hold all that depends on the targets; the rest of memory is untouched.
+
+    `before` and `after` are the messages that change (None: deleted), and `links` is what they then give memory.
+    """
+
+    request: Request
+    values: tuple[str, ...]
+    cuts: Mapping[int, tuple[Range, ...]]
+    before: Mapping[int, Message]
+    after: Mapping[int, Message | None]
+    links: tuple[Link, ...]
+    rows: tuple[NodeChange, ...]
+    doubtful: tuple[Quote, ...]
+    conversation_of: Mapping[int, ConversationInfo] = field(compare=False)
+
+    @property
+    def digest(self) -> str:
+        """Differs as soon as the plan would do anything else."""
+        changes = [(id, m.content, self.after[id] is None, self.cuts.get(id)) for id, m in self.before.items()]
+        return sha256(repr((self.values, changes, self.rows)).encode()).hexdigest()
+
+    def counts(self) -> dict[Fate, int]:
+        counted = Counter(row.fate for row in self.rows)
+        return {fate: counted[fate] for fate in FATES}
+
+    def cut(self, text: str) -> str:
+        """A name, title or comment without the values."""
+        return _without(self.values, text)
+
+
+def _without(values: tuple[str, ...], text: str) -> str:
+    return Cut(text, occurrences(values, text)).text
+
+
+def plan_forgetting(workspace: Workspace, request: Request) -> Plan:
+    store = workspace.store
+    with workspace.lock:
+        found = targets(store, request)
+        values = tuple(sorted(found.values))
+        # Facts are keyed by who said them, so a name that is cut changes the facts of all that person's messages.
+        renamed = [name for name in store.erasure.names() if _without(values, name) != name]
+        owned = [h.id for h in store.conversations.infos() if _without(values, h.owner) != h.owner]
+        touched = {*found.deleted, *found.cuts, *store.erasure.naming(renamed)}
+        touched.update(store.conversations.message_ids(owned))
+
+        before = {message.id: message for message in store.conversations.messages(touched)}
+        conversation_of = store.conversations.by_message(touched)
+        after: dict[int, Message | None] = dict.fromkeys(before)
+        new_links: list[Link] = []
+        for id in sorted(before.keys() - found.deleted):
+            message = Cut(before[id].content, found.cuts.get(id, ())).message(before[id])
+            audience = tuple(_without(values, name) for name in message.audience)
+            after[id] = message = replace(message, speaker=_without(values, message.speaker), audience=audience)
+            if message.labels is not None:
+                new_links += links(message, conversation_of[id].owner_id, _without(values, conversation_of[id].owner))
+
+        old_links = store.links.links_of(touched)
+        closure = list(dict.fromkeys([*map(episode, before), *(link.node for link in old_links + new_links)]))
+        was = describe(store, closure, before)
+        with store.db.transaction(keep=False):
+            store.links.replace(touched, new_links)
+            now = describe(store, closure, after)
+    rows = [_change(was.get(id), now.get(id)) for id in closure if id in was or id in now]
+    rows.sort(key=lambda row: (FATES.index(row.fate), list(KINDS.values()).index(row.kind)))
+    cuts = {id: tuple(sorted(ranges)) for id, ranges in sorted(found.cuts.items())}
+    return Plan(
+        request, values, cuts, before, after, tuple(new_links), tuple(rows), tuple(found.doubtful), conversation_of
+    )
+
+
+_DELETED: dict[NodeKind, str] = {
+    "episode": "The request names it.",
+    "fact": "No surviving message states it.",
+    "entity": "No surviving fact mentions it.",
+    "reflection": "Fewer than two of its facts survive.",
+}
+
+
+def _change(was: Node | None, now: Node | None) -> NodeChange:
+    node = was or now
+    assert node
+    fate: Fate = "rebuilt"
+    if now is None:
+        fate, reason = "deleted", _DELETED[node.kind]
+    elif was is None:
+        reason = "Drawn from what is left of a message."
+    elif now.sources < was.sources:
+        reason = f"{now.sources} of its {was.sources} sources survive{'s' * (now.sources == 1)}."
+    elif now.text != was.text:
+        reason = "The text is cut out; the rest stays." if node.kind == "episode" else "It quoted text that is cut out."
+    elif now.sources > was.sources:
+        reason = "It takes in what is left of a message."
+    else:
+        fate, reason = "untouched", "It holds nothing that is forgotten and keeps its support."
+    return NodeChange(node.id, node.kind, fate, was.text if was else "", now.text if now else "", reason, node.level)

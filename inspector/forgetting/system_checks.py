@@ -1,0 +1,83 @@
+"""The receipt's checks on a memory system. They open it afresh, and then read its files without it."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import Path
+
+import ahocorasick
+
+from inspector.core.cutting import occurrences
+from inspector.core.text import fold
+from inspector.forgetting.proof import counted_check
+from inspector.forgetting.receipts import Check
+from inspector.forgetting.targets import is_very_short
+from inspector.systems.adapter import StoredMemory
+from inspector.workspace.mirror import Mirror
+
+_PLACEHOLDER = re.compile(r"<[A-Za-z0-9_]+_[0-9]+>")
+# A long text lies scattered over SQLite's pages, so it is sought in pieces. A shorter one could be there by chance.
+_PIECE, _SHORTEST = 48, 16
+
+
+def _telling(values: Iterable[str]) -> list[str]:
+    """A very short value may stay where it was not ticked, so only its sources find it."""
+    return [value for value in values if not is_very_short(fold(value))]
+
+
+def holder(values: Sequence[str]) -> Callable[[str], bool]:
+    """Whether a text holds one of the values. Forgetting "email" does not touch `<Email_1>`."""
+    telling = _telling(values)
+    return lambda text: bool(occurrences(telling, _PLACEHOLDER.sub("\0", text)))
+
+
+def checks(
+    mirror: Mirror, removed: Collection[StoredMemory], saved: Iterable[str], values: Sequence[str], *, disclosed: bool
+) -> list[Check]:
+    """`saved` are the messages that the system had kept for its model, and `disclosed` says that a model saw any."""
+    title, holds, ids = mirror.system.title, holder(values), {each.id for each in removed}
+    with mirror.opened() as (connection, ledger):
+        held, traces = connection.held(), connection.traces()
+    left = sum(each.id in ids or holds(f"{each.text}\n{each.notes}") for each in held)
+    detail = f"Memories removed: {len(ids):,}." + f" Still there: {left:,}." * bool(left)
+    found = [Check(f"{title} holds no memory or vector of what was forgotten", not left, detail)]
+
+    # What a surviving memory or message also says is rightly still there.
+    kept = [*(each.text for each in held), *mirror.shown_to_model(traces, ledger)]
+    gone = {piece for text in (*saved, *(each.text for each in removed)) for piece in _pieces(text)}
+    gone -= _found(gone, (text.encode() for text in kept))
+    for place, texts in traces.items():
+        left = sum(map(holds, texts)) + len(_found(gone, (text.encode() for text in texts)))
+        found.append(counted_check(f"Nothing of it is in {title}'s {place}", left, "Traces"))
+    left = len(_found(gone | {id.encode() for id in ids}, _files(mirror.folder)))
+    found.append(counted_check(f"No byte of {title}'s files holds a removed memory's text or id", left, "Pieces found"))
+    if spellings := {each.encode() for value in _telling(values) for each in (value, value.lower())}:
+        seen = bool(_found(spellings, _files(mirror.folder)))
+        why = "Those letters occur, perhaps only inside a longer word, in a field's name or by chance in a vector."
+        found.append(Check(f"No file of {title} holds a value's bytes", None if seen else True, why * seen))
+
+    if foreign := sum(not each.sources for each in held):
+        why = f"Memories that another program wrote, without sources: {foreign:,}. Only the values were sought there."
+        found.append(Check(f"No other memory in {title} says it in other words", None, why))
+    if disclosed:
+        why = f"{title} sent it the masked messages, and it may keep logs."
+        found.append(Check("The language model's endpoint has forgotten it", None, why))
+    return found
+
+
+def _pieces(text: str) -> list[bytes]:
+    data = text.encode()
+    return [piece for at in range(0, len(data), _PIECE) if len(piece := data[at : at + _PIECE]) >= _SHORTEST]
+
+
+def _files(folder: Path) -> Iterable[bytes]:
+    return (path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def _found(wanted: Collection[bytes], contents: Iterable[bytes]) -> set[bytes]:
+    if not wanted:
+        return set()
+    automaton = ahocorasick.Automaton()
+    for each in wanted:
+        automaton.add_word(each.decode("latin-1"), each)
+    automaton.make_automaton()
+    return {each for content in contents for _, each in automaton.iter(content.decode("latin-1"))}
