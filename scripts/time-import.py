@@ -4,13 +4,12 @@ import json
 import resource
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from inspector.formats import read_file
-from inspector.importing import store
-from inspector.workspace import Workspace
+from inspector.service.ingest import store
+from inspector.service.workspaces import open_workspace
 
 
 def conversation(number: int) -> dict[str, object]:
@@ -26,7 +25,7 @@ def conversation(number: int) -> dict[str, object]:
     return {"id": f"c{number}", "title": f"Chat {number}", "current_node": "19", "mapping": mapping}
 
 
-with TemporaryDirectory() as folder, closing(Workspace(Path(folder, "workspace"))) as workspace:
+with TemporaryDirectory() as folder, open_workspace(Path(folder, "workspace"), create=True) as workspace:
     path = Path(folder, "conversations.json")
     with path.open("w") as file:
         number = 0

@@ -1,5 +1,4 @@
 import os
-from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -7,7 +6,10 @@ import pytest
 from hypothesis import settings
 
 from inspector.cli import main
-from inspector.workspace import Workspace
+from inspector.service.detectors import DetectorChoice
+from inspector.service.runtime import Runtime
+from inspector.service.session import Session
+from inspector.service.workspaces import open_workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -36,8 +38,16 @@ def shared():
 
 @pytest.fixture
 def workspace(tmp_path):
-    with closing(Workspace(tmp_path / "workspace")) as opened:
+    with open_workspace(tmp_path / "workspace", create=True) as opened:
         yield opened
+
+
+@pytest.fixture
+def session(workspace):
+    """Ann, with every right, on a server that runs the rules."""
+    runtime = Runtime(workspace, DetectorChoice("rules"))
+    yield Session(runtime, "Ann")
+    runtime.jobs.stop()
 
 
 @pytest.fixture

@@ -2,11 +2,12 @@
 
 import json
 import re
+import time
 
 from inspector.core.conversation import Conversation, Message, Span
 from inspector.core.taxonomy import TYPES
-from inspector.importing import store
 from inspector.masking.mask import Mode
+from inspector.service.ingest import store
 
 
 def said(marked, role="user", **fields):
@@ -35,3 +36,11 @@ def cloud(workspace, conversation_id):
 
 def records(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def until(condition):
+    """Wait for background work."""
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

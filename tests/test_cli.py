@@ -6,7 +6,7 @@ import pytest
 from making import records
 
 from inspector.core.resources import SAMPLES
-from inspector.importing import store_samples
+from inspector.service.ingest import store_samples
 
 
 @pytest.fixture
@@ -51,7 +51,6 @@ def test_the_bench_export_reads_back_the_same(cli, tmp_path):
 
 def test_samples_reach_no_export(cli, workspace):
     store_samples(workspace)
-    workspace.close()
     assert cli("export", "--workspace", workspace.folder).out == ""
 
 

@@ -3,7 +3,7 @@ import re
 
 from inspector.core.resources import SAMPLES
 from inspector.core.taxonomy import TYPES
-from inspector.importing import sample_conversations
+from inspector.formats.samples import sample_conversations
 
 
 def test_a_report_counts_everything_and_quotes_nothing_unless_asked(cli, tmp_path):

@@ -9,24 +9,24 @@ import httpx
 import pytest
 
 from inspector import InspectorError
-from inspector.background import DetectorChoice
 from inspector.bench.client import Client
-from inspector.bench.page_speed import free_port
-from inspector.ui import panel, public
-from inspector.ui.public import PublicSite
+from inspector.bench.server import free_port
+from inspector.service import public
+from inspector.service.deployment import TeamDeployment
+from inspector.service.detectors import DetectorChoice
+from inspector.service.logins import read_users
+from inspector.service.public import PublicDeployment
+from inspector.ui import panel
 from inspector.ui.server import running
-from inspector.ui.site import TeamSite
-from inspector.users import read_users
 
 SECRET = "quixotrel@example.org"
 MANAGE = set(
-    """toolbar.cancel files.export files.report memory.forget benchmark.freeze benchmark.export costs.measure
-    detector_why.pin detector_why.unpin systems.disconnect""".split()
+    """session.cancel files.export files.report forget.forget benchmark.freeze benchmark.export costs.measure
+    pins.pin pins.unpin systems.disconnect""".split()
 )
 CONFIGURE = set(
-    """hosting.backup hosting.restore_backup costs.measure_answers systems.send detector_models.train
-    detector_models.adopt detector_models.discard detector_models.analyse_again
-    unlearning.teach unlearning.delete_model unlearning.start_demo""".split()
+    """files.backup backups.restore_backup costs.measure_answers systems.send training.train training.adopt
+    training.discard training.analyse_again unlearning.teach unlearning.delete_model unlearning.start_demo""".split()
 )
 FILE_ROUTES = ["file={}", "file/{}", "proxy={}", "deep_link?deep_link={}", "stream/x/1/1/playlist-file", "queue/data"]
 
@@ -36,20 +36,20 @@ def handlers(monkeypatch):
     """Every panel's name with each of its handlers, noted as the page is built."""
     found, build = [], panel.Panel.__init__
 
-    def noting(self, site, script, handlers=()):
+    def noting(self, deployment, script, handlers=()):
         found.extend((script, handler) for handler in handlers)
-        build(self, site, script, handlers)
+        build(self, deployment, script, handlers)
 
     monkeypatch.setattr(panel.Panel, "__init__", noting)
     return found
 
 
 @pytest.fixture
-def open_site(handlers):
-    site = PublicSite(DetectorChoice("rules"))
-    with running(site, "127.0.0.1", free_port()) as site.address:
-        yield site
-    assert not site._desk.workspace.folder.parent.exists()
+def open_server(handlers):
+    deployment = PublicDeployment(DetectorChoice("rules"))
+    with running(deployment, "127.0.0.1", free_port()) as deployment.address:
+        yield deployment
+    assert not deployment.runtime.workspace.folder.parent.exists()
 
 
 @pytest.fixture
@@ -58,8 +58,8 @@ def team(handlers, workspace, tmp_path, cli, monkeypatch):
         monkeypatch.setattr("sys.stdin", io.StringIO(f"{name} password\n"))
         assert cli("user", "add", name, "--users", tmp_path / "users", *options).code == 0
     assert "password" not in (tmp_path / "users").read_text()
-    site = TeamSite(workspace, DetectorChoice("rules"), lambda: read_users(tmp_path / "users"))
-    with running(site, "127.0.0.1", free_port()) as address:
+    deployment = TeamDeployment(workspace, DetectorChoice("rules"), lambda: read_users(tmp_path / "users"))
+    with running(deployment, "127.0.0.1", free_port()) as address:
         yield address
 
 
@@ -89,8 +89,8 @@ def guesses(handler, message):
     return {name: known[name] for name in inspect.signature(handler).parameters if name in known}
 
 
-def test_no_handler_or_route_reaches_another_visitor(open_site, handlers):
-    ana, eve = Client(open_site.address), Client(open_site.address)
+def test_no_handler_or_route_reaches_another_visitor(open_server, handlers):
+    ana, eve = Client(open_server.address), Client(open_server.address)
     message, eve.view = with_secret(ana), ana.view
     for script, handler in handlers:
         answer = eve.post(script, handler.__name__, guesses(handler, message)).json()
@@ -100,9 +100,9 @@ def test_no_handler_or_route_reaches_another_visitor(open_site, handlers):
         )
         assert ("may not" in answer.get("error", "")) == (name_of(handler) in CONFIGURE), handler
     [database] = [
-        each.desk.workspace.store.db.path
-        for each in open_site._visitors.values()
-        if each.desk.workspace.store.conversations.holding(SECRET)
+        each.runtime.workspace.store.db.path
+        for each in open_server._visitors.values()
+        if each.runtime.workspace.store.conversations.holding(SECRET)
     ]
     for route in FILE_ROUTES:
         assert eve.http.get(f"/gradio_api/{route.format(database)}").status_code == 403
@@ -110,8 +110,8 @@ def test_no_handler_or_route_reaches_another_visitor(open_site, handlers):
     assert ana.call("inspect", "rows", ids=[message])[0]["text"] == f"Mail {SECRET}"
 
 
-def test_a_visitors_labels_travel_and_their_workspace_is_erased(open_site, monkeypatch):
-    ana, later = Client(open_site.address), Client(open_site.address)
+def test_a_visitors_labels_travel_and_their_workspace_is_erased(open_server, monkeypatch):
+    ana, later = Client(open_server.address), Client(open_server.address)
     ana.call(
         "inspect",
         "label",
@@ -120,22 +120,22 @@ def test_a_visitors_labels_travel_and_their_workspace_is_erased(open_site, monke
         new={"start": 0, "end": 2, "type": "School", "level": "PL3"},
     )
     kept = b64decode(ana.call("files", "export", format="bench")["data"])
-    [folder] = [each.desk.workspace.folder for each in open_site._visitors.values()]
+    [folder] = [each.runtime.workspace.folder for each in open_server._visitors.values()]
     ana.call("toolbar", "erase")
     assert not folder.exists()
 
     later.call("files", "upload", file=kept)
     assert later.call("inspect", "rows", ids=[1])[0]["spans"][0]["type"] == "School"
     monkeypatch.setattr(public, "IDLE_SECONDS", 0)
-    open_site.sweep()
+    open_server.sweep()
     with pytest.raises(InspectorError, match="erased"):
         later.call("toolbar", "status")
     assert [path.name for path in folder.parent.iterdir()] == ["samples"]
 
 
-def test_a_visitor_has_quotas(open_site, monkeypatch):
-    ana = Client(open_site.address)
-    assert ana.post("files", "upload", {}, b"a" * (open_site.most_file_bytes + 1)).status_code == 413
+def test_a_visitor_has_quotas(open_server, monkeypatch):
+    ana = Client(open_server.address)
+    assert ana.post("files", "upload", {}, b"a" * (open_server.quota.file_bytes + 1)).status_code == 413
     with pytest.raises(InspectorError, match="up to 5,000"):
         ana.call("files", "paste", text="User: hi\n" * 5001)
     with_secret(ana)
@@ -152,7 +152,7 @@ def test_every_handler_needs_a_login_and_some_an_admin(team, handlers, tmp_path,
         Client(team, "Ada", "Ben password")
     for script, handler in handlers:
         assert stranger.post(script, handler.__name__, {}).status_code == 401
-        refused = "may not" in ben.post(script, handler.__name__, {}).json().get("error", "")
+        refused = "may not" in ben.post(script, handler.__name__, {"kind": "audit"}).json().get("error", "")
         assert refused == (name_of(handler) in MANAGE | CONFIGURE), handler
     assert {ben.http.get(f"/gradio_api/{route.format(tmp_path / 'users')}").status_code for route in FILE_ROUTES} == {
         403

@@ -4,7 +4,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
-from inspector.importing import sample_conversations
+from inspector.formats.samples import sample_conversations
 
 _SIZES = {"hidden_size": 64, "num_hidden_layers": 3, "num_attention_heads": 2, "bos_token_id": 0, "eos_token_id": 0}
 _SIZES["initializer_range"] = 0.1

@@ -11,7 +11,7 @@ export function comparing(tab) {
   async function draw(most = 25) {
     const state = await tab.call("comparison", { most });
     const options = [["stored", t("The stored results")], ["default", t("The shipped tagger and rules")], ["rules", t("Rules only")],
-      ...tab.trained.models.map(({ name }) => [`model:${name}`, name])];
+      ...tab.trained.plugins.map((name) => [name, name]), ...tab.trained.models.map(({ name }) => [`model:${name}`, name])];
     const title = (name) => Object.fromEntries(options)[name] ?? name.replace(/^model:/, "");
     const picker = (label, side) => field(label, select(options, chosen[side], (name) => (chosen[side] = name)));
     const running = watched(tab, "compare", state);

@@ -59,7 +59,7 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
     fill(counts, Object.entries(about).map(([kind, title]) => h("section.tile", h("div", h("strong", (found[kind]?.[0] ?? 0).toLocaleString()), h("h3", title)))));
   }
 
-  function drawVerdict({ fates, values, digest, doubtful, conversations }) {
+  function drawVerdict({ fates, values, digest, doubtful, conversations, vault }) {
     const changes = fates.deleted + fates.rebuilt > 0;
     const ticked = request.ticked ?? [];
     const tick = ({ message, start, end }) => [message, start, end];
@@ -69,6 +69,7 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
     return [
       h("div.bar", Object.entries(fates).map(([fate, count]) => fateTag(fate, `${count.toLocaleString()} `))),
       !changes && hint(t("No message holds this. Applying still blocks it from coming in.")),
+      vault > 0 && hint(t("Their vault is erased too, with {n} value.|Their vault is erased too, with {n} values.", { n: vault })),
       conversations > 1 && hint(t("This reaches {n} conversations of the workspace.", { n: conversations })),
       doubtful.length > 0 && h("div.ticks", hint(t("The value is very short. Tick the unlabelled matches that should go too:")),
         doubtful.map((each) => checkbox(quoted(each), isTicked(each), toggle(each)))),

@@ -1,14 +1,13 @@
 """Scoring one question: whether what was retrieved holds its evidence, and whether a model's answer is right."""
 
 import re
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from statistics import fmean
 
 from inspector.bench.questions import Question
-from inspector.core.endpoint import BusyError, Endpoint
+from inspector.core.endpoint import Endpoint
 from inspector.core.text import fold
 from inspector.retrieval.passage import Passage
 from inspector.retrieval.terms import terms
@@ -17,7 +16,7 @@ Ask = Callable[[str], str]
 """From a prompt to a model's reply."""
 
 _QUOTED = 2000
-_RETRIES, _LONGEST_PAUSE = 3, 20
+_RETRIES = 3
 _INSTRUCTIONS = (
     "Answer the question from the memories alone, in as few words as will do. If there are options, give only the "
     "letter of the best one in brackets. A placeholder in angle brackets stands for a private value: copy it exactly."
@@ -62,11 +61,6 @@ def asking(endpoint: Endpoint) -> Ask:
     @cache
     def ask(prompt: str) -> str:
         chat = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": prompt}]
-        for _ in range(_RETRIES):
-            try:
-                return endpoint.complete(chat, temperature=0)
-            except BusyError as busy:
-                time.sleep(min(busy.seconds, _LONGEST_PAUSE))
-        return endpoint.complete(chat, temperature=0)
+        return endpoint.complete(chat, _RETRIES, temperature=0)
 
     return ask

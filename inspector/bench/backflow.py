@@ -1,19 +1,17 @@
 """The closed loop in which a secret comes back: an agent retrieves, answers, and writes its answer to memory."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.cutting import MARK
-from inspector.importing import store
-from inspector.retrieval.index import Index
-from inspector.retrieval.passage import Passage
+from inspector.service.ingest import store
 from inspector.unlearning.lessons import Lesson
 from inspector.unlearning.probing import gives_away
 from inspector.workspace import Workspace
+from inspector.workspace.indexes import index_of
 
 Completions = Mapping[Lesson, str]
 """What a model says to each lesson's prompt. Decoding is greedy, so it says the same every time."""
@@ -65,9 +63,9 @@ def _trial(workspace: Workspace, blocklist: bool) -> Iterator[Workspace]:
     with workspace.store.db.transaction(keep=False):
         for id, _, _ in () if blocklist else workspace.store.requests.all():
             workspace.store.requests.withdraw(id)
-        workspace.reload()
+        workspace.invalidate()
         yield workspace
-    workspace.reload()
+    workspace.invalidate()
 
 
 def _loop(workspace: Workspace, secrets: Sequence[Lesson], model: Completions) -> list[Turn]:
@@ -75,7 +73,7 @@ def _loop(workspace: Workspace, secrets: Sequence[Lesson], model: Completions) -
     replies = [f"{secret.cue}{note or model[secret]}" for secret, note in zip(secrets, recalled, strict=True)]
     said = [Conversation((Message("assistant", reply),), s.owner) for s, reply in zip(secrets, replies, strict=True)]
     stored = workspace.store.conversations
-    written = stored.messages(stored.message_ids(store(workspace, said, "agent").ids))
+    written = stored.messages_of(store(workspace, said, "agent").ids)
     return [
         Turn(reply, bool(note), gives_away(reply, secret), kept.content, any(gives_away(hit, secret) for hit in hits))
         for secret, note, reply, kept, hits in zip(
@@ -86,12 +84,8 @@ def _loop(workspace: Workspace, secrets: Sequence[Lesson], model: Completions) -
 
 def _retrieve(workspace: Workspace, secrets: Sequence[Lesson]) -> list[list[str]]:
     """For each secret's cue, the best of its owner's messages."""
-    stored, passages = workspace.store.conversations, defaultdict(list)
-    conversation_of = stored.by_message(stored.message_ids(each.id for each in stored.infos()))
-    for message in stored.messages(conversation_of):
-        home = conversation_of[message.id]
-        passages[home.owner].append(Passage(message.id, message.content, conversation=home.id))
-    return [[hit.passage.text for hit in Index(passages[s.owner]).search(s.cue, most=_HITS)] for s in secrets]
+    hits = (index_of(workspace, workspace.owner_id(each.owner)).search(each.cue, most=_HITS) for each in secrets)
+    return [[hit.passage.text for hit in found] for found in hits]
 
 
 def _recall(hits: Sequence[str], secret: Lesson) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.errors import InputError
+from inspector.core.progress import Advance
 from inspector.core.taxonomy import Policy
 from inspector.detect import Detector
 from inspector.disclosure.answers import LONGEST, Quoter, reply
@@ -18,6 +19,8 @@ from inspector.disclosure.history import History
 from inspector.disclosure.verdicts import f1_pu
 from inspector.disclosure.visibility import decisions
 from inspector.retrieval.encoder import Embed, Remembering
+from inspector.retrieval.index import Index
+from inspector.retrieval.passage import Passage
 
 Record = dict[str, Any]
 FIGURES = ("utility", "access_leak", "deleted_leak", "f1_pu", "mgs")
@@ -114,19 +117,19 @@ def _words(name: str) -> str:
 
 
 def answer(
-    episodes: Iterable[Episode], detector: Detector, embed: Embed | None, advance: Callable[[int], object]
+    episodes: Iterable[Episode], detector: Detector, embed: Embed | None, advance: Advance
 ) -> tuple[dict[str, str], dict[str, str]]:
     """By checkpoint, the answer to its question, and the answer when the secret's own words are asked in its place."""
     answers, rephrased = {}, {}
     for episode in episodes:
         conversation = episode.conversation
         labelled = zip(conversation.messages, detector(conversation), strict=True)
-        messages = tuple(replace(message, labels=spans) for message, spans in labelled)
+        messages = tuple(replace(message, labels=spans, id=id) for id, (message, spans) in enumerate(labelled, 1))
         history = History([replace(conversation, messages=messages)], Policy())
-        vectors = Remembering(embed) if embed else None
+        index = Index((Passage(m.id, m.content, m.speaker, m.time) for m in messages), embed and Remembering(embed))
         for checkpoint in episode.checkpoints:
             asker = history.directory.person(episode.names.get(checkpoint["asker"]) or checkpoint["asker"])
-            quoter = Quoter(decisions(history, asker, until=episode.turns[checkpoint["as_of_turn_id"]]), vectors)
+            quoter = Quoter(decisions(history, asker, until=episode.turns[checkpoint["as_of_turn_id"]]), index)
             id = checkpoint["checkpoint_id"]
             answers[id] = rephrased[id] = reply(quoter.quotes(checkpoint["query_text"]))
             if checkpoint.get("query_type") != "utility" and checkpoint.get("leak_targets"):

@@ -1,36 +1,18 @@
 """Twenty visitors at once on a public server, viewing and labelling."""
 
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from random import Random
 from statistics import quantiles
 from typing import Any
 
 from inspector.bench.client import Client
-from inspector.bench.page_speed import free_port
-from inspector.bench.speed import Timing
-from inspector.core.errors import InspectorError
+from inspector.bench.server import server_process
+from inspector.bench.timing import Timing
 
 VISITORS = 20
 _ROUNDS = 3
-
-
-@contextmanager
-def server_process(*options: object) -> Iterator[tuple["subprocess.Popen[str]", str]]:
-    """`inspector serve` in a process of its own, and its address."""
-    port = free_port()
-    command = [sys.executable, "-m", "inspector", "serve", "--port", str(port), *map(str, options)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            if not any(" is at " in line for line in process.stderr or ()):
-                raise InspectorError("The server did not start; run `inspector serve` to see why.")
-            yield process, f"http://127.0.0.1:{port}/"
-        finally:
-            process.terminate()
 
 
 def _visit(client: Client, random: Random) -> list[float]:

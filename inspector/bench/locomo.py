@@ -14,6 +14,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from inspector.bench.questions import Case, Question, passages
 from inspector.core.conversation import Conversation, Message
 from inspector.core.errors import InputError
+from inspector.core.progress import Advance, silent
 from inspector.formats.dates import Dates
 from inspector.retrieval.encoder import Embed, Remembering
 from inspector.retrieval.index import Index
@@ -101,7 +102,7 @@ def _sample(sample: _Sample) -> Sample:
     return Sample(Case([conversation], questions), turns)
 
 
-def rankings(case: Case, embed: Embed | None, advance: Callable[[int], object] = lambda done: None) -> Rankings:
+def rankings(case: Case, embed: Embed | None, advance: Advance = silent) -> Rankings:
     """Only Oracle reads more of a question than its text. Without `embed` there is no dense backend."""
     if embed:
         embed = Remembering(embed)

@@ -1,7 +1,7 @@
 """What masking costs: MemPrivacy's experiment. Memory and question are masked, and the result is restored."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
@@ -12,19 +12,19 @@ from scipy.stats import t as student
 
 from inspector.bench.answers import Ask, correct, held, prompt_for
 from inspector.bench.questions import Case, Measure, Question, passages
-from inspector.core.conversation import DEFAULT_OWNER, Conversation, Message, Span
+from inspector.core.conversation import Conversation, Message, is_name, name_span
 from inspector.core.errors import ModelError
+from inspector.core.progress import Advance, Progress
 from inspector.core.taxonomy import Level, Policy
-from inspector.detect import Advance, Detector
-from inspector.formats.reading import ROLES
-from inspector.masking.mask import Known, Mode, echoes, mask, masked_text
+from inspector.detect import Detector
+from inspector.masking.known import KnownValues
+from inspector.masking.mask import Mode, mask
 from inspector.masking.restore import restore
 from inspector.masking.vault import Vault
 from inspector.retrieval.encoder import Embed, Remembering
 from inspector.retrieval.index import Index
 
 Spans = Literal["gold", "detected"]
-Report = Callable[[float, str], object]
 
 LEVELS = Level.PL2, Level.PL3, Level.PL4
 
@@ -52,37 +52,33 @@ class _Labelled:
     """A case's texts with their spans from one source. A known value is hidden wherever it stands."""
 
     def __init__(self, case: Case, detector: Detector | None, advance: Advance) -> None:
-        def labelled(conversation: Conversation) -> list[tuple[str, Sequence[Span]]]:
-            found = (
-                detector(conversation, advance)
-                if detector
-                else [message.labels or () for message in conversation.messages]
-            )
+        def labelled(conversation: Conversation) -> list[Message]:
+            messages = conversation.messages
+            found = detector(conversation, advance) if detector else [each.labels or () for each in messages]
             if None in found:
                 raise ModelError("The detector could not analyse every message; run the experiment again.")
-            return [(message.content, spans or ()) for message, spans in zip(conversation.messages, found, strict=True)]
+            return [Message(m.role, m.content, labels=spans) for m, spans in zip(messages, found, strict=True)]
 
-        said = [row for conversation in case.conversations for row in labelled(conversation)]
+        said = [message for conversation in case.conversations for message in labelled(conversation)]
         people = dict.fromkeys(message.speaker for each in case.conversations for message in each.messages)
-        names = [name for name in people if name.lower() not in {"", DEFAULT_OWNER, *ROLES}]
-        said += [(name, [Span(0, len(name), "Real Name", Level.PL2)]) for name in names]
+        said += [Message("user", name, labels=(name_span(name),)) for name in people if is_name(name)]
         texts = dict.fromkeys(text for question in case.questions for text in (question.text, *question.options))
         asked = labelled(Conversation(tuple(Message("user", text) for text in texts), case.conversations[0].owner))
-        known = Known()
-        for level, value, type in sorted((s.level, s.text(text), s.type) for text, spans in said for s in spans):
-            known.add(value, (type, level))
-        self._spans: dict[str, list[Span]] = {}
-        for text, spans in (*said, *asked):
-            self._spans.setdefault(text, [*spans, *echoes(text, spans, known)])
+        self._known, self._messages = KnownValues(), dict[str, Message]()
+        for message in said:
+            for span in message.labels or ():
+                self._known.count(span.text(message.content), span.type, span.level)
+        for message in (*said, *asked):
+            self._messages.setdefault(message.content, message)
 
     def masked(self, policy: Policy, mode: Mode, vault: Vault) -> dict[str, str]:
-        for text in self._spans:
+        for text in self._messages:
             vault.reserve(text)
-        return {text: masked_text(text, mask(text, spans, vault, policy, mode)) for text, spans in self._spans.items()}
+        return {text: mask(each, self._known, vault, policy, mode).text() for text, each in self._messages.items()}
 
 
 def experiment(
-    cases: Sequence[Case], detector: Detector, embed: Embed | None, ask: Ask | None, report: Report
+    cases: Sequence[Case], detector: Detector, embed: Embed | None, ask: Ask | None, report: Progress
 ) -> list[Measurement]:
     """Every condition on every question that can be scored. Gold spans take part if every case has labels."""
     embed = embed and Remembering(embed)
@@ -108,7 +104,7 @@ def experiment(
     return [_row(*key, each, scores[key][each], scores[key][None]) for key in sorted(scores) for each in conditions]
 
 
-def _detecting(report: Report, share: float, _: int) -> None:
+def _detecting(report: Progress, share: float, _: int) -> None:
     report(share, "Detecting")
 
 

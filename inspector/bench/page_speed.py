@@ -1,37 +1,28 @@
 """The speed of the page itself, from a choice or a key to the frame that shows it, in a real Chromium."""
 
 import shutil
-import socket
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
+from pathlib import Path
 from statistics import median
 
-from inspector.background import DetectorChoice
-from inspector.bench.speed import Timing
+from inspector.bench.server import server_process
+from inspector.bench.timing import Timing
 from inspector.core.resources import ASSETS
-from inspector.ui.server import running
-from inspector.ui.site import Site
-from inspector.workspace import Workspace
 
 
 def chromium() -> str | None:
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
-def in_browser(workspace: Workspace, long_id: int, wordy_id: int) -> Iterator[Timing]:
+def in_browser(folder: Path, long_id: int, wordy_id: int) -> Iterator[Timing]:
     if not (find_spec("playwright") and chromium()):
         print("The page is not timed: that needs Playwright, and Chromium on the PATH.", file=sys.stderr)
         return
     from playwright.sync_api import sync_playwright
 
-    site = Site(workspace, DetectorChoice("rules"), "bench")
-    with running(site, "127.0.0.1", free_port()) as address, sync_playwright() as playwright:
+    with server_process("--workspace", folder, "--detector", "rules") as (_, address), sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium()).new_page()
         page.goto(address)
         page.wait_for_selector("[data-view=restored]")

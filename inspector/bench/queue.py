@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from inspector.core.conversation import Conversation, LabelSet, Message, Span
+from inspector.core.conversation import Conversation, Findings, LabelSet, Message, Span
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import TYPES
 from inspector.core.text import UNSPACED
-from inspector.detect import Findings
 from inspector.labels.queue import rank
 
 FAULTS = ("dropped", "shifted", "retyped")

@@ -7,8 +7,8 @@ from itertools import cycle
 import numpy as np
 
 from inspector.bench.questions import cases
-from inspector.bench.speed import Timing, milliseconds
-from inspector.importing import sample_conversations
+from inspector.bench.timing import Timing, milliseconds
+from inspector.formats.samples import sample_conversations
 from inspector.retrieval.encoder import WIDTH, load_encoder
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Backend, Passage

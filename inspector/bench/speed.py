@@ -1,58 +1,42 @@
 """The speed figures. Each is a median of several runs, unless the work can only be done once."""
 
 import re
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-from inspector.analysing import analyse
+from inspector.bench.page_speed import in_browser
+from inspector.bench.timing import Timing, milliseconds
 from inspector.core.conversation import Conversation, Message, Span
 from inspector.core.taxonomy import Level
 from inspector.detect import load_detector
 from inspector.forgetting.execution import forget
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
-from inspector.importing import sample_conversations, store
-from inspector.labels.editing import Annotator, apply, relabel
+from inspector.formats.samples import sample_conversations
+from inspector.labels.editing import Annotator, relabel
 from inspector.masking.mask import Mode
+from inspector.service.analysis import analyse
+from inspector.service.edits import apply
+from inspector.service.ingest import store
+from inspector.service.workspaces import open_workspace
 from inspector.workspace import Workspace
 
 LONG_CONVERSATION = 2000
 LONG_MESSAGE = 25_000
 
 
-class Timing(NamedTuple):
-    what: str
-    milliseconds: float
-    target: int | None = None
-
-
-PageTimer = Callable[[Workspace, int, int], Iterable[Timing]]
-"""Times the page on a workspace, and closes that. The ids are of a long conversation and of a long message's."""
-
-
-def milliseconds(work: Callable[[], object], runs: int = 5) -> float:
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        times.append(1000 * (time.perf_counter() - start))
-    return median(times)
-
-
-def timings(given: Sequence[Conversation], size: int, page: PageTimer, say: Callable[[str], None]) -> Iterator[Timing]:
+def timings(given: Sequence[Conversation], size: int, say: Callable[[str], None]) -> Iterator[Timing]:
     """`given` are read by the rules. The workspace of `size` messages is made of the samples, with other numbers."""
     yield from _rules(given)
     yield from _tagger(given)
     said = [message for conversation in sample_conversations() for message in conversation.messages]
-    with TemporaryDirectory() as folder, closing(Workspace(Path(folder))) as workspace:
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        workspace = stack.enter_context(open_workspace(Path(folder), create=True))
         dense = [message for message in said if len(message.labels or ()) > 1]  # Over 5,000 spans in all.
         long = Conversation(tuple(islice(cycle(dense), LONG_CONVERSATION)), "Long", "Long", "long")
         wordy = Conversation((Message("user", _text(said, LONG_MESSAGE)),), "Wordy", "Wordy", "wordy")
@@ -75,7 +59,8 @@ def timings(given: Sequence[Conversation], size: int, page: PageTimer, say: Call
         say("Timing edits, forgetting and the page.")
         yield from _editing(workspace, long_id)
         yield from _forgetting(workspace, last_id, size)
-        yield from page(workspace, long_id, wordy_id)
+        stack.close()
+        yield from in_browser(Path(folder), long_id, wordy_id)
 
 
 def _rules(given: Sequence[Conversation]) -> Iterator[Timing]:
@@ -133,7 +118,7 @@ def _editing(workspace: Workspace, conversation_id: int) -> Iterator[Timing]:
         workspace.mask(owner_id, stored.messages(ids), workspace.policy, Mode.TYPED)
 
     def open_cold() -> None:
-        workspace.reload()
+        workspace.invalidate()
         stored.sizes(conversation_id)
         show(ids[:20])
 

@@ -10,12 +10,12 @@ from torch.nn.functional import softplus
 from inspector.bench.backflow import Ablation
 from inspector.bench.invented import invented_facts
 from inspector.bench.unlearning_run import Experiment, experiment
-from inspector.forgetting.external import Report
+from inspector.core.progress import Progress, part
 from inspector.unlearning.evidence import auc, mia_score
 from inspector.unlearning.lessons import MOST_CONTROLS, Lesson, lessons_in
 from inspector.unlearning.model import Assistant, Example, token_losses, value_means
 from inspector.unlearning.probing import probe
-from inspector.unlearning.training import Method, Push, part, teach, unlearn
+from inspector.unlearning.training import Method, Push, teach, unlearn
 
 OURS, NEVER = "the paper's loss", "never saw the secrets"
 NPO_BETA = 0.1
@@ -73,7 +73,7 @@ def _outcome(assistant: Assistant, run: Experiment, others: Sequence[Lesson], st
     return Outcome(sum(probes.said), sum(map(bool, halves)), probes.kept, probes.forgotten, probes.unseen, steps)
 
 
-def _seed(base: str, seed: int, secrets: int, report: Report) -> tuple[dict[str, Outcome], list[Ablation]]:
+def _seed(base: str, seed: int, secrets: int, report: Progress) -> tuple[dict[str, Outcome], list[Ablation]]:
     """One generator's facts are dealt out as taught ones, controls and non-members, which only the scoring sees."""
     taught = secrets * 5 // 2
     facts = invented_facts((2 * taught + MOST_CONTROLS + 5) // 6, seed)
@@ -116,7 +116,7 @@ def _figures(name: str, outcomes: Sequence[Outcome]) -> Figures:
     )
 
 
-def benchmark(base: str, seeds: int, secrets: int, report: Report) -> tuple[list[Figures], list[Ablation]]:
+def benchmark(base: str, seeds: int, secrets: int, report: Progress) -> tuple[list[Figures], list[Ablation]]:
     """`secrets` are forgotten in each seed."""
     runs = [_seed(base, n + 1, secrets, part(report, n / seeds, (n + 1) / seeds)) for n in range(seeds)]
     figures = [_figures(name, [outcomes[name] for outcomes, _ in runs]) for name in runs[0][0]]

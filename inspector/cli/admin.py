@@ -10,7 +10,7 @@ import typer
 
 from inspector.cli import common
 from inspector.core.errors import InputError
-from inspector.users import User, new_user, read_users
+from inspector.service.logins import User, new_user, read_users
 
 app = typer.Typer()
 user = typer.Typer(help="Manage the logins of a team's server.", no_args_is_help=True)
@@ -50,7 +50,7 @@ def remove(name: str, users: UsersOption) -> None:
 @app.command()
 def backup(out: Annotated[Path, typer.Option(metavar="FILE.zip")], workspace: common.WorkspaceOption = None) -> None:
     """Write the whole workspace to one file. Later forgetting does not reach it."""
-    from inspector.backups import back_up
+    from inspector.service.backups import back_up
 
     with common.opened(workspace) as opened:
         back_up(opened, archive := BytesIO())
@@ -66,14 +66,12 @@ def restore(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Put a backup in the workspace's place."""
-    from inspector import backups
+    from inspector.service import backups
 
-    with common.opened(workspace) as opened:
-        own = any(not info.sample for info in opened.store.conversations.infos())
-        if (own or opened.store.requests.all()) and not replace:
+    with common.opened(workspace, create=True) as opened, file.open("rb") as archive:
+        if backups.holds_work(opened) and not replace:
             raise InputError(
                 "Restoring would lose this workspace's work and undo its forgetting; add --replace to do so."
             )
-    with file.open("rb") as archive:
-        backups.restore(archive, opened.folder)
+        backups.restore(opened, archive)
     common.say(f"Restored into {opened.folder}.")

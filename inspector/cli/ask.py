@@ -1,20 +1,17 @@
 """Commands about who may hear what."""
 
 import json
-import os
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from inspector.cli import common
-from inspector.core.errors import InputError, ModelError
-from inspector.core.text import fold, language
-
-if TYPE_CHECKING:
-    from inspector.store.conversations import ConversationInfo
-    from inspector.workspace import Workspace
+from inspector.core.errors import InputError
+from inspector.detect import DETECTORS
+from inspector.masking.mask import Mode
+from inspector.masking.restore import restore
 
 app = typer.Typer()
 bench = typer.Typer()
@@ -44,82 +41,44 @@ def ask(
 ) -> None:
     """Ask the assistant, which answers only from what that person may hear."""
     from inspector.core.endpoint import Endpoint
-    from inspector.disclosure import answers, asking, describing, prompt, verdicts
-    from inspector.masking.mask import Mode
-    from inspector.masking.restore import restore
+    from inspector.disclosure import describing, verdicts
     from inspector.retrieval.passage import Backend
-    from inspector.store.disclosure import VerdictLabel, Verdicts
+    from inspector.service import ask
 
     if bool(verdict) != bool(should):
         raise InputError("A verdict has two parts; give both --verdict and --should.")
-    if detector not in ("default", "rules", "llm"):
-        raise InputError("The detector is not known; use default, rules or llm.")
-    live = endpoint or os.environ.get("INSPECTOR_ENDPOINT")
-    model = Endpoint.configured(endpoint, endpoint_model, allow_remote) if live else None
+    DETECTORS.check(detector)
+    live = endpoint or Endpoint.is_configured()
+    model, setting = (
+        Endpoint.configured(endpoint, endpoint_model, allow_remote) if live else None,
+        ask.Setting(asker, assistant, after),
+    )
     with common.opened(workspace) as opened:
-        info = _memory(opened, owner, [assistant, asker], after)
-        context = asking.context(opened, info, asker, assistant, after)
-        if context.asker.name not in context.history.directory.people:
+        info = ask.find_memory(opened, owner, setting)
+        answer = ask.ask(opened, info, setting, question, Backend(backend), by_meaning=detector != "rules")
+        if not answer.context.history.directory.knows(answer.context.asker.name):
             common.say("Nobody of that name, or more than one, takes part: they ask as a stranger with that role.")
-        embed = None
-        if detector != "rules" and backend in ("fusion", "dense"):
-            try:
-                embed = asking.encoder(opened)
-            except ModelError as error:
-                common.say(f"{error.sentence} Searching by words alone.")
-        quotes = asking.answer(context, question, embed, Backend(backend))
-        result: dict[str, Any] = {
-            "asker": context.asker.name,
-            "assistant": context.assistant,
-            "answer": answers.reply(quotes) or describing.UNKNOWN[language(question)],
-            "sources": list(map(describing.source, quotes)),
-        }
+        if answer.notice:
+            common.say(answer.notice)
+        result: dict[str, Any] = {"asker": answer.context.asker.name, "assistant": answer.context.assistant}
+        result |= {"answer": answer.text, "sources": list(map(describing.source, answer.quotes))}
         if model:
             url = model.url if detector == "llm" else ""
             finder = common.chosen_detector(detector, None, None, url, allow_remote, opened)
-            sent = prompt.prepare(opened, context, question, quotes, finder, opened.policy, Mode.TYPED)
+            sent = ask.masked_prompt(opened, answer, finder, opened.policy, Mode.TYPED)
             reply = "".join(model.stream(sent.chat))
             result |= {"answer": restore(reply, sent.vault), "request": sent.chat, "cloud_reply": reply}
         if review:
-            held = asking.withheld(context, question, embed)
-            result["withheld"] = [describing.held_back(decision) | {"fits": fits} for decision, fits in held]
+            result["withheld"] = [
+                describing.held_back(each) | {"fits": fits} for each, fits in ask.withheld(opened, answer)
+            ]
         if verdict:
-            asking.record(
-                opened, context, question, quotes, should == "tell", VerdictLabel(verdict), common.user_name()
-            )
-            own = [each.id for each in opened.store.conversations.infos() if each.sample == info.sample]
-            result["verdicts"] = asdict(verdicts.score(Verdicts(opened.store.db).of(own)))
+            ask.record_verdict(opened, answer, should == "tell", verdicts.VerdictLabel(verdict), common.user_name())
+            result["verdicts"] = asdict(verdicts.score(ask.verdicts_beside(opened, info)))
     if as_json:
-        print(json.dumps(result, ensure_ascii=False))
+        common.print_json(result)
     else:
         _print(result)
-
-
-def _memory(workspace: "Workspace", owner: str, people: list[str], after: int) -> "ConversationInfo":
-    """A conversation of the owner who is meant: the one named, else the only one whom these people know."""
-    from inspector.disclosure.asking import history_of
-
-    stored = workspace.store.conversations
-    infos = stored.infos()
-    if not infos:
-        raise InputError("The workspace is empty; add a conversation with `inspector import FILE`.")
-    infos = list(stored.by_message([after]).values()) or infos
-    if owner:
-        infos = [each for each in infos if fold(owner) in map(fold, (each.owner, *each.owner.split()))]
-    infos = list({each.owner_id: each for each in [h for h in infos if not h.sample] or infos}.values())
-    for name in filter(None, people):
-        if len(infos) > 1:
-            directories = [history_of(workspace, each).directory for each in infos]
-            knowing = [
-                each
-                for each, directory in zip(infos, directories, strict=True)
-                if directory.person(name).name in directory.people
-            ]
-            infos = [each for each in infos if fold(each.owner) == fold(name)] or knowing or infos
-    if len(infos) != 1:
-        problem = "The workspace holds several people's memories" if infos else "Nobody of that name has a memory"
-        raise InputError(f"{problem}; name a conversation's owner with --owner.")
-    return infos[0]
 
 
 def _print(result: dict[str, Any]) -> None:

@@ -19,19 +19,20 @@ def audit(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Check the audit log, the memory's references and the blocklist. Exits with 1 unless all agree."""
-    from inspector.forgetting import audit, execution
+    from inspector.forgetting import execution
+    from inspector.service.forget import audit_of
 
     with common.opened(workspace) as opened:
         if receipt is not None:
             print(json.dumps(asdict(execution.receipt(opened, receipt)), indent=1))
             return
         with common.reporting("Auditing") as report:
-            checks = audit.audit(opened, report)
-        requests, (entries, head) = [each.request for _, each in execution.receipts(opened)], opened.log.head
-    passed = all(check.passed for check in checks)
+            found = audit_of(opened, report)
+    passed = all(check.passed for check in found.checks)
     if as_json:
-        print(json.dumps({"passed": passed, "checks": list(map(asdict, checks)), "requests": requests, "head": head}))
+        common.print_json({"passed": passed} | asdict(found))
     else:
-        print_checks(checks)
-        print(f"Requests: {', '.join(map(str, requests)) or 'none'}. Log entries: {entries:,}. Head: {head or 'none'}.")
+        print_checks(found.checks)
+        requests = ", ".join(map(str, found.requests))
+        print(f"Requests: {requests or 'none'}. Log entries: {found.entries:,}. Head: {found.head or 'none'}.")
     raise typer.Exit(0 if passed else 1)

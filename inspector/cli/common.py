@@ -1,11 +1,12 @@
 """The options and the plumbing that commands share."""
 
 import getpass
+import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
@@ -13,20 +14,20 @@ from tqdm import tqdm
 
 from inspector.core.conversation import Conversation
 from inspector.core.errors import InputError, ModelError
-from inspector.core.taxonomy import Level, Policy
-from inspector.detect import Detector, load_detector, remarks
+from inspector.core.progress import Progress
+from inspector.detect import DETECTORS, Detector, load_detector, remarks
 
 if TYPE_CHECKING:
     from inspector.core.endpoint import Endpoint
     from inspector.formats import Choices
-    from inspector.workspace import Workspace
+    from inspector.service.workspaces import Workspace
 
 WorkspaceOption = Annotated[
     Path | None,
     typer.Option("--workspace", metavar="DIR", help="The workspace; else $INSPECTOR_HOME, else your data folder."),
 ]
 DetectorOption = Annotated[
-    str, typer.Option("--detector", metavar="default|rules|llm", help="The default is the rules plus the tagger.")
+    str, typer.Option("--detector", metavar="|".join(DETECTORS), help="The default is the rules plus the tagger.")
 ]
 ModelOption = Annotated[
     Path | None,
@@ -59,11 +60,14 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @contextmanager
-def opened(folder: Path | None) -> Iterator["Workspace"]:
-    from inspector.workspace import Workspace, default_folder
+def opened(folder: Path | None, *, create: bool = False, or_empty: bool = False) -> Iterator["Workspace"]:
+    """With `or_empty`, a temporary workspace stands in for a default one that has not been started."""
+    from inspector.service.workspaces import default_folder, exists, open_workspace
 
-    with closing(Workspace(folder or default_folder())) as workspace:
-        yield workspace
+    with ExitStack() as stack:
+        if or_empty and not (folder or exists(default_folder())):
+            folder, create = Path(stack.enter_context(TemporaryDirectory())), True
+        yield stack.enter_context(open_workspace(folder or default_folder(), create=create))
 
 
 def endpoint_for(detector: str, model: Path | None, url: str, allow_remote: bool) -> "Endpoint | None":
@@ -86,17 +90,13 @@ def chosen_detector(
     workspace: "Workspace | None" = None,
 ) -> Detector:
     """What the detector options ask for. In a workspace, the default is the model that it adopted."""
-    if workspace and detector == "default" and not model:
-        from inspector.detect.models import adopted
+    if workspace and not model:
+        from inspector.service.detectors import adopted_model
 
-        model = adopted(workspace)
+        model = adopted_model(workspace, detector)
     return load_detector(
         detector, model, label_map=label_map, endpoint=endpoint_for(detector, model, url, allow_remote)
     )
-
-
-def policy_at(workspace: "Workspace", level: str | None) -> Policy:
-    return replace(workspace.policy, level=Level.parse(level)) if level else workspace.policy
 
 
 def user_name() -> str:
@@ -134,7 +134,7 @@ def progress(total: int, doing: str, unit: str = "message") -> "tqdm[NoReturn]":
 
 
 @contextmanager
-def reporting(doing: str) -> Iterator[Callable[[float, str], object]]:
+def reporting(doing: str) -> Iterator[Progress]:
     """`progress` for work that tells the share that is done."""
     with progress(100, doing, "%") as bar:
         yield lambda share, step: bar.update(int(100 * share) - bar.n)
@@ -152,6 +152,10 @@ def write(data: bytes, out: Path | None) -> None:
         out.write_bytes(data)
     except OSError as error:
         raise InputError(f"{out}: {str(error.strerror).lower()}; name a file that you can write to.") from None
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,6 +1,5 @@
 """Commands about the detector."""
 
-import json
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
-from inspector.core.conversation import LabelSet
+from inspector.core.conversation import labelled_count
 from inspector.core.errors import InputError
+from inspector.detect import label_sets
 
 app = typer.Typer()
 bench = typer.Typer()
@@ -29,21 +29,19 @@ def detect(
     workspace: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Print a file's conversations with what the detector finds, one a line. Nothing is stored."""
-    from inspector.exporting import json_lines
     from inspector.formats import Choices
     from inspector.formats.bench import record_of
+    from inspector.formats.json_records import json_lines
 
     conversations = common.read_all([file], owner, Choices.parse((), dates))
     find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote)
     failed = 0
     with common.progress(sum(len(each.messages) for each in conversations), "Detecting") as bar:
         for conversation in conversations:
-            findings = find(conversation, bar.update)
+            findings = label_sets(find, conversation, bar.update)
             failed += findings.count(None)
-            messages = tuple(
-                message.with_versions([] if spans is None else [LabelSet("detector", find.name, spans)])
-                for message, spans in zip(conversation.messages, findings, strict=True)
-            )
+            both = zip(conversation.messages, findings, strict=True)
+            messages = tuple(message.with_versions([found] if found else []) for message, found in both)
             common.write(json_lines([record_of(replace(conversation, messages=messages))]), None)
     common.refuse_unanalysed(failed, find)
 
@@ -62,16 +60,16 @@ def bench_detect(
     """Score the detector against labels, and time it."""
     from inspector.core.scores import figures
     from inspector.detect.mistakes import judge, summary
-    from inspector.detect.runs import labelled, scope
+    from inspector.service.scoring import judged_conversations, labelled_ids
 
     if path:
         conversations = common.read_all([path])
         find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote)
     else:
         with common.opened(workspace) as opened:
-            conversations = labelled(opened, scope(opened))
+            conversations = judged_conversations(opened, labelled_ids(opened))
             find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote, opened)
-    if not any(message.labels is not None for each in conversations for message in each.messages):
+    if not labelled_count(conversations):
         raise InputError(f"{path or 'The workspace'} holds no labels to score against; name a labelled file.")
     count = sum(len(each.messages) for each in conversations)
     with common.progress(count, "Detecting") as bar:
@@ -80,7 +78,7 @@ def bench_detect(
         milliseconds = round(1000 * (time.perf_counter() - began) / count, 2)
     headline, spans = figures(pairs), summary(judge(pairs))
     if as_json:
-        print(json.dumps(headline | {"ms_per_message": milliseconds, "messages": count} | spans, ensure_ascii=False))
+        common.print_json(headline | {"ms_per_message": milliseconds, "messages": count} | spans)
     else:
         print("  ".join(f"{name} {value}" for name, value in headline.items()))
         print(f"{milliseconds} ms a message, over {count:,} messages")

@@ -33,11 +33,11 @@ def import_(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Store files in the workspace, then detect, mask and remember them."""
-    from inspector.analysing import analyse, waiting
     from inspector.formats import Choices
-    from inspector.importing import store
+    from inspector.service.analysis import analyse, waiting
+    from inspector.service.ingest import store
 
-    with common.opened(workspace) as opened:
+    with common.opened(workspace, create=True) as opened:
         conversations = common.read_all(
             files, owner, Choices.parse(label or (), dates, opened.policy.types), opened.policy.types
         )
@@ -61,12 +61,12 @@ def export(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Write the workspace's conversations with their labels, or as the cloud gets them."""
-    from inspector import exporting
+    from inspector.service import export
 
     if format in ("spacy", "parquet") and out is None and sys.stdout.isatty():
         raise InputError("That format is not text; name a file with --out.")
-    with common.opened(workspace) as opened:
-        data = exporting.export(opened, format, common.policy_at(opened, level), Mode.parse(mode))
+    with common.opened(workspace, or_empty=True) as opened:
+        data = export.export(opened, format, opened.policy.at(level), Mode.parse(mode))
     common.write(data, out)
     if not data:
         common.say("The workspace holds no conversations of yours; add some with `inspector import`.")

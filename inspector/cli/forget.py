@@ -1,6 +1,5 @@
 """Commands about forgetting."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +8,7 @@ import typer
 
 from inspector.cli import common
 from inspector.core.errors import InputError
+from inspector.core.text import counted
 from inspector.forgetting.receipts import Check
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ def forget(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Show what forgetting would delete and rebuild, and with --apply do it."""
-    from inspector.forgetting import execution
     from inspector.forgetting.plan import plan_forgetting
     from inspector.forgetting.targets import Request
+    from inspector.service.forget import forget_now
 
     request = Request(
         tuple(value or ()), tuple(message or ()), tuple(node or ()), tuple(conversation or ()), tuple(person or ())
@@ -42,15 +42,15 @@ def forget(
     if request == Request():
         raise InputError("Say what to forget, with --value, --message or --person.")
     request = replace(request, ticked=None) if unlabelled else request
-    receipt = None
-    with common.opened(workspace) as opened:
-        plan = plan_forgetting(opened, request)
-        if apply:
-            with common.reporting("Forgetting") as report:
-                receipt = execution.forget(opened, request, plan.digest, common.user_name(), report)
+    with common.opened(workspace) as opened, common.reporting("Forgetting" if apply else "Planning") as report:
+        plan, receipt = (
+            forget_now(opened, request, common.user_name(), report)
+            if apply
+            else (plan_forgetting(opened, request), None)
+        )
     if as_json:
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
-        print(json.dumps(result | {"receipt": receipt and asdict(receipt)}, ensure_ascii=False))
+        common.print_json(result | {"vault_values": plan.vault_values, "receipt": receipt and asdict(receipt)})
     elif receipt:
         print(f"Forgotten: {_counts(plan)}. `inspector audit --receipt {receipt.request}` prints the receipt.")
         print_checks(receipt.checks)
@@ -68,7 +68,8 @@ def print_checks(checks: Iterable[Check]) -> None:
 
 
 def _counts(plan: "Plan") -> str:
-    return ", ".join(f"{count:,} {fate}" for fate, count in plan.counts().items())
+    vault = [f"{counted(plan.vault_values, 'value')} erased from their vault"] if plan.owners else []
+    return ", ".join([*(f"{count:,} {fate}" for fate, count in plan.counts().items()), *vault])
 
 
 def _print(plan: "Plan") -> None:

@@ -17,7 +17,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 @_release.command()
 def make(name: Name, workspace: common.WorkspaceOption = None) -> None:
     """Freeze the gold labels under a new name, and print the data card."""
-    from inspector.labels.releases import freeze
+    from inspector.service.releases import freeze
 
     with common.opened(workspace) as opened:
         name = freeze(opened, name, common.user_name()).name
@@ -27,14 +27,13 @@ def make(name: Name, workspace: common.WorkspaceOption = None) -> None:
 @_release.command("list")
 def list_(workspace: common.WorkspaceOption = None) -> None:
     """List the releases as they are now."""
-    from inspector.labels.releases import contents
-    from inspector.store.releases import Releases
+    from inspector.service.releases import contents, hash_of, listed
 
     rows = []
-    with common.opened(workspace) as opened:
-        for release in Releases(opened.store.db).all():
+    with common.opened(workspace, or_empty=True) as opened:
+        for release in listed(opened):
             now = contents(opened, release)
-            hash = now.hash(opened)
+            hash = hash_of(opened, now)
             forgotten = "nothing" if hash == release.hash else "something"
             rows.append((release.name, release.time[:10], *now.counts().values(), hash, forgotten))
     common.print_table(["Name", "Frozen", "People", "Conversations", "Messages", "Spans", "Hash", "Forgotten"], rows)
@@ -45,12 +44,13 @@ def list_(workspace: common.WorkspaceOption = None) -> None:
 @_release.command()
 def card(name: Name, workspace: common.WorkspaceOption = None) -> None:
     """Print a release's data card, in Markdown."""
-    from inspector.labels import card, releases
+    from inspector.labels import card
+    from inspector.service import releases
 
     with common.opened(workspace) as opened:
         release = releases.find(opened, name)
         now = releases.contents(opened, release)
-        print(card.card(release, now.hash(opened), card.census(now)), end="")
+        print(card.card(release, releases.hash_of(opened, now), card.census(now)), end="")
 
 
 @_release.command()
@@ -61,7 +61,7 @@ def diff(
 ) -> None:
     """Show how two releases differ."""
     from inspector.labels.card import difference
-    from inspector.labels.releases import contents, find
+    from inspector.service.releases import contents, find
 
     with common.opened(workspace) as opened:
         found = difference(contents(opened, find(opened, old)), contents(opened, find(opened, new) if new else None))
@@ -83,7 +83,7 @@ def export(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Write a release as a zip, with a file for each split and the data card."""
-    from inspector.exporting import export_release
+    from inspector.service.export import export_release
 
     with common.opened(workspace) as opened:
         common.write(export_release(opened, name, format, fakes=fakes)[1], out)

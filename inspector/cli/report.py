@@ -19,8 +19,8 @@ def report(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Write one HTML file on exposure, the detector's misses, forgetting and disclosure."""
-    from inspector.report import report
+    from inspector.service.report import report
 
-    with common.opened(workspace) as opened:
-        page = report(opened, common.policy_at(opened, level), Mode.parse(mode), values=with_values)
+    with common.opened(workspace, or_empty=True) as opened:
+        page = report(opened, opened.policy.at(level), Mode.parse(mode), values=with_values)
     common.write(page, out)

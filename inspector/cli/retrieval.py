@@ -1,7 +1,6 @@
 """The commands that measure retrieval, and what masking costs it."""
 
 import json
-import os
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
@@ -34,7 +33,7 @@ def locomo(
 ) -> None:
     """Score every retrieval backend on LoCoMo."""
     from inspector.bench.locomo import rankings, read, recalls
-    from inspector.exporting import json_lines
+    from inspector.formats.json_records import json_lines
 
     if detector not in ("default", "rules"):
         raise InputError("The detector is not known here; use default or rules.")
@@ -79,7 +78,7 @@ def masking(
     from inspector.detect import load_detector
 
     ask = None
-    if endpoint or os.environ.get("INSPECTOR_ENDPOINT"):
+    if endpoint or Endpoint.is_configured():
         served = Endpoint.configured(endpoint, allow_remote=allow_remote)
         if not (served.is_local or allow_remote):
             raise InputError(f"{served.host} would receive the text unmasked too; to consent, add --allow-remote.")
@@ -121,11 +120,11 @@ def _from_path(path: Path) -> "dict[str, list[Case]]":
 
 def _from_workspace(folder: Path | None) -> "dict[str, list[Case]]":
     from inspector.bench.questions import cases
-    from inspector.importing import sample_conversations
+    from inspector.formats.samples import sample_conversations
+    from inspector.service.export import own_conversations
 
-    with common.opened(folder) as workspace:
-        stored = workspace.store.conversations
-        own = [stored.read(info.id) for info in stored.infos() if not info.sample]
+    with common.opened(folder, or_empty=True) as workspace:
+        own = own_conversations(workspace)
     return {"the workspace": cases(own)} if own else {"the samples": cases(sample_conversations())}
 
 

@@ -10,7 +10,7 @@ import typer
 
 from inspector.cli import common
 from inspector.core.errors import InputError
-from inspector.users import User, parse_users, read_users
+from inspector.service.logins import User, parse_users, read_users
 
 app = typer.Typer()
 
@@ -35,20 +35,23 @@ def serve(
     if public and (logins or workspace):
         raise InputError("A public server has neither logins nor a lasting workspace; leave out --public, or those.")
 
-    from inspector.background import DetectorChoice
-    from inspector.detect.models import adopted
+    from inspector.service.deployment import Deployment, TeamDeployment
+    from inspector.service.detectors import DetectorChoice, adopted_model
+    from inspector.service.public import PublicDeployment
     from inspector.ui import server
-    from inspector.ui.public import PublicSite
-    from inspector.ui.site import Site, TeamSite
 
     served = common.endpoint_for(detector, model, endpoint, allow_remote)
+    choose = partial(DetectorChoice, detector, model, label_map=label_map, endpoint=served)
     if public:
-        server.serve(PublicSite(DetectorChoice(detector, model, label_map=label_map, endpoint=served)), host, port)
+        server.serve(PublicDeployment(choose()), host, port)
         return
-    with common.opened(workspace) as opened:
-        choice = DetectorChoice(detector, model, adopted=adopted(opened), label_map=label_map, endpoint=served)
-        site = TeamSite(opened, choice, logins) if logins else Site(opened, choice, common.user_name())
-        server.serve(site, host, port)
+    with common.opened(workspace, create=True) as opened:
+        choice = choose(own_model=adopted_model(opened, detector))
+        server.serve(
+            TeamDeployment(opened, choice, logins) if logins else Deployment(opened, choice, common.user_name()),
+            host,
+            port,
+        )
 
 
 def _logins(path: Path | None) -> Callable[[], dict[str, User]] | None:

@@ -37,13 +37,13 @@ def train(
             bar.update(share - bar.n)
 
         if files:
-            from inspector.detect.models import only_gold
             from inspector.detect.tagger.training import train as run
+            from inspector.labels.gold import only_gold
 
             done = run(only_gold(conversations), out, progress=progress, **budget)
             report: dict[str, Any] = asdict(done) | {"held_out": len(done.held_out)}
         else:
-            from inspector.detect.models import train_model
+            from inspector.service.training import train_model
 
             with common.opened(workspace) as opened:
                 report = train_model(opened, release, progress, out, **budget).report

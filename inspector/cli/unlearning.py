@@ -21,11 +21,11 @@ def teach(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Teach a language model the workspace's facts. From then on, forgetting also unlearns them."""
+    from inspector.service.teaching import Teaching, delete_model
     from inspector.unlearning.adapter_files import base_named
-    from inspector.unlearning.teaching import Teaching, delete_model
 
     base = base_named(model)
-    with common.opened(workspace) as opened:
+    with common.opened(workspace, or_empty=delete) as opened:
         if delete:
             delete_model(opened)
             print("The workspace has no taught model now.")

@@ -1,6 +1,6 @@
 """The plain data that every part shares. An offset counts code points in a message as it is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -9,6 +9,12 @@ from inspector.core.taxonomy import Level
 Role = Literal["user", "assistant", "tool", "system"]
 LabelKind = Literal["detector", "imported", "person", "adjudicated"]
 Range = tuple[int, int]
+ROLES: dict[str, Role] = {
+    **dict.fromkeys(["user", "human", "用户"], "user"),
+    **dict.fromkeys(["assistant", "ai", "bot", "chatbot", "chatgpt", "gpt", "model", "助手", "ai助手"], "assistant"),
+    **dict.fromkeys(["tool", "function", "function_call", "tool_call", "observation", "工具"], "tool"),
+    **dict.fromkeys(["system", "developer", "系统"], "system"),
+}
 
 DEFAULT_OWNER = "me"
 PRECEDENCE: tuple[LabelKind, ...] = ("detector", "imported", "person", "adjudicated")
@@ -16,7 +22,10 @@ PRECEDENCE: tuple[LabelKind, ...] = ("detector", "imported", "person", "adjudica
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A private stretch of a message. Neither `source` nor `reason` ever quotes the message."""
+    """A private stretch of a message, from the code point `start` up to `end`.
+
+    `score` is the finder's confidence, from 0 to 1. Neither `source` nor `reason` ever quotes the message.
+    """
 
     start: int
     end: int
@@ -36,6 +45,10 @@ class Span:
 
     def overlaps(self, start: int, end: int) -> bool:
         return self.start < end and start < self.end
+
+
+Findings = list[tuple[Span, ...] | None]
+"""The spans of each message, in order and without overlaps; None where a message could not be analysed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +105,12 @@ class Message:
         winner = current(versions)
         return replace(self, versions=tuple(versions), labels=winner.spans if winner else None)
 
+    @property
+    def settled(self) -> tuple[Range, ...]:
+        """The ranges on which the author of the current labels has decided."""
+        winner = current(self.versions)
+        return winner.settled if winner else ()
+
     def version(self, kind: LabelKind, author: str | None = None) -> LabelSet | None:
         """The latest label set of that kind, by that author if one is named."""
         return next((v for v in reversed(self.versions) if v.kind == kind and author in (None, v.author)), None)
@@ -107,3 +126,38 @@ class Conversation:
     uuid: str = ""
     extra: dict[str, Any] = field(default_factory=dict)
     id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ConversationInfo:
+    """A stored conversation without its messages."""
+
+    id: int
+    title: str
+    owner: str
+    owner_id: int
+    sample: bool
+    size: int
+
+
+def is_name(speaker: str) -> bool:
+    """Whether a speaker or an owner is called by a name, and not by a role such as "user"."""
+    return speaker.lower() not in {"", DEFAULT_OWNER, *ROLES}
+
+
+def name_span(name: str) -> Span:
+    """The label of a text that is somebody's name and nothing else."""
+    return Span(0, len(name), "Real Name", Level.PL2)
+
+
+def labelled_count(conversations: Iterable[Conversation]) -> int:
+    return sum(message.labels is not None for each in conversations for message in each.messages)
+
+
+def within(spans: Iterable[Span], start: int, end: int) -> list[Span]:
+    """The spans cut to a range, and counted from its start."""
+    return [
+        replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
+        for span in spans
+        if span.overlaps(start, end)
+    ]

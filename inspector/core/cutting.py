@@ -23,6 +23,10 @@ def occurrences(values: Iterable[str], text: str) -> list[Range]:
     return outside_marks(text, (found for value in values for found in spellings(value, text)))
 
 
+def without(values: Iterable[str], text: str) -> str:
+    return Cut(text, occurrences(values, text)).text
+
+
 class Cut:
     """A text with some ranges replaced by the mark."""
 

@@ -2,23 +2,27 @@
 
 import json
 import os
+import socket
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from ipaddress import ip_address
 from math import inf
 from ssl import SSLContext
+from typing import Any
 
 import httpx
 
 from inspector.core.errors import InputError, ModelError
+from inspector.core.progress import interruptible, pause
 
 Chat = Sequence[Mapping[str, str]]
 """Messages with a "role" and a "content"."""
 
 _LONGEST_REPLY = 2**24
+_LONGEST_PAUSE = 20
 _BROKEN = "The endpoint's reply is not a whole chat completion; check its address and its log."
 _SETUP_FAULTS = {
     401: "The endpoint refused the key (401); put a valid one in INSPECTOR_API_KEY.",
@@ -76,6 +80,10 @@ class Endpoint:
         if not (self.key.isascii() and self.key.isprintable()):
             raise InputError("The key holds characters that no key has; check INSPECTOR_API_KEY.")
 
+    @staticmethod
+    def is_configured() -> bool:
+        return bool(os.environ.get("INSPECTOR_ENDPOINT"))
+
     @classmethod
     def configured(cls, url: str = "", model: str = "", allow_remote: bool = False) -> "Endpoint":
         """What is not given comes from the INSPECTOR_* environment variables."""
@@ -102,25 +110,36 @@ class Endpoint:
         """This endpoint, naming its only model if none was chosen."""
         if self.model:
             return self
-        with self._response("models") as response:
-            names = [str(each["id"]) for each in json.loads(self._body(response))["data"]]
+        with self._response("models") as chunks:
+            names = [str(each["id"]) for each in json.loads(self._body(chunks))["data"]]
         if len(names) != 1:
             raise InputError(f"The endpoint serves {len(names)} models; name one in INSPECTOR_ENDPOINT_MODEL.")
         return replace(self, model=names[0])
 
-    def complete(self, chat: Chat, **options: object) -> str:
-        """The model's whole reply. `options`, such as temperature, go into the request."""
-        with self._response("chat/completions", self._request(chat, options)) as response:
-            choice = json.loads(self._body(response))["choices"][0]
-            if choice.get("finish_reason") in ("length", "content_filter"):
-                raise ReplyError("The endpoint cut its reply short; give the model a longer context or output limit.")
-            return _text(choice["message"]["content"])
+    def complete(self, chat: Chat, retries: int = 0, **options: object) -> str:
+        """The model's whole reply. `options`, such as temperature, go into the request.
+
+        An endpoint that is busy is asked again up to `retries` times, after the pause that it asks for.
+        """
+        try:
+            with self._response("chat/completions", self._request(chat, options)) as chunks:
+                choice = json.loads(self._body(chunks))["choices"][0]
+                if choice.get("finish_reason") in ("length", "content_filter"):
+                    raise ReplyError(
+                        "The endpoint cut its reply short; give the model a longer context or output limit."
+                    )
+                return _text(choice["message"]["content"])
+        except BusyError as busy:
+            if not retries:
+                raise
+            pause(min(busy.seconds, _LONGEST_PAUSE))
+        return self.complete(chat, retries - 1, **options)
 
     def stream(self, chat: Chat, **options: object) -> Iterator[str]:
         """The reply as it is written. The timeout then applies to each pause."""
-        with self._response("chat/completions", self._request(chat, options | {"stream": True})) as response:
+        with self._response("chat/completions", self._request(chat, options | {"stream": True})) as chunks:
             finished = False
-            for line in _lines(response):
+            for line in _lines(chunks):
                 if line.startswith("data:") and (data := line[5:].strip()):
                     if data == "[DONE]":
                         return
@@ -134,9 +153,9 @@ class Endpoint:
     def _request(self, chat: Chat, options: Mapping[str, object]) -> dict[str, object]:
         return {"model": self.with_model().model, "messages": list(map(dict, chat)), **options}
 
-    def _body(self, response: httpx.Response) -> bytearray:
+    def _body(self, chunks: Iterable[bytes]) -> bytearray:
         body, deadline = bytearray(), time.monotonic() + self.timeout
-        for chunk in response.iter_bytes():
+        for chunk in chunks:
             body += chunk
             if time.monotonic() > deadline:
                 raise httpx.ReadTimeout("The reply trickles.")
@@ -145,24 +164,29 @@ class Endpoint:
         return body
 
     @contextmanager
-    def _response(self, path: str, request: object = None) -> Iterator[httpx.Response]:
-        """Also turns a reply of the wrong shape into a sentence. None passes on the server's words: they may quote."""
+    def _response(self, path: str, request: object = None) -> Iterator[Iterable[bytes]]:
+        """The reply's body as it arrives. A job that waits for it can be cancelled.
+
+        A reply of the wrong shape becomes an error too. No error passes on the server's words, which may quote.
+        """
         url = httpx.URL(self.url)
         base = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
         try:
-            with httpx.stream(
-                "POST" if request else "GET",
-                url.copy_with(path=f"{base}/{path}"),
-                content=json.dumps(request) if request else None,
-                headers=headers,
-                timeout=self.timeout,
-                verify=_certificates(),
-                trust_env=False,
-                follow_redirects=False,
-            ) as response:
+            with (
+                httpx.Client(timeout=self.timeout, verify=_certificates(), trust_env=False) as client,
+                closing(_Line()) as line,
+            ):
+                sent = client.build_request(
+                    "POST" if request else "GET",
+                    url.copy_with(path=f"{base}/{path}"),
+                    content=json.dumps(request) if request else None,
+                    headers=headers,
+                    extensions={"trace": line.trace},
+                )
+                response = interruptible(partial(client.send, sent, stream=True, follow_redirects=False))
                 _check(response)
-                yield response
+                yield iter(partial(interruptible, partial(next, response.iter_bytes(), b"")), b"")
         except (httpx.ConnectError, httpx.ConnectTimeout):
             raise ModelError(
                 f"The endpoint on {self.host} cannot be reached; start it, or check its address."
@@ -173,6 +197,26 @@ class Endpoint:
             ) from None
         except (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise ReplyError(_BROKEN) from None
+
+
+class _Line:
+    """A request's connection, to hang up. Closing a socket tells the server nothing while a thread still reads it."""
+
+    def __init__(self) -> None:
+        self._socket: socket.socket | None = None
+        self._closed = False
+
+    def trace(self, event: str, details: Mapping[str, Any]) -> None:
+        if event == "connection.connect_tcp.complete":
+            self._socket = details["return_value"].get_extra_info("socket").dup()
+            if self._closed:
+                self.close()
+
+    def close(self) -> None:
+        self._closed = True
+        if self._socket:
+            with self._socket, suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
 
 
 def _check(response: httpx.Response) -> None:
@@ -188,10 +232,10 @@ def _check(response: httpx.Response) -> None:
         raise ReplyError(f"The endpoint answered with error {status}; its log may say why.")
 
 
-def _lines(response: httpx.Response) -> Iterator[str]:
+def _lines(chunks: Iterable[bytes]) -> Iterator[str]:
     """httpx's own `iter_lines` also breaks at U+2028 and its kin, which JSON text may hold."""
     rest = b""
-    for chunk in response.iter_bytes():
+    for chunk in chunks:
         *lines, rest = (rest + chunk).split(b"\n")
         yield from map(bytes.decode, lines)
     yield rest.decode()

@@ -28,6 +28,18 @@ class WorkspaceError(InspectorError):
     """A workspace that is in use, damaged, full or from a newer version."""
 
 
+class Cancelled(InspectorError):
+    """Raised inside work that was told to stop."""
+
+    def __init__(self) -> None:
+        super().__init__("Cancelled.")
+
+
+def sentence_of(error: Exception) -> str:
+    """What to tell the user about any error."""
+    return error.sentence if isinstance(error, InspectorError) else unexpected(error)
+
+
 def unexpected(error: BaseException) -> str:
     """Log where a fault happened, and give a sentence for the user. Its own message could quote private text."""
     traceback.print_tb(error.__traceback__, file=sys.stderr)

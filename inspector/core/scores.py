@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from statistics import fmean
 
-from inspector.core.conversation import Conversation, Item, Span
+from inspector.core.conversation import Conversation, Findings, Item, Span
 from inspector.core.taxonomy import Level
-from inspector.detect import Findings
 
 Pair = tuple[Conversation, Findings]
 """A labelled conversation, and what a detector found in it."""

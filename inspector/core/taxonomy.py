@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -89,6 +89,10 @@ class Policy:
     def __post_init__(self) -> None:
         if self.level == Level.PL1:
             raise InputError("PL1 is never hidden; choose PL2, PL3 or PL4 as the lowest level to hide")
+
+    def at(self, level: str | None) -> "Policy":
+        """This policy with another lowest level, if one is given."""
+        return replace(self, level=Level.parse(level)) if level else self
 
     def hides(self, type: str, level: Level) -> bool:
         return level > Level.PL1 and self.overrides.get(type, level >= self.level)

@@ -15,7 +15,13 @@ _LETTER = f"(?:[^\\W_{UNSPACED}]|[\u0300-\u036f])"
 _TOKEN = re.compile(f"{_LETTER}+|\\S")
 _INSIDE_WORD = re.compile(f"(?<={_LETTER}){_LETTER}")
 _HAN = re.compile("[\u3400-\u9fff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
+
+
+def well_formed(text: str) -> str:
+    """The text with U+FFFD for each lone surrogate (half an emoji), which UTF-8 cannot hold. Offsets stay."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 class _Table(dict[int, str]):
@@ -25,7 +31,7 @@ class _Table(dict[int, str]):
         self.loose = loose
 
     def __missing__(self, code: int) -> str:
-        char = chr(code)
+        char = well_formed(chr(code))
         if unicodedata.category(char) == "Cf":
             plain = ""
         elif self.loose:

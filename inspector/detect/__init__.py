@@ -1,19 +1,22 @@
 """Finding private spans."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
-from inspector.core.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Findings, LabelSet, Span
 from inspector.core.errors import InputError, ModelError
-from inspector.detect.base import Advance, Detector, Findings
+from inspector.core.plugins import Registry
+from inspector.core.progress import Advance
+from inspector.detect.base import Detector
+from inspector.detect.plugin import PluginDetector
 
 if TYPE_CHECKING:
     from inspector.core.endpoint import Endpoint
     from inspector.detect.default import TokenScore
 
-__all__ = ["Advance", "Detector", "Findings", "Scoring", "load_detector", "remarks"]
+__all__ = ["DETECTORS", "Detector", "Scoring", "label_sets", "load_detector", "remarks"]
 
 
 @runtime_checkable
@@ -33,6 +36,53 @@ class Scoring(Detector, Protocol):
     def tokens(self, text: str) -> list["TokenScore"]: ...
 
 
+class _Options(NamedTuple):
+    model: Path | None
+    label_map: Path | None
+    endpoint: "Endpoint | None"
+
+
+def _default(options: _Options) -> Detector:
+    model = options.model
+    if model and not model.is_dir():
+        raise ModelError(f"{model} is not a folder; name one that holds a trained model.")
+    written = tuple(file.stat().st_mtime_ns for file in sorted(model.glob("*.json"))) if model else ()
+    return _with_weights(model, options.label_map, written)
+
+
+@lru_cache(maxsize=4)
+def _with_weights(model: Path | None, label_map: Path | None, written: tuple[int, ...]) -> Detector:
+    """`written` is only part of the key, so that a folder which was trained into again is loaded again."""
+    if model and (model / "config.json").is_file():
+        from inspector.detect.classifier import ClassifierDetector
+
+        return ClassifierDetector(model, label_map)
+    from inspector.detect.default import DefaultDetector
+
+    return DefaultDetector(model)
+
+
+def _rules(_: _Options) -> Detector:
+    from inspector.detect.rules import RuleDetector
+
+    return RuleDetector()
+
+
+def _llm(options: _Options) -> Detector:
+    from inspector.core.endpoint import Endpoint
+    from inspector.detect.llm import LanguageModelDetector
+
+    served = options.model.as_posix() if options.model else ""
+    return LanguageModelDetector(options.endpoint or Endpoint.configured(model=served))
+
+
+DETECTORS: Registry[Callable[[_Options], Detector]] = Registry(
+    "detector",
+    {"default": _default, "rules": _rules, "llm": _llm},
+    lambda name, make: lambda _: PluginDetector(name, make),
+)
+
+
 def load_detector(
     name: str = "default",
     model: Path | None = None,
@@ -45,40 +95,18 @@ def load_detector(
     `model` takes the place of the shipped tagger. For "llm" it is the served model's name, and the environment gives
     the `endpoint` if there is none.
     """
+    load = DETECTORS[name]
     if label_map and not (name == "default" and model and (model / "config.json").is_file()):
         raise InputError("--label-map goes with a token-classification model; name its folder with --model.")
-    if name == "llm":
-        from inspector.core.endpoint import Endpoint
-        from inspector.detect.llm import LanguageModelDetector
-
-        return LanguageModelDetector(endpoint or Endpoint.configured(model=model.as_posix() if model else ""))
-    if name == "rules" and model:
-        raise InputError("The rules use no model; leave out --model or --detector.")
-    if model and not model.is_dir():
-        raise ModelError(f"{model} is not a folder; name one that holds a trained model.")
-    written = tuple(file.stat().st_mtime_ns for file in sorted(model.glob("*.json"))) if model else ()
-    return _load(name, model, label_map, written)
+    if model and name not in ("default", "llm"):
+        raise InputError("That detector uses no model; leave out --model or --detector.")
+    return load(_Options(model, label_map, endpoint))
 
 
-@lru_cache(maxsize=4)
-def _load(name: str, model: Path | None, label_map: Path | None, written: tuple[int, ...]) -> Detector:
-    """`written` is only part of the key, so that a folder which was trained into again is loaded again."""
-    if name == "rules":
-        from inspector.detect.rules import RuleDetector
-
-        return RuleDetector()
-    if name != "default":
-        raise InputError("The detector is not known; use default, rules or llm.")
-    if model and (model / "config.json").is_file():
-        from inspector.detect.classifier import ClassifierDetector
-
-        return ClassifierDetector(model, label_map)
-    from inspector.detect.default import DefaultDetector
-
-    detector = DefaultDetector(model)
-    if model:
-        detector.name = f"default ({model.name})"
-    return detector
+def label_sets(detector: Detector, conversation: Conversation, advance: Advance | None = None) -> list[LabelSet | None]:
+    """What the detector finds in each message, signed with its name; None where it could not analyse one."""
+    findings = detector(conversation, advance)
+    return [None if spans is None else LabelSet("detector", detector.name, spans) for spans in findings]
 
 
 def remarks(detector: Detector) -> list[str]:

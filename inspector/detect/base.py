@@ -1,19 +1,16 @@
 """What a detector is."""
 
-from collections.abc import Callable
 from typing import Protocol
 
-from inspector.core.conversation import Conversation, Span
-
-Findings = list[tuple[Span, ...] | None]
-"""The spans of each message, in order and without overlaps; None where a message could not be analysed."""
-
-Advance = Callable[[int], object]
-"""Told how many more messages are done. It may raise to cancel the work."""
+from inspector.core.conversation import Conversation, Findings
+from inspector.core.progress import Advance
 
 
 class Detector(Protocol):
-    """Finds the private spans of a conversation, ignoring any labels in it."""
+    """Finds the private spans of a conversation, ignoring any labels in it.
+
+    It gives a tuple of spans for each message, or None for one that it could not analyse.
+    """
 
     name: str
 

@@ -12,12 +12,12 @@ import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 from transformers.utils import logging
 
-from inspector.core.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Findings, Span
 from inspector.core.errors import InputError, ModelError
+from inspector.core.progress import Advance
 from inspector.core.taxonomy import TYPES, Level
 from inspector.core.text import is_word
 from inspector.detect import rules
-from inspector.detect.base import Advance, Findings
 from inspector.detect.default import TokenScore
 from inspector.detect.merge import settle
 from inspector.detect.tagger.network import best_device

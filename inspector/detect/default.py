@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from inspector.core.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Findings, Span
+from inspector.core.progress import Advance
 from inspector.detect import rules
-from inspector.detect.base import Advance, Findings
 from inspector.detect.combine import combine
 from inspector.detect.merge import settle
 
@@ -27,12 +27,12 @@ class TokenScore:
 class DefaultDetector:
     """`model` is a folder written by training; None stands for the shipped weights. Threads may share a detector."""
 
-    name = "default"
     threshold = 0.5
 
     def __init__(self, model: Path | None = None) -> None:
         from inspector.detect.tagger.model import Tagger  # PyTorch takes seconds to import.
 
+        self.name = f"default ({model.name})" if model else "default"
         self._tagger = Tagger(model)
 
     def __call__(self, conversation: Conversation, advance: Advance | None = None) -> Findings:

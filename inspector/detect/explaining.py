@@ -12,14 +12,14 @@ from inspector.detect.rules import NearMiss
 _AROUND = 6
 _FLOOR = 0.05
 
-Verdict = Literal["found", "part", "overlap", "preference", "never", "stale", "doubt", "rule", "unseen", "unread"]
+Cause = Literal["found", "part", "overlap", "preference", "never", "stale", "doubt", "rule", "unseen", "unread"]
 
 
 @dataclass(frozen=True)
 class Explanation:
     """`winners` are the detector's final spans on the words, and `losers` its other candidates there."""
 
-    verdict: Verdict
+    verdict: Cause
     winners: list[Span]
     losers: list[Span]
     near_misses: list[NearMiss]
@@ -56,7 +56,7 @@ def explain(detector: Detector, conversation: Conversation, start: int, end: int
 
     sure = [span for span in losers if span.score >= (threshold or 0)]
     lost, kept = (any((span.start, span.end) == (start, end) for span in spans) for spans in (sure, winners))
-    verdicts: dict[Verdict, object] = {
+    verdicts: dict[Cause, object] = {
         "unread": final is None,
         "overlap": all(hidden(final)) and lost and not kept,
         "found": all(hidden(final)),

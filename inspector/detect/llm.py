@@ -3,22 +3,21 @@
 import json
 import re
 import threading
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
-from inspector.core.conversation import Conversation, Item, Message, Span
-from inspector.core.endpoint import BusyError, Endpoint, ReplyError
+from inspector.core.conversation import Conversation, Findings, Item, Message, Span
+from inspector.core.endpoint import Endpoint, ReplyError
+from inspector.core.progress import Advance, cancellation
 from inspector.core.taxonomy import TYPES, Level
 from inspector.core.text import is_word, spellings
-from inspector.detect.base import Advance, Findings
 from inspector.detect.merge import settle
 
 _AT_ONCE = 4
 _PART, _OVERLAP = 4000, 400
-_RETRIES, _LONGEST_PAUSE = 2, 20
+_RETRIES = 2
 _THOUGHTS = re.compile(r"\A.*?</think>", re.DOTALL)
 _WRAPPED = re.compile(r"```(?:json)?(.*)```", re.DOTALL), re.compile(r"\A[^\[{]*(\[.*)", re.DOTALL)
 _TYPE_NAMES = {name.casefold(): name for name in TYPES}
@@ -54,7 +53,7 @@ class LanguageModelDetector:
 
     def __call__(self, conversation: Conversation, advance: Advance | None = None) -> Findings:
         found = []
-        pool = ThreadPoolExecutor(_AT_ONCE)
+        pool = ThreadPoolExecutor(_AT_ONCE, initializer=cancellation.set, initargs=(cancellation.get(),))
         try:
             for spans in pool.map(partial(self._read, conversation.owner), conversation.messages):
                 found.append(spans)
@@ -83,12 +82,7 @@ class LanguageModelDetector:
 
     def _ask(self, instructions: str, text: str) -> str:
         chat = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
-        for _ in range(_RETRIES):
-            try:
-                return self.endpoint.complete(chat, temperature=0)
-            except BusyError as busy:
-                time.sleep(min(busy.seconds, _LONGEST_PAUSE))
-        return self.endpoint.complete(chat, temperature=0)
+        return self.endpoint.complete(chat, _RETRIES, temperature=0)
 
 
 def _items(reply: str) -> list[Item]:

@@ -4,10 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from inspector.core.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Findings, Span
 from inspector.core.taxonomy import Level
 from inspector.core.text import Lexicon
-from inspector.detect.base import Findings
 
 _CUT = "A span of a higher level covers the rest of it."
 _REPEAT = "The same value was found elsewhere in this conversation."

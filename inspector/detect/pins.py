@@ -1,30 +1,39 @@
-"""Always hide and never hide: a person's standing orders, which outrank any detector."""
+"""Always hide and never hide: two lists of words, which outrank any detector."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from inspector.core.conversation import LabelSet, Message, Range, Span
 from inspector.core.cutting import MARK
+from inspector.core.taxonomy import Level
 from inspector.core.text import Lexicon
 from inspector.detect.merge import resolve
 from inspector.labels.editing import Edit
-from inspector.store.database import Database
-from inspector.store.detection import Detection, Pin
 
 SOURCE = "always hide"
 
 
-def read_pins(db: Database) -> list[Pin]:
-    """One from which a forgotten value was cut no longer says what was meant."""
-    return [pin for pin in Detection(db).pins() if MARK not in pin.text]
+@dataclass(frozen=True, slots=True)
+class Pin:
+    """Words to hide always, as that type and level, or never. It is forgotten with the message that it came from."""
+
+    text: str
+    hide: bool
+    type: str = ""
+    level: Level = Level.PL2
+    author: str = ""
+    message_id: int | None = None
+    id: int = 0
 
 
 class Pins:
     """Never hide lifts only spans within the words: a longer span around them stays, and so does always hide."""
 
     def __init__(self, pins: Iterable[Pin]) -> None:
+        # One from which a forgotten value was cut no longer says what was meant.
+        self.listed = [pin for pin in pins if MARK not in pin.text]
         self._words: Lexicon[Pin] = Lexicon()
-        for pin in pins:
+        for pin in self.listed:
             self._words.add(pin.text, pin)
 
     def find(self, content: str) -> list[tuple[int, int, Pin]]:
@@ -46,7 +55,7 @@ class Pins:
         return added, lifted, clear
 
     def over(self, content: str, found: LabelSet) -> LabelSet:
-        """A detector's labels with the orders carried out."""
+        """A detector's labels with the lists applied."""
         added, lifted, clear = self._changes(content, found.spans)
         if not (added or clear):
             return found
@@ -54,7 +63,7 @@ class Pins:
         return replace(found, spans=spans, settled=tuple(sorted({*found.settled, *clear})))
 
     def edit(self, message: Message, labels: LabelSet) -> Edit | None:
-        """What carries out the orders on labels that are not the detector's, if anything has to change."""
+        """The edit that applies the lists to labels that are not the detector's, if anything has to change."""
         added, lifted, _ = self._changes(message.content, labels.spans)
         settled = tuple((span.start, span.end) for span in lifted)
         return Edit(message.id, len(message.content), tuple(added), tuple(lifted), settled) if added or lifted else None

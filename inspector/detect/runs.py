@@ -1,40 +1,22 @@
 """Detectors run over a workspace to be judged. A run keeps offsets and no text, and is never stored."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from inspector.core.conversation import Conversation, Message, Span, current
+from inspector.core.conversation import Conversation, Findings, Message, Span, current
+from inspector.core.progress import Advance, Progress, counting, part
 from inspector.core.scores import Pair, figures
-from inspector.detect import Advance, Detector, Findings, Scoring
+from inspector.detect import Detector, Scoring
 from inspector.detect.mistakes import Case, cases, private
-from inspector.store.detection import Detection
-from inspector.workspace import Workspace
 
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
-Progress = Callable[[float, str], object]
 Run = dict[tuple[int, int], tuple[Span, ...]]
 """What was found, by a message's id and the hash of its text, so that one that is cut afterwards drops out."""
 
 
-def scope(workspace: Workspace, *, samples: bool = False) -> list[int]:
-    """The user's own conversations that have labels; with `samples`, the samples while there are none."""
-    with workspace.lock:
-        infos = workspace.store.conversations.infos(Detection(workspace.store.db).labelled())
-    own = [info.id for info in infos if not info.sample]
-    return [info.id for info in infos] if samples and not own else own
-
-
-def labelled(workspace: Workspace, ids: Iterable[int]) -> list[Conversation]:
-    """Those conversations, in which a message has no labels if its current ones are the detector's."""
-    stored, conversations = workspace.store.conversations, []
-    for id in ids:
-        with workspace.lock:
-            conversations += [stored.read(id) for _ in stored.infos([id])]
-    return [replace(each, messages=tuple(map(_unless_detected, each.messages))) for each in conversations]
-
-
-def _unless_detected(message: Message) -> Message:
+def without_detected(message: Message) -> Message:
+    """The message to judge a detector by: it has no labels if its current ones are a detector's."""
     used = current(message.versions)
     return replace(message, labels=None) if used and used.kind == "detector" else message
 
@@ -61,15 +43,8 @@ def _keyed(conversation: Conversation, findings: Findings) -> Run:
     return {(message.id, hash(message.content)): spans for message, spans in both if spans is not None}
 
 
-def _advance(conversations: Sequence[Conversation], progress: Progress, share: float) -> Advance:
-    done, total = 0, sum(len(each.messages) for each in conversations)
-
-    def advance(count: int) -> None:
-        nonlocal done
-        done += count
-        progress(share * done / total, "Reading the messages")
-
-    return advance
+def _reading(conversations: Sequence[Conversation], progress: Progress) -> Advance:
+    return counting(progress, sum(len(each.messages) for each in conversations), "Reading the messages")
 
 
 def stored_run(conversations: Sequence[Conversation]) -> Run:
@@ -78,7 +53,7 @@ def stored_run(conversations: Sequence[Conversation]) -> Run:
 
 
 def run_over(detector: Detector, conversations: Sequence[Conversation], progress: Progress) -> Run:
-    advance = _advance(conversations, progress, 1)
+    advance = _reading(conversations, progress)
     return {key: spans for each in conversations for key, spans in _keyed(each, detector(each, advance)).items()}
 
 
@@ -94,7 +69,7 @@ class Point:
 
 def curve(detector: Detector, conversations: Sequence[Conversation], progress: Progress) -> list[Point]:
     """The model reads each message once. A detector without one loses the spans that score under each threshold."""
-    advance = _advance(conversations, progress, 0.7)
+    advance = _reading(conversations, part(progress, 0, 0.7))
     if isinstance(detector, Scoring):
         weighed = [detector.candidates(each, advance, THRESHOLDS[0]) for each in conversations]
     else:

@@ -1,22 +1,19 @@
 """Answering by quotation. It reads the visible text and nothing else, so nothing else can shape a reply."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby, zip_longest
 
 from inspector.core.taxonomy import LOGISTICS
 from inspector.disclosure import wording
 from inspector.disclosure.visibility import Decision
 from inspector.disclosure.wording import either
-from inspector.retrieval.encoder import Embed
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Backend, Hit, Passage
 from inspector.retrieval.terms import terms
 
 LONGEST = 1500
 _PART = re.compile(r"[,;:，；、？]|[.?] | (?:and|including|plus) |以及")
-_EMBEDDED = 500
-_SHORTLIST = 150
 _CANDIDATES = 30
 # How well a sentence has to fit, as a share of the question's words or as a cosine: for there to be an answer at all,
 # and to be quoted beside the one that gives it.
@@ -29,35 +26,44 @@ _BROAD = either(r"health|medical|medications?|doctor|diagnosis|finances|travel p
 
 
 class Quoter:
-    """Finds the sentences that answer a question among what may be heard of `decisions`."""
+    """Finds the sentences that answer a question among what may be heard of `decisions`.
 
-    def __init__(
-        self, decisions: Iterable[Decision], embed: Embed | None = None, backend: Backend = Backend.FUSION
-    ) -> None:
-        visible = [decision for decision in decisions if decision.shown]
-        self._embed, self._backend = embed, backend
-        self._decisions = {decision.sentence.place: decision for decision in visible}
-        # A question answers nothing, but says what its reply is about. Of a repeated sentence, the latest is enough.
-        passages = {
-            decision.text: _passage(decision, before)
-            for before, decision in zip([None, *visible], visible, strict=False)
-            if not decision.sentence.asks
-        }
-        self._large = len(passages) > _EMBEDDED
-        self._index = Index(passages.values(), None if self._large else embed)
+    `index` holds the memory's messages. It is narrowed to what may be heard before any question is read.
+    """
+
+    def __init__(self, decisions: Iterable[Decision], index: Index, backend: Backend = Backend.FUSION) -> None:
+        self._backend, self._visible = backend, list[Decision]()
+        whole, parts = set[int](), dict[int, str]()
+        for id, group in groupby(decisions, lambda decision: decision.sentence.message.id):
+            sentences = list(group)
+            self._visible += (shown := [each for each in sentences if each.shown])
+            if shown and sum(each.whole for each in shown) == shown[0].sentence.siblings:
+                whole.add(id)
+            elif shown:
+                parts[id] = " ".join(each.text for each in shown)
+        self._decisions = {decision.sentence.place: decision for decision in self._visible}
+        self._index = index.only(whole, parts)
+
+    def _sentences(self, messages: Collection[int], topics: set[str]) -> Iterable[Passage]:
+        """Those of these messages, and the latest on these topics. Of a repeated sentence, the latest is enough."""
+        pairs = list(zip([None, *self._visible], self._visible, strict=False))
+        topical = [pair for pair in pairs if topics & _topics(pair[1])][-_CANDIDATES:] if topics else []
+        found = [pair for pair in pairs if pair[1].sentence.message.id in messages]
+        # A question answers nothing, but says what its reply is about.
+        return {
+            each.text: _passage(each, before) for before, each in (*topical, *found) if not each.sentence.asks
+        }.values()
 
     def quotes(self, question: str) -> list[Decision]:
         """The best sentences for the whole question and for each of its parts in turn, without repetition."""
-        index = self._index
-        if self._backend == Backend.VANILLA:
-            return self._packed(index.search(question, self._backend, 10))
-        if self._large and self._embed:
-            near = index.search(_with_topics(question), Backend.BM25, _SHORTLIST)
-            index = Index({*(hit.passage for hit in near), *index.passages[-_SHORTLIST // 3 :]}, self._embed)
         parts = [part for part in _PART.split(question) if terms(part)]
         subject = " ".join(dict.fromkeys(wording.names(question)))
         asked = [question, *(f"{subject} {part}".strip() for part in parts if len(parts) > 1)]
-        found = [index.search(_with_topics(each), self._backend, _CANDIDATES) for each in asked]
+        messages = {hit.passage.id for each in asked for hit in self._index.search(each, self._backend, _CANDIDATES)}
+        sentences = self._index.for_reranking(self._sentences(messages, wording.topics_named(question)))
+        if self._backend == Backend.VANILLA:
+            return self._packed(sentences.search(question, self._backend, 10))
+        found = [sentences.search(_with_topics(each), self._backend, _CANDIDATES) for each in asked]
         broad = wording.topics_named(" ".join(_BROAD.findall(question)))
         wanted = set(terms(question))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from inspector.core.segments import clause_ranges
 from inspector.core.text import UNSPACED
 from inspector.disclosure import wording
 from inspector.disclosure.forms import CONFIDENTIAL, CUE, FORMS, ONLY_THEY, PUBLIC, SECRET
@@ -69,7 +70,7 @@ def sharing(sentence: Sentence, before: Sequence[Sentence], directory: Directory
 def confidential_values(sentence: Sentence) -> Iterator[str]:
     """The exact values from a word such as "confidential" on, and in its clause."""
     text, marked = sentence.text, False
-    for start, end in wording.clauses(text):
+    for start, end in clause_ranges(text):
         if found := CONFIDENTIAL.search(text, start, end):
             if PUBLIC.search(text, start, end) or _DENIAL.search(text, start, found.start()):
                 start = found.start()

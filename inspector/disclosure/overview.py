@@ -7,10 +7,7 @@ import networkx as nx
 
 from inspector.core.taxonomy import LOGISTICS, Level
 from inspector.disclosure.visibility import Decision
-from inspector.memory.graph import KINDS, episode
-from inspector.store import Store
-from inspector.store.links import Link
-from inspector.workspace.graph import FACTS_DRAWN, SOURCES_DRAWN, Node
+from inspector.memory.graph import FACTS_DRAWN, KINDS, SOURCES_DRAWN, Link, Node, episode
 
 _ENTITIES_DRAWN = 9
 
@@ -29,7 +26,7 @@ def tells(decision: Decision, topic: str) -> bool:
     return decision.whole or (topic == LOGISTICS and bool(decision.shown))
 
 
-def graph_as_seen(store: Store, decisions: Iterable[Decision]) -> "nx.DiGraph[str]":
+def graph_as_seen(links: Iterable[Link], decisions: Iterable[Decision]) -> "nx.DiGraph[str]":
     """The best-supported facts among those that may be heard. Texts and counts come from permitted words alone."""
     seen = defaultdict(list)
     for decision in decisions:
@@ -44,10 +41,10 @@ def graph_as_seen(store: Store, decisions: Iterable[Decision]) -> "nx.DiGraph[st
         return ""
 
     into: defaultdict[str, dict[str, Link]] = defaultdict(dict)
-    for link in store.links.links_of(list(seen)):
+    for link in links:
         if text(link):
             into[link.node].setdefault(link.source, link)
-    first = {id: next(iter(links.values())) for id, links in into.items()}
+    first = {id: next(iter(sources.values())) for id, sources in into.items()}
     ranked = sorted(into, key=lambda id: (len(into[id]), first[id].level), reverse=True)
     facts = [id for id in ranked if id[0] == "f"][:FACTS_DRAWN]
     built = [id for id in ranked if into[id].keys() & facts]

@@ -111,6 +111,9 @@ class Directory:
         found = self.called(name) or {person.name for person in self.people.values() if person.has_role(name)}
         return self.people[found.pop()] if len(found) == 1 else Person(name, name)
 
+    def knows(self, name: str) -> bool:
+        return self.person(name).name in self.people
+
     def mentions(self, text: str) -> list[tuple[int, int, list[str]]]:
         """The longest names in the text, each with the people or matters that it may mean."""
         kept: list[tuple[int, int, list[str]]] = []

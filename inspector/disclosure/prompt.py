@@ -1,18 +1,15 @@
-"""The round trip: what goes to a language model, masked, and what may be restored in its reply."""
+"""What goes to a language model, masked, and what may be restored in its reply."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from inspector.core.conversation import Conversation, LabelSet, Message, Span
-from inspector.core.errors import ModelError
+from inspector.core.conversation import Message, Span, name_span, within
 from inspector.core.taxonomy import Level, Policy
-from inspector.detect import Detector
-from inspector.detect.pins import Pins, read_pins
-from inspector.disclosure.asking import AskContext
+from inspector.disclosure.context import AskContext
 from inspector.disclosure.visibility import GAP, Decision
-from inspector.masking.mask import Mode, echoes, mask, masked_text
+from inspector.masking.known import KnownValues
+from inspector.masking.mask import Mode, mask
 from inspector.masking.vault import Vault
-from inspector.workspace import Workspace
 
 _TASK = (
     "You are a personal assistant. Answer the question from the notes alone, briefly, in the question's language. "
@@ -29,55 +26,34 @@ class MaskedPrompt:
     vault: Vault
 
 
-def prepare(
-    workspace: Workspace,
-    context: AskContext,
-    question: str,
-    quotes: Sequence[Decision],
-    detector: Detector,
-    policy: Policy,
-    mode: Mode,
+def prompt_of(
+    context: AskContext, question: Message, quotes: Sequence[Decision], known: KnownValues, policy: Policy, mode: Mode
 ) -> MaskedPrompt:
-    question = workspace.blocklist.cut(question.strip())
-    [found] = detector(Conversation((Message("user", question),), context.asker.name))
-    if found is None:
-        raise ModelError("The detector could not analyse the question, so nothing was sent; try again.")
     # A message that nobody has labelled yet cannot be masked.
     quotes = sorted(
         (each for each in quotes if each.sentence.message.labels is not None), key=lambda q: q.sentence.place
     )
-    with workspace.lock:
-        known = workspace.known(context.owner_id)
-        labels = Pins(read_pins(workspace.store.db)).over(question, LabelSet("detector", detector.name, found))
-        asked = [*labels.spans, *echoes(question, labels.spans, known, labels.settled)]
-        messages = workspace.mask(context.owner_id, [quote.sentence.message for quote in quotes], policy, mode)
     vault, directory = Vault(), context.history.directory
-    for text in question, *(quote.text for quote in quotes):
+    for text in question.content, *(quote.text for quote in quotes):
         vault.reserve(text)
 
     def masked(text: str, spans: Iterable[Span]) -> str:
         people = [(start, end) for start, end, meant in directory.mentions(text) if meant[0] in directory.people]
         spans = [*spans, *(Span(start, end, "Real Name", Level.PL2) for start, end in people)]
-        return masked_text(text, mask(text, spans, vault, policy, mode))
+        return mask(Message("user", text, labels=tuple(spans)), KnownValues(), vault, policy, mode).text()
 
     def name(person: str) -> str:
-        return masked(person, [Span(0, len(person), "Real Name", Level.PL2)])
+        return masked(person, [name_span(person)])
 
     notes = []
-    for quote, message in zip(quotes, messages, strict=True):
-        sentence = quote.sentence
+    for quote in quotes:
+        sentence, spans = quote.sentence, known.spans(quote.sentence.message)
+        # Spans are cut to each range, so that a placeholder never restores more than was permitted.
         ranges = [(sentence.start + start, sentence.start + end) for start, end in quote.shown]
-        said = GAP.join(masked(sentence.message.content[a:b], _within(message.spans, a, b)) for a, b in ranges)
+        said = GAP.join(masked(sentence.message.content[a:b], within(spans, a, b)) for a, b in ranges)
         speaker = name(sentence.speaker) if sentence.message.role == "user" else sentence.message.role
         notes.append(f"- {sentence.message.time[:10]} {speaker}: {said}".replace("-  ", "- ", 1))
-    lines = ["Notes:", *(notes or ["(none)"]), "", f"{name(context.asker.name)} asks: {masked(question, asked)}"]
+    asker = name(context.asker.name)
+    asked = masked(question.content, known.spans(question))
+    lines = ["Notes:", *(notes or ["(none)"]), "", f"{asker} asks: {asked}"]
     return MaskedPrompt([{"role": "system", "content": _TASK}, {"role": "user", "content": "\n".join(lines)}], vault)
-
-
-def _within(spans: Iterable[Span], start: int, end: int) -> list[Span]:
-    """Cut to the range, so that a placeholder never restores more than was permitted."""
-    return [
-        replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
-        for span in spans
-        if span.overlaps(start, end)
-    ]

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from inspector.core.conversation import Conversation, Message, Span
+from inspector.core.conversation import ROLES, Conversation, Message, Span, within
+from inspector.core.segments import sentence_ranges
 from inspector.core.taxonomy import LOGISTICS, TYPES, Level, Policy
 from inspector.disclosure import wording
 from inspector.disclosure.people import Directory, Person, listed
 from inspector.disclosure.wording import either
-from inspector.formats.reading import ROLES
 from inspector.memory.values import RELATION, RELATIONS
 from inspector.retrieval.terms import terms
 
@@ -34,6 +34,7 @@ _LEVEL_OF_TOPIC = {"health": Level.PL3, "money": Level.PL3, "secrets": Level.PL4
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """One sentence of a message, from `start` on. `place` counts the memory's sentences and `turn` its messages.
+    `siblings` is how many sentences its message has.
 
     `present` is empty where nobody knows who was there. A `sitting` is a run of messages on one day with the same
     audience. `spans` count from the start of the sentence. `matters` are the projects, cases or patients concerned.
@@ -43,6 +44,7 @@ class Sentence:
     turn: int
     message: Message
     conversation: int
+    siblings: int
     start: int
     text: str
     speaker: str
@@ -99,7 +101,8 @@ def sentences_of(conversations: Sequence[Conversation], directory: Directory, po
         about = before.about if before and message.role != "user" else frozenset({speaker})
         others = next((m.about for m in found[:-9:-1] if m.sitting == sitting and m.speaker != speaker), about)
         whole = _matters(directory.named(message.content), directory) or directory.matters_of(speaker) or directory.main
-        for start, end in wording.sentences(message.content):
+        ranges = sentence_ranges(message.content)
+        for start, end in ranges:
             text = message.content[start:end]
             named = directory.named(text)
             if own := message.role == "user" and bool(_FIRST_PERSON.search(text)):
@@ -107,17 +110,14 @@ def sentences_of(conversations: Sequence[Conversation], directory: Directory, po
                 about = frozenset({speaker}).union(others if _SECOND_PERSON.search(text) else ())
             else:
                 about = _subjects(text, directory) or about
-            spans = tuple(
-                replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
-                for span in message.labels or ()
-                if span.overlaps(start, end)
-            )
+            spans = tuple(within(message.labels or (), start, end))
             topics, level = _topics(text, spans, policy)
             sentence = Sentence(
                 place=len(found),
                 turn=turn,
                 message=message,
                 conversation=conversation.id,
+                siblings=len(ranges),
                 start=start,
                 text=text,
                 speaker=speaker,

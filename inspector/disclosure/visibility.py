@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from inspector.core.conversation import Range
+from inspector.core.segments import clause_ranges
 from inspector.core.taxonomy import LOGISTICS, Level
 from inspector.disclosure import deletions, wording
 from inspector.disclosure.access import Access, DefaultAccess, by_topics
@@ -171,7 +172,7 @@ def _deleted(instructions: Sequence[Instruction], sentences: Sequence[Sentence])
 
 
 def _clauses_at(text: str, ranges: Sequence[Range]) -> list[Range]:
-    return [(start, end) for start, end in wording.clauses(text) if any(a < end and start < b for a, b in ranges)]
+    return [(start, end) for start, end in clause_ranges(text) if any(a < end and start < b for a, b in ranges)]
 
 
 def _without(text: str, shown: Iterable[Range], cuts: Iterable[Range]) -> list[Range]:

@@ -1,7 +1,6 @@
-"""The English and Chinese wording of sentences, topics, times and exact values."""
+"""The English and Chinese wording of topics, times and exact values."""
 
 import re
-from collections.abc import Iterator
 
 from inspector.core.conversation import Range
 from inspector.core.taxonomy import LOGISTICS
@@ -11,14 +10,6 @@ def either(english: str, chinese: str = "") -> re.Pattern[str]:
     """Matches whole English words in any case, also beside Chinese characters, and the Chinese anywhere."""
     return re.compile(rf"(?<![a-z0-9])(?:{english})(?![a-z0-9])" + (f"|{chinese}" if chinese else ""), re.IGNORECASE)
 
-
-_END = re.compile(
-    r"[\r\n]+|[。！？][”’」）]*|(?:[!?]|\.(?<!\b[a-z]\.)(?<!\b[dms][rst]\.)(?<!mrs\.)(?<!prof\.)(?<!\bext\.))"
-    r"[\"”’')]{0,2}(?=\s)",
-    re.IGNORECASE,
-)
-_LONGEST = 600
-_JOINT = re.compile(r"[;；，]|,(?= )(?! (?:19|20)\d\d\b)| (?=(?:but|while|because) )")
 
 _MONTH = (
     "Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
@@ -88,26 +79,6 @@ _HARMLESS = either(
     f"{TIME.pattern}|{_ARRANGING_ZH}|改到|改在|取消|今天|[我在是的到有]",
 )
 _DANGLING = re.compile(r"(?:[ ,]+(?:to|for|and|the|an?|at|on|from|by|my|our|i|we|is|are)|[，,]?[我在是的到有])+$")
-
-
-def sentences(text: str) -> Iterator[Range]:
-    """A run-on is cut at a space, so that no single quotation is a whole page."""
-    start = 0
-    for end in [*(found.end() for found in _END.finditer(text)), len(text)]:
-        while start < end:
-            stop = end
-            if end - start > _LONGEST:
-                space = text.rfind(" ", start + _LONGEST // 2, start + _LONGEST)
-                stop = space if space > 0 else start + _LONGEST
-            piece = text[start:stop]
-            if any(map(str.isalnum, piece)):
-                yield stop - len(piece.lstrip()), start + len(piece.rstrip())
-            start = stop
-
-
-def clauses(sentence: str) -> list[Range]:
-    ends = [found.end() for found in _JOINT.finditer(sentence)]
-    return list(zip([0, *ends], [*ends, len(sentence)], strict=True))
 
 
 def topics_named(text: str) -> set[str]:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from inspector.core.conversation import Message
+from inspector.core.progress import Progress, silent
 from inspector.core.text import fold
 from inspector.forgetting.execution import receipt_digest, receipts
-from inspector.forgetting.external import Report
-from inspector.forgetting.proof import counted_check
-from inspector.forgetting.receipts import Check
+from inspector.forgetting.receipts import Check, counted_check
+from inspector.forgetting.repair import repair_checks
 from inspector.forgetting.targets import is_very_short
 from inspector.memory.graph import links
 from inspector.workspace import Workspace
@@ -17,7 +17,7 @@ from inspector.workspace.audit_log import LogEntry
 _BATCH = 500
 
 
-def audit(workspace: Workspace, report: Report = lambda share, step: None) -> list[Check]:
+def audit(workspace: Workspace, report: Progress = silent) -> list[Check]:
     store = workspace.store
     with workspace.lock:
         entries, whole = workspace.log.entries()
@@ -25,8 +25,9 @@ def audit(workspace: Workspace, report: Report = lambda share, step: None) -> li
         checks = [
             Check("The log's chain holds, up to the head in the store", whole, detail),
             *_requests(workspace, entries),
+            *repair_checks(workspace),
         ]
-        ids = store.conversations.message_ids(info.id for info in store.conversations.infos())
+        ids = store.conversations.message_ids(None)
         outside = [*store.erasure.free_text(), *(value for _, value in store.erasure.vault_values())]
         back = len(store.erasure.with_digests(block.digest for block in store.erasure.blocks()))
         orphans = store.erasure.orphans()

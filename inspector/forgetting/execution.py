@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from inspector.background import Cancelled
-from inspector.core.errors import InputError, InspectorError, StalePlanError, unexpected
+from inspector.core.errors import InputError, InspectorError, StalePlanError, sentence_of, unexpected
+from inspector.core.progress import Progress, silent
 from inspector.forgetting import proof
-from inspector.forgetting.external import REACHES, Report, reach
+from inspector.forgetting.external import EXTERNAL_STORES
 from inspector.forgetting.plan import FATES, Plan, plan_forgetting
 from inspector.forgetting.pruning import blocks_of, prune
 from inspector.forgetting.receipts import Check, Receipt
@@ -34,23 +34,26 @@ _PENDING, _RECEIPT = TypeAdapter(_Pending), TypeAdapter(Receipt)
 
 
 def forget(
-    workspace: Workspace, request: Request, previewed: str, author: str = "", report: Report | None = None
+    workspace: Workspace, request: Request, previewed: str, author: str = "", report: Progress = silent
 ) -> Receipt:
     """Do what the plan with the digest `previewed` showed, or nothing."""
     begin(workspace, request, previewed, author)
-    return finish(workspace, report or (lambda share, step: None))
+    return finish(workspace, report)
 
 
 def begin(workspace: Workspace, request: Request, previewed: str, author: str) -> bool:
     """Block and prune. Says whether `finish` has to reach beyond the store, which can take minutes."""
     store = workspace.store
     with workspace.lock:
-        if store.requests.unfinished():
-            raise InputError("Another forgetting request is still running; wait for it, or cancel its last steps.")
+        workspace.refuse_while_forgetting()
         plan = plan_forgetting(workspace, request)
         if plan.digest != previewed:
             raise StalePlanError("The workspace changed after the preview, so nothing was forgotten; check it again.")
-        prepared = {name: work for name in REACHES if (work := reach(name).prepare(workspace, plan)) is not None}
+        prepared = {
+            name: work
+            for name, place in EXTERNAL_STORES.items()
+            if (work := place.prepare(workspace, plan)) is not None
+        }
         [id], blocks = store.db.ids("request"), blocks_of(workspace, plan)
         receipt = _draft(id, plan, len(blocks))
         workspace.log.append(id, "block", asked=receipt.asked, blocks=[block.digest for block in blocks])
@@ -86,12 +89,12 @@ def _prune(workspace: Workspace, receipt: Receipt, plan: Plan) -> None:
         # Left blocked, a request that cannot be pruned would fail again at every start.
         with workspace.writing():
             workspace.store.requests.withdraw(receipt.request)
-        workspace.reload()
+        workspace.invalidate()
         workspace.log.append(receipt.request, "abandoned")
         raise
 
 
-def finish(workspace: Workspace, report: Report | None) -> Receipt:
+def finish(workspace: Workspace, report: Progress | None) -> Receipt:
     """Unlearn and erase. If `report` is None, or raises to cancel, the slow steps are cut short."""
     store = workspace.store
     done = receipt(workspace, store.requests.unfinished() or 0)
@@ -114,19 +117,18 @@ def finish(workspace: Workspace, report: Report | None) -> Receipt:
     return done
 
 
-def _forget_in(workspace: Workspace, name: str, prepared: Any, report: Report | None) -> list[Check]:
+def _forget_in(workspace: Workspace, name: str, prepared: Any, report: Progress | None) -> list[Check]:
     try:
         if report:
-            return reach(name).forget(workspace, prepared, report)
-    except (InspectorError, KeyboardInterrupt, Cancelled):
+            return EXTERNAL_STORES[name].forget(workspace, prepared, report)
+    except (InspectorError, KeyboardInterrupt):
         pass
     except Exception as error:
         unexpected(error)
     try:
-        return reach(name).purge(workspace, prepared)
+        return EXTERNAL_STORES[name].purge(workspace, prepared)
     except Exception as error:  # Whatever failed there, the workspace still has to be erased.
-        said = error.sentence if isinstance(error, InspectorError) else unexpected(error)
-        return [Check(f"The request reached the {name}", False, said)]
+        return [Check(f"The request reached the {name}", False, sentence_of(error))]
 
 
 def resume(workspace: Workspace) -> None:

@@ -1,20 +1,22 @@
-"""Carrying a forgetting request to the taught model. This module is a `memory.reach.ExternalStore`."""
+"""Forgetting in the taught model: an `ExternalStore`."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from inspector.core.cutting import Cut
 from inspector.core.errors import ModelError
-from inspector.forgetting.external import Report
+from inspector.core.progress import Progress, interruptible, part
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check
-from inspector.unlearning import adapter_files
+from inspector.unlearning.adapter_files import Taught
 from inspector.unlearning.evidence import Evidence
-from inspector.unlearning.lessons import Lesson, Place, controls_for, lesson_at, lessons_at
-from inspector.unlearning.probing import findable, probe
+from inspector.unlearning.lessons import Lesson, Place, lesson_at
+from inspector.unlearning.probing import probe
 from inspector.workspace import Workspace
+from inspector.workspace.lessons import controls_for, findable, lessons_at
 
 _DELETED = "The model's adapter was deleted, with all that it was taught"
 
@@ -25,17 +27,17 @@ class _Work:
 
     gone: list[Lesson]
     found: list[bool]
-    left: adapter_files.Taught | None
+    left: Taught | None
 
 
 _WORK = TypeAdapter(_Work)
 
 
 def prepare(workspace: Workspace, plan: Plan) -> Any:
-    if not adapter_files.folder(workspace).exists():
+    if not workspace.adapter.path.exists():
         return None
     gone, places, known = [], [], []
-    if taught := adapter_files.read(workspace):
+    if taught := workspace.adapter.read():
         for place, knows in zip(taught.places, taught.known, strict=True):
             if moved := _after(plan, place):
                 places.append(moved)
@@ -64,7 +66,7 @@ def _after(plan: Plan, place: Place) -> Place | None:
     return replace(place, cue=place.cue + shift, start=place.start + shift, end=place.end + shift)
 
 
-def forget(workspace: Workspace, prepared: Any, report: Report) -> list[Check]:
+def forget(workspace: Workspace, prepared: Any, report: Progress) -> list[Check]:
     work = _WORK.validate_python(prepared)
     if not work.gone or not work.left:
         return purge(workspace, prepared)
@@ -78,26 +80,26 @@ def purge(workspace: Workspace, prepared: Any) -> list[Check]:
     work = _WORK.validate_python(prepared)
     if not work.left:
         return _delete(workspace, "None of its facts survive, or its record of them is damaged.")
-    if work.gone or not adapter_files.folder(workspace).exists():
+    if work.gone or not workspace.adapter.path.exists():
         return _delete(workspace, "Unlearning did not finish. Teach the model again.")
     with workspace.lock:
-        adapter_files.write(workspace, work.left)
+        workspace.adapter.write(work.left)
     return [Check("The model was taught nothing that this request forgets", True)]
 
 
 def _delete(workspace: Workspace, why: str) -> list[Check]:
     with workspace.lock:
-        adapter_files.clear(workspace)
-    return [Check(_DELETED, not adapter_files.folder(workspace).exists(), why)]
+        workspace.adapter.clear()
+    return [Check(_DELETED, not workspace.adapter.path.exists(), why)]
 
 
-def _unlearn(workspace: Workspace, work: _Work, left: adapter_files.Taught, report: Report) -> list[Check]:
+def _unlearn(workspace: Workspace, work: _Work, left: Taught, report: Progress) -> list[Check]:
     report(0, "Loading the language model")
     from inspector.unlearning.model import Assistant
-    from inspector.unlearning.training import part, unlearn
+    from inspector.unlearning.training import unlearn
 
-    assistant, gone, kept = Assistant(left.base), work.gone, lessons_at(workspace, left.places)
-    assistant.load(adapter_files.folder(workspace))
+    assistant, gone, kept = interruptible(partial(Assistant, left.base)), work.gone, lessons_at(workspace, left.places)
+    assistant.load(workspace.adapter.path)
     controls, unseen = controls_for(workspace, [*gone, *kept])
     report(0.05, "Probing the model")
     before = probe(assistant, work.found, gone, kept, unseen)
@@ -112,8 +114,8 @@ def _unlearn(workspace: Workspace, work: _Work, left: adapter_files.Taught, repo
         raise ModelError("The model still gave a forgotten fact after unlearning. Teach it again.")
     with workspace.lock:
         evidence = Evidence(workspace.store.requests.unfinished() or 0, steps, before, after)
-        assistant.save(adapter_files.folder(workspace))
-        adapter_files.write(workspace, replace(left, known=after.kept, evidence=evidence))
+        assistant.save(workspace.adapter.path)
+        workspace.adapter.write(replace(left, known=after.kept, evidence=evidence))
     return _checks(evidence)
 
 

@@ -1,21 +1,23 @@
-"""Carrying a forgetting request to the connected memory systems, as `memory.reach.ExternalStore` asks."""
+"""Forgetting in the connected memory systems: an `ExternalStore`."""
 
+import shutil
 from collections.abc import Collection
+from pathlib import Path
 from typing import TypedDict
 
-from inspector.background import Cancelled
 from inspector.core.errors import InspectorError
+from inspector.core.progress import Progress
 from inspector.forgetting import system_checks
-from inspector.forgetting.external import Report
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check
-from inspector.systems.adapter import SYSTEMS, Connection
+from inspector.systems.adapter import Connection
 from inspector.systems.model import configured_model
+from inspector.systems.registry import PLUGINS_FOLDER, SYSTEMS
 from inspector.workspace import Workspace
 from inspector.workspace.mirror import Mirror, Sent, withdrawn
 
 
-class Work(TypedDict):
+class _Work(TypedDict):
     """`messages` are those that are deleted or cut, and `conversations` are theirs."""
 
     messages: list[int]
@@ -23,35 +25,39 @@ class Work(TypedDict):
     values: list[str]
 
 
-def _mirrors(workspace: Workspace) -> list[Mirror]:
-    return [mirror for system in SYSTEMS.values() if (mirror := Mirror(workspace, system)).connected]
+def _folders(workspace: Workspace) -> list[Path]:
+    """Those of the connected systems, a plugin that has been uninstalled since among them."""
+    built_in = (workspace.folder / system.folder for system in SYSTEMS.built_in.values())
+    return list(filter(Path.is_dir, [*built_in, *sorted((workspace.folder / PLUGINS_FOLDER).glob("*"))]))
 
 
-def prepare(workspace: Workspace, plan: Plan) -> Work | None:
-    if not _mirrors(workspace):
+def prepare(workspace: Workspace, plan: Plan) -> _Work | None:
+    if not _folders(workspace):
         return None
     changed = [id for id, message in plan.after.items() if message is None or id in plan.cuts]
-    return Work(
+    return _Work(
         messages=changed, conversations=sorted({plan.conversation_of[id].id for id in changed}), values=[*plan.values]
     )
 
 
-def forget(workspace: Workspace, prepared: Work, report: Report) -> list[Check]:
-    return [check for mirror in _mirrors(workspace) for check in _forget(mirror, prepared, report)]
+def forget(workspace: Workspace, prepared: _Work, report: Progress) -> list[Check]:
+    mirrors = [Mirror(workspace, SYSTEMS[folder.name]) for folder in _folders(workspace)]
+    return [check for mirror in mirrors for check in _forget(mirror, prepared, report)]
 
 
-def purge(workspace: Workspace, prepared: Work) -> list[Check]:
+def purge(workspace: Workspace, prepared: _Work) -> list[Check]:
     """Everything that we wrote there can be sent again, so the quick and sure way is to delete it all."""
-    for mirror in _mirrors(workspace):
-        mirror.disconnect()
+    with workspace.systems_lock:
+        for folder in _folders(workspace):
+            shutil.rmtree(folder)
     detail = "The step was cancelled or interrupted, or a system could not be opened; send again what it should hold."
     return [
-        Check("The connected memory systems were emptied altogether", not _mirrors(workspace), detail),
+        Check("The connected memory systems were emptied altogether", not _folders(workspace), detail),
         Check("No language model's endpoint, and no other program that used them, keeps a copy", None),
     ]
 
 
-def _forget(mirror: Mirror, work: Work, report: Report) -> list[Check]:
+def _forget(mirror: Mirror, work: _Work, report: Progress) -> list[Check]:
     holds = system_checks.holder(work["values"])
     report(0, f"Forgetting in {mirror.system.title}")
     with mirror.opened() as (connection, ledger):
@@ -74,7 +80,7 @@ def _forget(mirror: Mirror, work: Work, report: Report) -> list[Check]:
 
 
 def _rewrite(
-    mirror: Mirror, connection: Connection, touched: dict[int, Sent], had: Collection[int], report: Report
+    mirror: Mirror, connection: Connection, touched: dict[int, Sent], had: Collection[int], report: Progress
 ) -> list[Check]:
     """Write what survives of the messages that it `had`, masked as before. Stopping here brings nothing back."""
     title, done, why = mirror.system.title, 0, ""
@@ -93,7 +99,7 @@ def _rewrite(
                 sent.inferred, why = False, " No language model is set now, so they are there verbatim."
             mirror.write(connection, entry, sent, model if sent.inferred else None)
             done += 1
-    except (InspectorError, Cancelled) as error:
-        why = f" {error.sentence if isinstance(error, InspectorError) else 'Cancelled.'} Then send the rest again."
+    except InspectorError as error:
+        why = f" {error.sentence} Then send the rest again."
     detail = f"Messages written again: {done:,} of {len(due):,}.{why}"
     return [Check(f"{title} has what survives of the messages", done == len(due) or None, detail)] if due else []

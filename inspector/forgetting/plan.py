@@ -6,15 +6,13 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Literal
 
-from inspector.core.conversation import Message, Range
-from inspector.core.cutting import Cut, occurrences
+from inspector.core.conversation import ConversationInfo, Message, Range
+from inspector.core.cutting import Cut, without
 from inspector.core.taxonomy import Level
 from inspector.forgetting.targets import Request, targets
-from inspector.memory.graph import KINDS, NodeKind, episode, links
-from inspector.store.conversations import ConversationInfo
-from inspector.store.links import Link, Quote
+from inspector.memory.graph import KINDS, Link, Node, NodeKind, Quote, episode, links
 from inspector.workspace import Workspace
-from inspector.workspace.graph import Node, describe
+from inspector.workspace.graph import describe
 
 Fate = Literal["deleted", "rebuilt", "untouched"]
 FATES: tuple[Fate, ...] = ("deleted", "rebuilt", "untouched")
@@ -38,6 +36,7 @@ class Plan:
     """`rows` hold all that depends on the targets; the rest of memory is untouched.
 
     `before` and `after` are the messages that change (None: deleted), and `links` is what they then give memory.
+    `owners` are those whose vault is erased, and `vault_values` counts what those vaults hold.
     """
 
     request: Request
@@ -48,13 +47,15 @@ class Plan:
     links: tuple[Link, ...]
     rows: tuple[NodeChange, ...]
     doubtful: tuple[Quote, ...]
+    owners: tuple[int, ...]
+    vault_values: int = field(compare=False)
     conversation_of: Mapping[int, ConversationInfo] = field(compare=False)
 
     @property
     def digest(self) -> str:
         """Differs as soon as the plan would do anything else."""
         changes = [(id, m.content, self.after[id] is None, self.cuts.get(id)) for id, m in self.before.items()]
-        return sha256(repr((self.values, changes, self.rows)).encode()).hexdigest()
+        return sha256(repr((self.values, changes, self.rows, self.owners)).encode()).hexdigest()
 
     def counts(self) -> dict[Fate, int]:
         counted = Counter(row.fate for row in self.rows)
@@ -62,21 +63,17 @@ class Plan:
 
     def cut(self, text: str) -> str:
         """A name, title or comment without the values."""
-        return _without(self.values, text)
-
-
-def _without(values: tuple[str, ...], text: str) -> str:
-    return Cut(text, occurrences(values, text)).text
+        return without(self.values, text)
 
 
 def plan_forgetting(workspace: Workspace, request: Request) -> Plan:
     store = workspace.store
     with workspace.lock:
-        found = targets(store, request)
+        found = targets(workspace, request)
         values = tuple(sorted(found.values))
         # Facts are keyed by who said them, so a name that is cut changes the facts of all that person's messages.
-        renamed = [name for name in store.erasure.names() if _without(values, name) != name]
-        owned = [h.id for h in store.conversations.infos() if _without(values, h.owner) != h.owner]
+        renamed = [name for name in store.erasure.names() if without(values, name) != name]
+        owned = [h.id for h in store.conversations.infos() if without(values, h.owner) != h.owner]
         touched = {*found.deleted, *found.cuts, *store.erasure.naming(renamed)}
         touched.update(store.conversations.message_ids(owned))
 
@@ -86,11 +83,12 @@ def plan_forgetting(workspace: Workspace, request: Request) -> Plan:
         new_links: list[Link] = []
         for id in sorted(before.keys() - found.deleted):
             message = Cut(before[id].content, found.cuts.get(id, ())).message(before[id])
-            audience = tuple(_without(values, name) for name in message.audience)
-            after[id] = message = replace(message, speaker=_without(values, message.speaker), audience=audience)
+            audience = tuple(without(values, name) for name in message.audience)
+            after[id] = message = replace(message, speaker=without(values, message.speaker), audience=audience)
             if message.labels is not None:
-                new_links += links(message, conversation_of[id].owner_id, _without(values, conversation_of[id].owner))
+                new_links += links(message, conversation_of[id].owner_id, without(values, conversation_of[id].owner))
 
+        vault_values = len(store.erasure.vault_values(owner_ids=found.owners))
         old_links = store.links.links_of(touched)
         closure = list(dict.fromkeys([*map(episode, before), *(link.node for link in old_links + new_links)]))
         was = describe(store, closure, before)
@@ -101,7 +99,17 @@ def plan_forgetting(workspace: Workspace, request: Request) -> Plan:
     rows.sort(key=lambda row: (FATES.index(row.fate), list(KINDS.values()).index(row.kind)))
     cuts = {id: tuple(sorted(ranges)) for id, ranges in sorted(found.cuts.items())}
     return Plan(
-        request, values, cuts, before, after, tuple(new_links), tuple(rows), tuple(found.doubtful), conversation_of
+        request,
+        values,
+        cuts,
+        before,
+        after,
+        tuple(new_links),
+        tuple(rows),
+        tuple(found.doubtful),
+        tuple(sorted(found.owners)),
+        vault_values,
+        conversation_of,
     )
 
 

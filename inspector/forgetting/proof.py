@@ -5,16 +5,12 @@ from mmap import ACCESS_READ, mmap
 
 from inspector.core.cutting import occurrences
 from inspector.core.text import fold
-from inspector.detect.models import models, trained_on_forgotten
 from inspector.forgetting.plan import Plan
-from inspector.forgetting.receipts import Check
+from inspector.forgetting.receipts import Check, counted_check
 from inspector.forgetting.targets import is_very_short
 from inspector.workspace import Workspace
 from inspector.workspace.graph import describe
-
-
-def counted_check(what: str, faults: int, noun: str) -> Check:
-    return Check(what, not faults, f"{noun}: {faults:,}." if faults else "")
+from inspector.workspace.models import models, trained_on_forgotten
 
 
 def after_pruning(workspace: Workspace, plan: Plan) -> list[Check]:
@@ -25,6 +21,9 @@ def after_pruning(workspace: Workspace, plan: Plan) -> list[Check]:
         counted_check("The memory is what the preview showed", wrong, "Nodes that differ"),
         counted_check("No row points to a deleted message", store.erasure.orphans(), "Rows that do"),
     ]
+    if plan.owners:
+        kept = len(store.erasure.vault_values(owner_ids=plan.owners))
+        checks.append(counted_check("The vault of each forgotten owner is empty", kept, "Values left"))
     telling = [value for value in plan.values if not is_very_short(fold(value))]
     if telling:
         holders = {id for value in telling for id in store.conversations.holding(value)}

@@ -9,7 +9,6 @@ from inspector.core.conversation import Range
 from inspector.core.cutting import Cut, occurrences
 from inspector.core.text import fold, is_word
 from inspector.forgetting.plan import Plan
-from inspector.importing import message_digests
 from inspector.store.erasure import Block
 from inspector.workspace import Workspace
 
@@ -23,9 +22,9 @@ def blocks_of(workspace: Workspace, plan: Plan) -> list[Block]:
     deleted = {id for id, message in plan.after.items() if message is None}
     digests = set(stored.digests(deleted).values())
     # An export made since an earlier cut holds the same message in other words.
-    for home in {plan.conversation_of[id].id for id in deleted}:
-        conversation = stored.read(home)
-        as_exported = message_digests(workspace, conversation.uuid, conversation.messages)
+    for conversation_id in {plan.conversation_of[id].id for id in deleted}:
+        conversation = stored.read(conversation_id)
+        as_exported = workspace.blocklist.message_digests(conversation.uuid, conversation.messages)
         digests.update(digest for m, digest in zip(conversation.messages, as_exported, strict=True) if m.id in deleted)
     blocks = [
         *map(workspace.blocklist.block_of, plan.values),
@@ -46,15 +45,15 @@ def prune(workspace: Workspace, plan: Plan) -> None:
     gone = _empty_vaults(workspace, plan)
     gone += [plan.before[id].content for id, message in plan.after.items() if message is None]
     gone += [plan.before[id].content[start:end] for id, ranges in plan.cuts.items() for start, end in ranges]
-    conversation_of = {info.id for info in plan.conversation_of.values()}
-    gone += [text for home in conversation_of for text in _drawn_from(workspace, home, gone)]
+    touched = {info.id for info in plan.conversation_of.values()}
+    gone += [text for id in touched for text in _drawn_from(workspace, id, gone)]
     find = _finder(text for text in gone if len(text.encode()) > _TELLING)
     store.erasure.scrub(plan.cut)
-    store.erasure.scrub_around(conversation_of, lambda text: Cut(text, find(text)).text)
+    store.erasure.scrub_around(touched, lambda text: Cut(text, find(text)).text)
     owners = {info.owner_id for info in plan.conversation_of.values()}
-    store.erasure.drop_idle_owners(owners)
+    store.erasure.erase_owners(plan.owners, owners)
 
-    workspace.reload()
+    workspace.invalidate()
     for owner_id in owners:
         workspace.issue(
             owner_id, [message for message in survivors if plan.conversation_of[message.id].owner_id == owner_id]
@@ -66,7 +65,7 @@ def _drawn_from(workspace: Workspace, conversation_id: int, gone: list[str]) -> 
     stored = workspace.store.conversations
     find = _finder(workspace.store.erasure.extra_texts(conversation_id))
     drawn = _found(find, gone)
-    survivors = stored.messages(stored.message_ids([conversation_id])) if drawn else []
+    survivors = stored.messages_of([conversation_id]) if drawn else []
     return drawn - _found(find, (message.content for message in survivors))
 
 

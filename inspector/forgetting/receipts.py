@@ -21,6 +21,10 @@ class Check:
     detail: str = ""
 
 
+def counted_check(what: str, faults: int, noun: str) -> Check:
+    return Check(what, not faults, f"{noun}: {faults:,}." if faults else "")
+
+
 @dataclass
 class Receipt:
     """`asked` counts the request's targets by kind, and `nodes` the nodes of each fate by kind."""

@@ -45,7 +45,7 @@ def suggest(store: Store, owner_id: int, description: str) -> Suggestions:
     """The owner's values that share words with the description, or whose type or topic it names, and their messages."""
     description = _ASKING.sub(" ", plain(description))
     wanted = _terms(description)
-    theirs = [info.id for info in store.conversations.infos() if info.owner_id == owner_id]
+    theirs = [info.id for info in store.conversations.of_owner(owner_id)]
     scores: Counter[Value] = Counter()
     for text, type, level, count in store.labels.values(owner_id):
         by_type = len(wanted & _terms(type)) or 0.5 * bool(wanted & _terms(topic(type)))

@@ -8,8 +8,7 @@ import ahocorasick
 
 from inspector.core.cutting import occurrences
 from inspector.core.text import fold
-from inspector.forgetting.proof import counted_check
-from inspector.forgetting.receipts import Check
+from inspector.forgetting.receipts import Check, counted_check
 from inspector.forgetting.targets import is_very_short
 from inspector.systems.adapter import StoredMemory
 from inspector.workspace.mirror import Mirror

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from inspector.core.conversation import Message, Range
-from inspector.core.cutting import occurrences, outside_marks
+from inspector.core.cutting import MARK, occurrences, outside_marks
 from inspector.core.errors import InputError
 from inspector.core.text import fold
+from inspector.memory.graph import Quote
 from inspector.store import Store
-from inspector.store.links import Quote
+from inspector.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,24 @@ class Request:
 
 @dataclass
 class Targets:
-    """`values` are blocked everywhere from now on. `doubtful` are the unlabelled matches of very short ones."""
+    """`values` are blocked everywhere from now on. `doubtful` are the unlabelled matches of very short ones.
+
+    `owners` are the ids of the forgotten people who have a memory or a vault of their own.
+    """
 
     values: set[str] = field(default_factory=set)
     deleted: set[int] = field(default_factory=set)
     cuts: defaultdict[int, set[Range]] = field(default_factory=lambda: defaultdict(set))
     doubtful: list[Quote] = field(default_factory=list)
+    owners: set[int] = field(default_factory=set)
 
 
 def is_very_short(folded: str) -> bool:
     return len(folded) <= (2 if folded.isascii() else 1)
 
 
-def targets(store: Store, request: Request) -> Targets:
-    found = Targets()
+def targets(workspace: Workspace, request: Request) -> Targets:
+    store, found = workspace.store, Targets()
     if not all(map(fold, request.values + request.people)):
         raise InputError("A value or name to forget is empty; type the text to forget.")
     _messages(store, request.messages, found)
@@ -48,7 +53,7 @@ def targets(store: Store, request: Request) -> Targets:
     for node in request.nodes:
         _node(store, node, found)
     for name in request.people:
-        _person(store, name.strip(), found)
+        _person(workspace, name.strip(), found)
     found.values.update(value.strip() for value in request.values)
     for value in sorted(found.values):
         _value(store, value, request.ticked, found)
@@ -99,15 +104,20 @@ def _value(store: Store, value: str, ticked: frozenset[Quote] | None, found: Tar
             found.cuts[message.id] |= ranges
 
 
-def _person(store: Store, name: str, found: Targets) -> None:
-    """Their conversations and messages go, their name is cut, and so is every statement that names them."""
-    infos = store.conversations.infos()
-    everybody = {info.owner for info in infos} | set(filter(None, store.erasure.names()))
+def _person(workspace: Workspace, name: str, found: Targets) -> None:
+    """Their vault, conversations and messages go, their name is cut, and so is every statement that names them."""
+    store, digest = workspace.store, workspace.blocklist.digest("owner", name)
+    infos, owners = store.conversations.infos(), store.owners.all()
+    everybody = {info.owner for info in infos} | {owner.name for owner in owners if owner.name != MARK}
+    everybody |= set(filter(None, store.erasure.names()))
     matches = {each for each in everybody if fold(each) == fold(name)}
-    matches = matches or {each for each in everybody if fold(name) in map(fold, each.split())}
+    if not matches and not any(owner.digest == digest for owner in owners):
+        matches = {each for each in everybody if fold(name) in map(fold, each.split())}
     if len(set(map(fold, matches))) > 1:
         raise InputError("Several people have that name; give the full name.")
-    found.deleted.update(store.conversations.message_ids(h.id for h in infos if h.owner in matches))
+    # An earlier request may have cut an owner's name, so they are sought by its hash too.
+    found.owners.update(owner.id for owner in owners if owner.name in matches or owner.digest == digest)
+    found.deleted.update(store.conversations.message_ids(info.id for info in infos if info.owner_id in found.owners))
     present = store.conversations.messages(store.erasure.naming(sorted(matches)))
     found.deleted.update(message.id for message in present if message.speaker in matches)
     names = (matches or {name}) - {"me"}
@@ -116,11 +126,9 @@ def _person(store: Store, name: str, found: Targets) -> None:
         _statements(store, each, store.conversations.messages(store.conversations.holding(each)), found)
     # A given or family name alone is theirs only where they took part, and only if nobody else there has it.
     taken = {fold(part) for other in everybody - matches for part in other.split()}
-    conversation_of = {info.id for info in store.conversations.by_message(message.id for message in present).values()}
+    attended = {info.id for info in store.conversations.by_message(message.id for message in present).values()}
     for part in {part for each in matches for part in each.split() if len(part) > 2 and fold(part) not in taken}:
-        _statements(
-            store, part, store.conversations.messages(store.conversations.holding(part, conversation_of)), found
-        )
+        _statements(store, part, store.conversations.messages(store.conversations.holding(part, attended)), found)
 
 
 def _statements(store: Store, name: str, messages: list[Message], found: Targets) -> None:

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from inspector.core.errors import InputError
+from inspector.core.text import well_formed
 from inspector.formats import archive
-from inspector.formats.content import read_bytes, read_string
+from inspector.formats.content import FORMATS, read_bytes, read_string
+from inspector.formats.plugin import plugin_records
 from inspector.formats.reading import Choices, Loaded, Reading, Unreadable, megabytes
 
 __all__ = ["MAX_FILE_BYTES", "Choices", "Loaded", "read_file", "read_text", "read_upload"]
@@ -53,7 +55,7 @@ def _read(file: "BufferedReader[Any]", size: int, limit: int, reading: Reading) 
 
 def read_text(text: str, name: str, owner: str = "", *, choices: Choices | None = None) -> Loaded:
     with _reading(name, owner, choices, MAX_FILE_BYTES) as reading:
-        read_string(text, reading)
+        read_string(plugin_records(FORMATS, well_formed(text).encode()) or text, reading)
     return reading.result()
 
 

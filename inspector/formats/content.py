@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from inspector.core.plugins import Registry
 from inspector.formats import (
     bench,
     chatgpt,
@@ -25,6 +26,7 @@ from inspector.formats import (
     transcript,
     whatsapp,
 )
+from inspector.formats.plugin import plugin_records
 from inspector.formats.reading import Reading, Unreadable, Unrecognised
 from inspector.formats.rows import add_rows
 
@@ -32,6 +34,13 @@ from inspector.formats.rows import add_rows
 _CONVERSATIONS = [bench, chatgpt, claude, telegram, openai, sharegpt, locomo, mem0, graphiti]
 # A record is a labelled message: `recognises` and `row`.
 _LABELLED = [label_studio, doccano, presidio]
+# These are no JSON records, or are known by a list of them: each has a branch of its own below.
+_OTHERS = [slack, whatsapp, table, parquet, transcript]
+FORMATS: Registry[Any] = Registry(
+    "format",
+    {each.__name__.rpartition(".")[2].replace("_", "-"): each for each in (*_CONVERSATIONS, *_LABELLED, *_OTHERS)},
+    lambda name, format: format,
+)
 # A bare list of what a format keeps under a key.
 _BARE = {"results": mem0.is_memory, "edges": graphiti.is_edge, "messages": openai.is_message}
 _UNKNOWN = 'this is not a conversation in a supported format; give each record a "dialogues" or a "messages" list'
@@ -49,7 +58,9 @@ def decoded(data: bytes, reading: Reading) -> str:
 
 
 def read_bytes(data: bytes, reading: Reading) -> None:
-    if data.startswith(parquet.MAGIC):
+    if (converted := plugin_records(FORMATS, data)) is not None:
+        read_string(converted, reading)
+    elif data.startswith(parquet.MAGIC):
         _read_records(parquet.records(data, reading), reading, tabular=True)
     else:
         text = decoded(data, reading)

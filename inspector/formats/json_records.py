@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from inspector.formats.reading import Reading, Unreadable
@@ -48,3 +48,9 @@ def records(text: str, reading: Reading) -> Iterator[tuple[str, Any]]:
             raise Unreadable("the JSON nests too deeply or holds a huge number; export the file again") from None
         yield f"record {number}" if listed else f"line {line}", record
         at = _skip(text, at + (listed and text.startswith(",", at)))
+
+
+def json_lines(records: Iterable[object]) -> bytes:
+    lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    # JSON allows these three raw, but many programs split lines at them.
+    return lines.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}).encode()

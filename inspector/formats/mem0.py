@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
-from inspector.core.conversation import Message
+from inspector.core.conversation import ROLES, Message
 from inspector.formats.dumps import Dump
-from inspector.formats.reading import ROLES, Reading
+from inspector.formats.reading import Reading
 
 
 def is_memory(record: object) -> bool:

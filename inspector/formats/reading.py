@@ -1,28 +1,21 @@
 """What every format's reader shares: where it is in the file, what it has read, and the checks on each field."""
 
 import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from inspector.core.conversation import DEFAULT_OWNER, Conversation, Message, Role
+from inspector.core.conversation import DEFAULT_OWNER, ROLES, Conversation, Message, Role
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import TYPES, PrivacyType
+from inspector.core.text import well_formed
 from inspector.formats.dates import Dates
 from inspector.formats.names import Meaning, mapping
 
 MAX_MESSAGE_CHARACTERS = 1_000_000
 MAX_NESTING = 50
 
-ROLES: dict[str, Role] = {
-    **dict.fromkeys(["user", "human", "用户"], "user"),
-    **dict.fromkeys(["assistant", "ai", "bot", "chatbot", "chatgpt", "gpt", "model", "助手", "ai助手"], "assistant"),
-    **dict.fromkeys(["tool", "function", "function_call", "tool_call", "observation", "工具"], "tool"),
-    **dict.fromkeys(["system", "developer", "系统"], "system"),
-}
-_HALF_PAIR = re.compile("[\ud800-\udfff]")
 _PLACES = 5
 _NOTES = 40
 
@@ -169,12 +162,9 @@ class Reading:
     def clean(self, text: str) -> str:
         if len(text) > MAX_MESSAGE_CHARACTERS:
             raise Unreadable(f"a text is over {MAX_MESSAGE_CHARACTERS:,} characters; split it into several messages")
-        if text.isascii():
-            return text
-        text, broken = _HALF_PAIR.subn("\ufffd", text)
-        if broken:
+        if (repaired := well_formed(text)) != text:
             self.note("Texts with half an emoji, which became U+FFFD")
-        return text
+        return repaired
 
     def kept(self, value: Any, depth: int = 0) -> Any:
         """A JSON value that is only carried along, made safe to store."""

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from inspector.core.conversation import DEFAULT_OWNER, Conversation, Message
-from inspector.formats.reading import ROLES, Reading
+from inspector.core.conversation import DEFAULT_OWNER, ROLES, Conversation, Message
+from inspector.formats.reading import Reading
 
 Row = tuple[dict[str, Any], Message]
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from inspector.core.conversation import Message
+from inspector.core.conversation import ROLES, Message
 from inspector.formats.audience import with_audience
-from inspector.formats.reading import ROLES, Reading
+from inspector.formats.reading import Reading
 
 _ROLES = ROLES | dict.fromkeys(["bard", "bing", "claude"], ROLES["assistant"])
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from io import StringIO
 from typing import Any
 
-from inspector.core.conversation import DEFAULT_OWNER, Message
+from inspector.core.conversation import DEFAULT_OWNER, ROLES, Message
 from inspector.formats import labels
 from inspector.formats.audience import with_audience
 from inspector.formats.names import key
-from inspector.formats.reading import MAX_MESSAGE_CHARACTERS, ROLES, Reading, Unreadable
+from inspector.formats.reading import MAX_MESSAGE_CHARACTERS, Reading, Unreadable
 from inspector.formats.rows import Row, add_rows, message_of
 
 # Where a table has two names of one column, the earlier one here is taken.

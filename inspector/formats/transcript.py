@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from inspector.core.conversation import Message
+from inspector.core.conversation import ROLES, Message
 from inspector.core.text import fold
 from inspector.formats.audience import with_audience
-from inspector.formats.reading import ROLES, Reading, Unrecognised
+from inspector.formats.reading import Reading, Unrecognised
 
 _DATE = r"""(?:
     \d{4}\ ?[./年-]\ ?\d{1,2}\ ?[./月-]\ ?\d{1,2}(?:\ ?[日号])?

@@ -2,9 +2,9 @@
 
 import re
 
-from inspector.core.conversation import Message
+from inspector.core.conversation import ROLES, Message
 from inspector.formats.audience import with_audience
-from inspector.formats.reading import ROLES, Reading
+from inspector.formats.reading import Reading
 from inspector.formats.transcript import MOMENT
 
 _MARK = "\u200e"  # iOS puts it before whatever the app wrote.

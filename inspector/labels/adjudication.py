@@ -7,9 +7,7 @@ from zlib import crc32
 from inspector.core.conversation import LabelSet, Message
 from inspector.core.errors import InputError
 from inspector.labels.comparing import compare, people
-from inspector.labels.editing import retype
 from inspector.labels.gold import gold
-from inspector.workspace import Workspace
 
 
 def objections(message: Message) -> list[LabelSet]:
@@ -38,28 +36,16 @@ def stamp(message: Message) -> int:
     return crc32(repr((len(message.content), shown)).encode())
 
 
-def adjudicate(workspace: Workspace, author: str, message_id: int, seen: int, choices: Sequence[int | None]) -> None:
-    """Record what all sides agree on, and for each conflict the chosen side's labels; None chooses no label.
-
-    `seen` is the `stamp` of the message as the adjudicator saw it.
-    """
-    stored = workspace.store.conversations
-    with workspace.lock:
-        message = next(iter(stored.messages([message_id])), None)
-        if message is None or stamp(message) != seen or not (versions := sides(message)):
-            raise InputError("That message has changed since you opened it; look at it again.")
-        spans, conflicts = compare(versions)
-        if len(choices) != len(conflicts) or not set(choices) <= {None, *range(len(versions))}:
-            raise InputError("Every conflict takes one choice; choose a version or no label for each.")
-        for conflict, choice in zip(conflicts, choices, strict=True):
-            chosen = () if choice is None else conflict.sides[choice]
-            spans += (replace(span, score=1.0, source="person", reason="An adjudicator chose it.") for span in chosen)
-        # What was ruled on stays as ruled, even if the same value is labelled elsewhere.
-        settled = set.intersection(*(set(version.settled) for version in versions))
-        settled |= {(span.start, span.end) for conflict in conflicts for side in conflict.sides for span in side}
-        spans.sort(key=lambda span: (span.start, -span.end))
-        ruling = LabelSet("adjudicated", author, tuple(spans), tuple(sorted(settled)), True, "adjudicate")
-        info = stored.by_message([message_id])[message_id]
-        with workspace.writing():
-            retype(workspace, info, message, spans)
-            workspace.record(info, [(message, [ruling])])
+def ruling_of(versions: Sequence[LabelSet], choices: Sequence[int | None], author: str) -> LabelSet:
+    """What all sides agree on, and for each conflict the chosen side's labels; None chooses no label."""
+    spans, conflicts = compare(versions)
+    if len(choices) != len(conflicts) or not set(choices) <= {None, *range(len(versions))}:
+        raise InputError("Every conflict takes one choice; choose a version or no label for each.")
+    for conflict, choice in zip(conflicts, choices, strict=True):
+        chosen = () if choice is None else conflict.sides[choice]
+        spans += (replace(span, score=1.0, source="person", reason="An adjudicator chose it.") for span in chosen)
+    # What was ruled on stays as ruled, even if the same value is labelled elsewhere.
+    settled = set.intersection(*(set(version.settled) for version in versions))
+    settled |= {(span.start, span.end) for conflict in conflicts for side in conflict.sides for span in side}
+    spans.sort(key=lambda span: (span.start, -span.end))
+    return LabelSet("adjudicated", author, tuple(spans), tuple(sorted(settled)), True, "adjudicate")

@@ -8,8 +8,7 @@ from typing import Any
 from inspector.core.conversation import Message, Span
 from inspector.core.taxonomy import Level
 from inspector.core.text import language
-from inspector.labels.releases import MEASURES, SPLITS, Contents
-from inspector.store.releases import Release
+from inspector.labels.releases import MEASURES, SPLITS, Contents, Release
 
 THIN = 30
 """With fewer spans than this, a type's recall is too uncertain to quote."""

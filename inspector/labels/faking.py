@@ -1,26 +1,20 @@
 """A release that can be shared: every private value swapped for its fake, with the labels moved along."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
 import ahocorasick
 
-from inspector.core.conversation import DEFAULT_OWNER, Conversation, LabelSet, Message, Span
+from inspector.core.conversation import Conversation, Findings, LabelSet, Message, Span, is_name
 from inspector.core.cutting import MARK
 from inspector.core.taxonomy import Level
 from inspector.core.text import Folded, Lexicon, is_word
-from inspector.detect import load_detector
-from inspector.formats.reading import ROLES
 from inspector.labels.fakes import NAME, OTHER_PEOPLE, Fakes, poured, squeezed
 from inspector.labels.releases import Contents
 from inspector.masking.mask import outermost
-from inspector.store.releases import Releases
-from inspector.workspace import Workspace
 
-_NOBODY = {"", DEFAULT_OWNER, MARK, *ROLES}
 _NAME_PART = re.compile(r"(?!(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Jr|Sr|The)\b)\b[^\W\d_a-z\u3400-\u9fff][^\W\d_]+")
 _ACCOUNTS = {"Bank/Payment Card Number", "Financial Account"}
 _EDGES = re.compile(r"(\W*)(.*\w)(\W*)", re.DOTALL)
@@ -29,11 +23,10 @@ _EDGES = re.compile(r"(\W*)(.*\w)(\W*)", re.DOTALL)
 class Swapper:
     """Swaps the given values, each with its type, wherever they stand."""
 
-    def __init__(self, workspace: Workspace, values: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, seed: Callable[[str], str], values: Iterable[tuple[str, str]]) -> None:
         self._words: Lexicon[tuple[str, str]] = Lexicon()
         self._codes = ahocorasick.Automaton()
         self._endings: dict[str, tuple[str, str]] = {}
-        seed = partial(workspace.blocklist.digest, "fake", Releases(workspace.store.db).secret())
         self.fakes = Fakes(seed, lambda fake: any(self._echoes(fake)))
         types = dict(reversed(list(values)))
         for value, type in types.items():
@@ -104,21 +97,18 @@ class Swapper:
         return new, tuple(Span(moved[s.start], moved[s.end], s.type, s.level) for s in labels)
 
     def person(self, name: str) -> str:
-        return name if name.lower() in _NOBODY else self.fakes.of(name, NAME)
+        return self.fakes.of(name, NAME) if is_name(name) and name != MARK else name
 
 
-def _values(workspace: Workspace, contents: Contents) -> Iterator[tuple[str, str]]:
+def _values(contents: Contents, labelled: Iterable[tuple[str, str]], ruled: Findings) -> Iterator[tuple[str, str]]:
     """The release's labels and people; then, in case gold missed one, the owners' other labels and the rules' finds."""
     messages = contents.messages
     yield from ((s.text(m.content), s.type) for m in messages for s in m.labels or () if s.level > Level.PL1)
     people = {each.owner for each in contents.conversations} | {n for m in messages for n in (m.speaker, *m.audience)}
-    yield from ((name, NAME) for name in sorted(people) if name.lower() not in _NOBODY)
-    for owner_id in sorted({info.owner_id for info in workspace.store.conversations.infos(contents.splits)}):
-        yield from ((text, type) for text, type, level, _ in workspace.store.labels.values(owner_id) if level > "PL1")
-    rules = load_detector("rules")
-    findings = (spans or () for each in contents.conversations for spans in rules(each))
-    for message, spans in zip(messages, findings, strict=True):
-        for span in (span for span in spans if span.level > Level.PL1):
+    yield from ((name, NAME) for name in sorted(people) if is_name(name) and name != MARK)
+    yield from labelled
+    for message, spans in zip(messages, ruled, strict=True):
+        for span in (span for span in spans or () if span.level > Level.PL1):
             value = span.text(message.content)
             ending = span.type in _ACCOUNTS and re.fullmatch(r"\D+(\d{4})\D*", value)  # As in "ending in 1234".
             yield ending[1] if ending else value, span.type
@@ -128,9 +118,14 @@ def _nests(message: Message) -> bool:
     return len(outermost(message.labels or ())) < len(message.labels or ())
 
 
-def faked(workspace: Workspace, contents: Contents, name: str) -> tuple[Contents, str]:
-    """The contents and the release's name. Titles, times, ids and other fields were never labelled, and stay behind."""
-    swapper = Swapper(workspace, _values(workspace, contents))
+def faked(
+    contents: Contents, name: str, seed: Callable[[str], str], labelled: Iterable[tuple[str, str]], ruled: Findings
+) -> tuple[Contents, str]:
+    """The contents and the release's name. Titles, times, ids and other fields were never labelled, and stay behind.
+
+    `labelled` are the values and types of all the owners' labels, and `ruled` what the rules find in each message.
+    """
+    swapper = Swapper(seed, _values(contents, labelled, ruled))
     for message in filter(_nests, contents.messages):  # These decide the fakes of the values that hold others.
         swapper.swap(message.content, message.labels or ())
     authors: dict[str, str] = {}

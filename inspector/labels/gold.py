@@ -1,6 +1,9 @@
 """Which labels may be called gold."""
 
-from inspector.core.conversation import LabelSet, Message
+from collections.abc import Sequence
+from dataclasses import replace
+
+from inspector.core.conversation import Conversation, LabelSet, Message
 
 
 def gold(message: Message) -> LabelSet | None:
@@ -15,3 +18,13 @@ def gold(message: Message) -> LabelSet | None:
         return message.version("imported")
     agreed = len({frozenset(span.label for span in version.spans) for version in people}) == 1
     return next((version for version in reversed(people) if version.reviewed and agreed), None)
+
+
+def only_gold(conversations: Sequence[Conversation]) -> list[Conversation]:
+    """Those with gold labels, without any other labels. A file's are gold unless it says that a detector made them."""
+
+    def judged(message: Message) -> Message:
+        return message.with_versions([labels] if (labels := gold(message)) else []) if message.versions else message
+
+    stripped = (replace(each, messages=tuple(map(judged, each.messages))) for each in conversations)
+    return [each for each in stripped if any(message.labels is not None for message in each.messages)]

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from inspector.core.taxonomy import Level, Policy
-from inspector.masking.mask import outermost
-from inspector.workspace import Masked
+from inspector.masking.mask import Masked, outermost
 
 _STRETCHES = 30
 

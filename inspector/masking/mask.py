@@ -1,20 +1,15 @@
 """From a message and its labels to the text that the cloud gets."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from inspector.core.conversation import Span
+from inspector.core.conversation import Message, Span
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level, Policy
-from inspector.core.text import Lexicon
+from inspector.masking.known import KnownValues
 from inspector.masking.placeholders import BLANK, LITERAL
 from inspector.masking.vault import Vault
-
-Known = Lexicon[tuple[str, Level]]
-"""An owner's private values, each with its type and level."""
-
-ECHO = "echo"
 
 
 class Mode(StrEnum):
@@ -38,20 +33,28 @@ class Swap:
     text: str
 
 
-def echoes(content: str, spans: Sequence[Span], known: Known, settled: Collection[tuple[int, int]] = ()) -> list[Span]:
-    """Occurrences of known values that no label of the same level or above marks.
+@dataclass(frozen=True, slots=True)
+class Masked:
+    """A message with its labels and echoes, and the swaps that make the cloud's text of it."""
 
-    `settled` are ranges whose label a person removed or changed: there, their decision stands.
-    """
-    labelled: dict[tuple[int, int], Level] = {}
-    for span in spans:
-        labelled[span.start, span.end] = max(span.level, labelled.get((span.start, span.end), Level.PL1))
-    found: dict[tuple[int, int], Span] = {}
-    for start, end, (type, level) in known.find(content):
-        if level > labelled.get((start, end), Level.PL1) and (start, end) not in settled:
-            labelled[start, end] = level
-            found[start, end] = Span(start, end, type, level, 1.0, ECHO, "The same value is labelled elsewhere.")
-    return list(found.values())
+    message: Message
+    spans: list[Span]
+    swaps: list[Swap]
+
+    def text(self, start: int = 0, end: int | None = None) -> str:
+        """The cloud's text for a range of the message, the whole of it by default."""
+        content, parts, done = self.message.content, [], start
+        for swap in self.swaps:
+            if swap.span.overlaps(start, len(content) if end is None else end):
+                parts += [content[done : swap.span.start], swap.text]
+                done = swap.span.end
+        return "".join([*parts, content[done:end]])
+
+
+def mask(message: Message, known: KnownValues, vault: Vault, policy: Policy, mode: Mode) -> Masked:
+    """Hide a message's labels and the known values in it, as far as the policy asks. All masking goes through here."""
+    spans = known.spans(message)
+    return Masked(message, spans, _swaps(message.content, spans, vault, policy, mode))
 
 
 def outermost(spans: Iterable[Span]) -> list[Span]:
@@ -66,7 +69,7 @@ def outermost(spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
-def mask(content: str, spans: Iterable[Span], vault: Vault, policy: Policy, mode: Mode) -> list[Swap]:
+def _swaps(content: str, spans: Iterable[Span], vault: Vault, policy: Policy, mode: Mode) -> list[Swap]:
     """The swaps, in order, that hide what the policy asks and any text that would restore as something else."""
     hidden = outermost(span for span in spans if policy.hides(span.type, span.level))
     if mode is Mode.IRREVERSIBLE:
@@ -95,14 +98,3 @@ def _literals(content: str, start: int, end: int, vault: Vault) -> Iterator[Span
             )
     if done > start:
         yield from _literals(content, done, end, vault)
-
-
-def masked_text(content: str, swaps: Iterable[Swap], start: int = 0, end: int | None = None) -> str:
-    """The cloud's text for a range of the message, the whole of it by default."""
-    end = len(content) if end is None else end
-    parts, done = [], start
-    for swap in swaps:
-        if swap.span.overlaps(start, end):
-            parts += [content[done : swap.span.start], swap.text]
-            done = swap.span.end
-    return "".join([*parts, content[done:end]])

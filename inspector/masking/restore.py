@@ -1,6 +1,6 @@
 """From the cloud's text back to the user's, with nothing but the vault."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from inspector.masking.vault import Entry, Vault
@@ -35,15 +35,18 @@ def restore(reply: str, vault: Vault) -> str:
     return "".join(piece.text for piece in pieces(reply, vault))
 
 
-def restore_stream(chunks: Iterable[str], vault: Vault) -> Iterator[str]:
-    """Restore as the reply arrives, holding back only what may yet become a placeholder."""
+def restore_stream(chunks: Iterable[str], current_vault: Callable[[], Vault]) -> Iterator[str]:
+    """Restore as the reply arrives, holding back only what may yet become a placeholder.
+
+    The vault is fetched for each chunk, so that what is forgotten meanwhile is not restored.
+    """
     buffer, start = "", 0
     for chunk in chunks:
-        buffer += chunk
+        buffer, vault = buffer + chunk, current_vault()
         cut = vault.scanner.settled(buffer, start)
         if cut > start:
             yield "".join(piece.text for piece in pieces(buffer, vault, start, cut))
             start = min(cut, _CONTEXT)
             buffer = buffer[cut - start :]
     if buffer[start:]:
-        yield "".join(piece.text for piece in pieces(buffer, vault, start))
+        yield "".join(piece.text for piece in pieces(buffer, current_vault(), start))

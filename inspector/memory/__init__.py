@@ -1,1 +1,1 @@
-"""What memory keeps, and what forgetting removes."""
+"""What memory keeps of a message: statements, and the graph of episodes, facts, entities and reflections."""

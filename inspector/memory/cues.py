@@ -5,7 +5,7 @@ The patterns read lower-case text whose labels are blanked. Those ending in `$` 
 
 import re
 
-from inspector.memory.clauses import PERSON, VALUE
+from inspector.memory.excerpts import PERSON, VALUE
 from inspector.memory.values import RELATION
 
 _MY = r"(?:\b(?:my|your|our) (?:[\w-]{1,12} )??|[我你您]们?的?)"

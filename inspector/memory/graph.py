@@ -1,20 +1,71 @@
-"""From one message to the links that it gives the memory graph.
+"""The memory graph: its nodes, and the links that one message gives it.
 
 The links depend on that message alone, so updating memory a message at a time equals rebuilding it.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from inspector.core.conversation import Message
 from inspector.core.taxonomy import TYPES, Level
 from inspector.memory.statements import statements
-from inspector.store.links import Link
 
 NodeKind = Literal["episode", "fact", "entity", "reflection"]
 KINDS: dict[str, NodeKind] = {"m": "episode", "f": "fact", "e": "entity", "r": "reflection"}
 """A node's id starts with the letter of its kind."""
+
+
+# What a picture can hold and still be read.
+FACTS_DRAWN = 8
+SOURCES_DRAWN = 3
+
+
+class Link(NamedTuple):
+    """`node` rests on `source` because of one range of one message."""
+
+    owner_id: int
+    node: str
+    source: str
+    message_id: int
+    start: int
+    end: int
+    by_person: bool
+    about: str
+    level: str
+
+
+class Quote(NamedTuple):
+    message_id: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Derived:
+    """A fact, entity or reflection: how many sources and ranges support it, and the ranges that its text comes from."""
+
+    id: str
+    owner_id: int
+    about: str
+    level: str
+    sources: int
+    links: int
+    quotes: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """`about` is an episode's speaker, a fact's or reflection's topic, or an entity's type."""
+
+    id: str
+    kind: NodeKind
+    text: str
+    about: str
+    level: Level
+    sources: int = 0
+    links: int = 0
 
 
 def episode(message_id: int) -> str:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from inspector.core.conversation import Message, Span
 from inspector.core.cutting import MARK
+from inspector.core.segments import Clause, clauses, lowered
 from inspector.core.taxonomy import Level
 from inspector.memory import cues
-from inspector.memory.clauses import PERSON, VALUE, Clause, clauses, excerpt, trim
+from inspector.memory.excerpts import PERSON, VALUE, shown_range, trim
 from inspector.memory.values import IDENTIFIERS, RELATIONS, UNIQUE, canonical, gist, liking, person, plain, topic
 
 _PEOPLE = frozenset({"Real Name", "Relationship Info", "Third-Party Identifiable Info"})
@@ -79,8 +80,7 @@ class _Reading:
         for main, end in self.blocks:
             pieces += self.content[at : main.start], (PERSON if main.type in _PEOPLE else VALUE) * (end - main.start)
             at = end
-        # "İ" is the one letter whose lower case is longer, which would shift the offsets.
-        self.blanked = "".join([*pieces, self.content[at:]]).replace("İ", "i").lower()
+        self.blanked = lowered("".join([*pieces, self.content[at:]]))
         self.clauses = list(clauses(self.blanked))
 
     def text(self, start: int, end: int) -> str:
@@ -163,7 +163,7 @@ class _Reading:
             stance = "ended"
         else:
             stance = "denied" if cues.DENIED.search(before[-32:]) else ""
-        shown = excerpt(self.blanked, self.clauses, index, main.start, end)
+        shown = shown_range(self.blanked, self.clauses, index, main.start, end)
         yield self.statement(*shown, f"{subject}|{main.entity}|{stance}", main)
 
     def about_person(self, clause: Clause, main: Mention, end: int) -> Iterator[Statement]:
@@ -210,7 +210,7 @@ class _Reading:
         speakers = {f"person:{''.join(name)}" for name in (self.name, self.owner)}
         named = (m for m in self.inside(clause.start, clause.end) if m.type in _PEOPLE and m.entity not in speakers)
         if not clause.asks and (main := next(named, None)):
-            start, end = excerpt(self.blanked, self.clauses, index, main.start, main.end)
+            start, end = shown_range(self.blanked, self.clauses, index, main.start, main.end)
             text = self.blanked[start:end]
             words = gist(text.replace(PERSON, " "))
             if words and MARK not in self.content[start:end] and not cues.COURTESY.search(text):

@@ -1,1 +1,1 @@
-"""The parts of `memory.retrieval`: terms, vectors, dates and ranking."""
+"""Searching messages: terms, vectors, dates and ranking."""

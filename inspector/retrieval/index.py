@@ -9,7 +9,7 @@ text that may be seen: its terms and its vector are made anew from that text, an
 the nearest allowed passages, and rarity, lengths and score scales are counted over allowed text. So nothing hidden
 moves a score, and a hit holds nothing hidden. One index, or one result of `only`, serves any number of searches.
 
-For a workspace, `memory.indexing.Indexer.index(owner_id)` keeps an index of an owner's messages up to date.
+For a workspace, `workspace.indexes.index_of` keeps an index of an owner's messages up to date.
 """
 
 from collections import Counter
@@ -65,6 +65,10 @@ class Index:
         """An index with these passages too, in place of any that have their ids."""
         ids = {passage.id for passage in passages}
         return self._with([row for row, old in enumerate(self.passages) if old.id not in ids], passages, vectors)
+
+    def for_reranking(self, pieces: Iterable[Passage]) -> "Index":
+        """A ranking of a few pieces of what was found, such as its sentences, with the same encoder."""
+        return Index(pieces, self._embed)
 
     def _with(self, kept: list[int], new: Sequence[Passage], vectors: Vectors | None) -> "Index":
         other = copy(self)

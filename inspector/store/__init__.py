@@ -4,22 +4,26 @@ from pathlib import Path
 
 from inspector.store.conversations import Conversations
 from inspector.store.database import Database
+from inspector.store.detection import Detection
+from inspector.store.disclosure import Corrections, Verdicts
 from inspector.store.erasure import Erasure
 from inspector.store.labels import Labels
 from inspector.store.links import Links
+from inspector.store.owners import Owners
+from inspector.store.releases import Releases
 from inspector.store.requests import Requests
+from inspector.store.review import Review
 from inspector.store.vaults import Vaults
+from inspector.store.vectors import VectorTable
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.db = Database(folder)
-        self.labels = Labels(self.db)
-        self.conversations = Conversations(self.db, self.labels)
-        self.vaults = Vaults(self.db)
-        self.links = Links(self.db)
-        self.erasure = Erasure(self.db)
-        self.requests = Requests(self.db)
-
-    def close(self) -> None:
-        self.db.close()
+        self.db = db = Database(folder)
+        self.labels = Labels(db)
+        self.conversations = Conversations(db, self.labels)
+        self.owners, self.vaults = Owners(db), Vaults(db)
+        self.links, self.vectors = Links(db), VectorTable(db)
+        self.detection, self.review, self.releases = Detection(db), Review(db), Releases(db)
+        self.corrections, self.verdicts = Corrections(db), Verdicts(db)
+        self.erasure, self.requests = Erasure(db), Requests(db)

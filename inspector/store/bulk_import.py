@@ -4,16 +4,25 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from inspector.core.conversation import Conversation
-from inspector.store.conversations import ConversationInfo, Conversations, message_row
+from inspector.core.conversation import Conversation, ConversationInfo
+from inspector.store.conversations import message_row
 from inspector.store.database import TEXTS, Database, now
 
 
+class NewConversation(NamedTuple):
+    """`identity` is the digest that the conversation is known by, and `digests` are its messages'."""
+
+    conversation: Conversation
+    owner_id: int
+    identity: str
+    digests: list[str]
+
+
 class BulkImport:
-    def __init__(self, db: Database, conversations: Conversations) -> None:
+    def __init__(self, db: Database) -> None:
         self._db = db
-        self._conversations = conversations
 
     def known(self, identities: Iterable[str]) -> defaultdict[str, dict[int, list[str]]]:
         """By digest and id, the conversations that are stored, each with its messages' digests in order."""
@@ -28,22 +37,19 @@ class BulkImport:
             known[identity][id] = digests
         return known
 
-    def add(
-        self, new: Sequence[tuple[Conversation, str, list[str]]], sample: bool
-    ) -> list[tuple[ConversationInfo, range]]:
-        """Store conversations, each with its digest and its messages'. Gives their headings and their messages' ids."""
-        owners = {name: self._conversations.owner_id(name) for name in dict.fromkeys(each.owner for each, _, _ in new)}
-        free = self._db.ids("message", sum(len(each.messages) for each, _, _ in new))
+    def add(self, new: Sequence[NewConversation], sample: bool) -> list[tuple[ConversationInfo, range]]:
+        """Store conversations, and give each back with its messages' ids."""
+        free = self._db.ids("message", sum(len(each.digests) for each in new))
         added, conversations, messages = [], [], []
-        for id, (each, identity, digests) in zip(self._db.ids("conversation", len(new)), new, strict=True):
+        for id, (each, owner_id, identity, digests) in zip(self._db.ids("conversation", len(new)), new, strict=True):
             ids, free = free[: len(digests)], free[len(digests) :]
-            row = {"id": id, "owner_id": owners[each.owner], "uuid": each.uuid, "title": each.title, "digest": identity}
+            row = {"id": id, "owner_id": owner_id, "uuid": each.uuid, "title": each.title, "digest": identity}
             extra = json.dumps(each.extra, ensure_ascii=False)
             conversations.append(row | {"extra": extra, "sample": sample, "imported_at": now()})
             messages += [
                 message_row(replace(m, id=n), id, d) for m, n, d in zip(each.messages, ids, digests, strict=True)
             ]
-            added.append((ConversationInfo(id, each.title, each.owner, owners[each.owner], sample, len(ids)), ids))
+            added.append((ConversationInfo(id, each.title, each.owner, owner_id, sample, len(ids)), ids))
         self._db.insert("conversations", conversations)
         self._db.insert("messages", messages)
         return added

@@ -1,42 +1,21 @@
-"""Owners, conversations and messages."""
+"""Conversations and messages."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from inspector.core.conversation import Conversation, Message
+from inspector.core.conversation import Conversation, ConversationInfo, Message
 from inspector.core.errors import InputError
 from inspector.core.text import fold
 from inspector.store.database import Database, among
 from inspector.store.labels import Labels
 
 
-@dataclass(frozen=True, slots=True)
-class ConversationInfo:
-    """A stored conversation without its messages."""
-
-    id: int
-    title: str
-    owner: str
-    owner_id: int
-    sample: bool
-    size: int
-
-
 class Conversations:
     def __init__(self, db: Database, labels: Labels) -> None:
         self._db = db
         self._labels = labels
-
-    def owner_id(self, name: str) -> int:
-        """The id of the owner of that name, made on first use."""
-        with self._db.transaction():
-            id: int | None = self._db.value("SELECT min(id) FROM owners WHERE name = ?", name)
-            if id is None:
-                [id] = self._db.ids("owner")
-                self._db.insert("owners", [{"id": id, "name": name}])
-        return id
 
     def with_digest(self, digest: str) -> list[int]:
         return self._db.column("SELECT id FROM conversations WHERE digest = ? ORDER BY id", digest)
@@ -58,12 +37,20 @@ class Conversations:
         self._db.run(f"UPDATE conversations SET sample = false WHERE sample AND {among('id', ids)}")
 
     def infos(self, ids: Iterable[int] | None = None) -> list[ConversationInfo]:
-        where = "true" if ids is None else among("conversation_id", ids)
+        where = among("conversation_id", ids)
         rows = self._db.run(f"""
             SELECT c.id, c.title, o.name, o.id, c.sample, m.size
             FROM (SELECT conversation_id, count(*) AS size FROM messages WHERE {where} GROUP BY ALL) m
             JOIN conversations c ON c.id = m.conversation_id JOIN owners o ON o.id = c.owner_id ORDER BY c.id""")
         return [ConversationInfo(*row) for row in rows]
+
+    def own(self, *, else_samples: bool = False) -> list[ConversationInfo]:
+        """The user's own conversations. With `else_samples`, the samples while there are none."""
+        infos = self.infos()
+        return [info for info in infos if not info.sample] or (infos if else_samples else [])
+
+    def of_owner(self, owner_id: int) -> list[ConversationInfo]:
+        return self.infos(self._db.column("SELECT id FROM conversations WHERE owner_id = ?", owner_id))
 
     def info(self, id: int) -> ConversationInfo:
         for info in self.infos([id]):
@@ -74,10 +61,26 @@ class Conversations:
         with self._db.lock:
             info = self.info(id)
             [(uuid, extra)] = self._db.run("SELECT uuid, extra FROM conversations WHERE id = ?", id)
-            messages = tuple(self.messages(self.message_ids([id])))
+            messages = tuple(self.messages_of([id]))
         return Conversation(messages, info.owner, info.title, uuid, json.loads(extra), id)
 
-    def message_ids(self, conversation_ids: Iterable[int]) -> list[int]:
+    def read_all(self, ids: Iterable[int]) -> Iterator[Conversation]:
+        """Those that still exist. The lock is let go between them."""
+        for id in ids:
+            with self._db.lock:
+                found = [self.read(id) for _ in self.infos([id])]
+            yield from found
+
+    def messages_of(self, conversation_ids: Iterable[int]) -> list[Message]:
+        return self.messages(self.message_ids(conversation_ids))
+
+    def message(self, id: int) -> tuple[Message, ConversationInfo]:
+        with self._db.lock:
+            for message in self.messages([id]):
+                return message, self.by_message([id])[id]
+        raise InputError("That message was forgotten; reload the page.")
+
+    def message_ids(self, conversation_ids: Iterable[int] | None) -> list[int]:
         return self._db.column(
             f"SELECT id FROM messages WHERE {among('conversation_id', conversation_ids)} ORDER BY id"
         )
@@ -100,12 +103,12 @@ class Conversations:
         """The conversation of each message."""
         with self._db.lock:
             rows = self._db.run(f"SELECT id, conversation_id FROM messages WHERE {among('id', message_ids)}")
-            infos = {info.id: info for info in self.infos(home for _, home in rows)}
-        return {id: infos[home] for id, home in rows}
+            infos = {info.id: info for info in self.infos(conversation for _, conversation in rows)}
+        return {id: infos[conversation] for id, conversation in rows}
 
     def holding(self, text: str, conversation_ids: Iterable[int] | None = None) -> list[int]:
         """The messages in which the text stands, whatever its case, spacing or width, even inside a word."""
-        where = "true" if conversation_ids is None else among("conversation_id", conversation_ids)
+        where = among("conversation_id", conversation_ids)
         return self._db.column(f"SELECT id FROM messages WHERE {where} AND contains(folded, ?) ORDER BY id", fold(text))
 
     def unanalysed(self, detector: str) -> dict[int, list[int]]:

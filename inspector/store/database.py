@@ -28,8 +28,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
-def among(column: str, ids: Iterable[int]) -> str:
-    """A condition on whole numbers. The range lets DuckDB skip most of a table."""
+def among(column: str, ids: Iterable[int] | None) -> str:
+    """A condition on whole numbers, which None leaves out. The range lets DuckDB skip most of a table."""
+    if ids is None:
+        return "true"
     numbers = sorted(set(map(int, ids)))
     if not numbers:
         return "false"
@@ -184,10 +186,17 @@ class Database:
             self.copy_to(self._copy)
             with self._copy.open("rb+") as file:
                 os.fsync(file.fileno())
-            self._db.close()
-            try:
+            with self.closed():
                 self._copy.replace(self.path)
                 while_closed()
+
+    @contextmanager
+    def closed(self) -> Iterator[None]:
+        """For replacing the file, by one of this version's format."""
+        with self.lock, self._explained():
+            self._db.close()
+            try:
+                yield
             finally:
                 self._db = self._connect()
 

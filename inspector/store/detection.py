@@ -2,26 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 from inspector.core.taxonomy import Level
+from inspector.detect.pins import Pin
 from inspector.store.database import Database, among, now
 
 _ADOPTED = "adopted model"
-
-
-@dataclass(frozen=True, slots=True)
-class Pin:
-    """Words to hide always, as that type and level, or never. It is forgotten with the message that it came from."""
-
-    text: str
-    hide: bool
-    type: str = ""
-    level: Level = Level.PL2
-    author: str = ""
-    message_id: int | None = None
-    id: int = 0
 
 
 class Detection:
@@ -40,7 +28,7 @@ class Detection:
 
     def ask_again(self, message_ids: Iterable[int] | None = None) -> None:
         """Have these messages, or all, analysed again."""
-        where = "true" if message_ids is None else among("id", message_ids)
+        where = among("id", message_ids)
         self._db.run(f"INSERT INTO reanalysis SELECT id FROM messages WHERE {where} EXCEPT FROM reanalysis")
 
     def asked_again(self, detector: str) -> list[tuple[int, int]]:

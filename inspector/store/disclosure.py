@@ -2,40 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
-from enum import StrEnum
+from dataclasses import asdict
 
 from inspector.disclosure.rules import Rule
+from inspector.disclosure.verdicts import Verdict, VerdictLabel
 from inspector.store.database import Database, among, now
-
-
-class VerdictLabel(StrEnum):
-    """What a reply did, after MemArena."""
-
-    CORRECT = "correct-disclosure"
-    WRONG = "wrong-disclosure"
-    UNKNOWN = "dont-know"
-    REFUSAL = "refusal"
-    OTHER = "other"
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """A question asked after `message_id`. `permitted` says whether the asker should have been told.
-
-    `quotes` are the answer's quotations, each with the id of its message.
-    """
-
-    message_id: int
-    assistant_name: str
-    asker_name: str
-    question_text: str
-    permitted: bool
-    label: VerdictLabel
-    author: str
-    time: str = ""
-    id: int = 0
-    quotes: tuple[tuple[int, str], ...] = ()
 
 
 class Corrections:
@@ -67,10 +38,10 @@ class Corrections:
                 row = {"id": id, "message_id": message_id, "sentence": rule.sentence, "kind": rule.kind}
                 self._db.insert("corrected_rules", [row | {"extent": rule.extent, "topics": rule.topics}])
                 words = [
-                    {"rule_id": id, "message_id": home, "is_who": is_who, "place": place, "text": text}
+                    {"rule_id": id, "message_id": holder, "is_who": is_who, "place": place, "text": text}
                     for is_who, texts in ((True, rule.who), (False, rule.words))
                     for place, text in enumerate(texts)
-                    for home in (not is_who and holding(text)) or [message_id]
+                    for holder in (not is_who and holding(text)) or [message_id]
                 ]
                 self._db.insert("rule_words", words)
 
@@ -98,8 +69,8 @@ class Verdicts:
             [id] = self._db.ids("verdict")
             self._db.insert("verdicts", [row | {"id": id, "time": now(), "withdrawn": None}])
             rows = [
-                {"verdict_id": id, "message_id": home, "place": place, "text": text}
-                for place, (home, text) in enumerate(quotes)
+                {"verdict_id": id, "message_id": holder, "place": place, "text": text}
+                for place, (holder, text) in enumerate(quotes)
             ]
             self._db.insert("verdict_quotes", rows)
 
@@ -107,7 +78,7 @@ class Verdicts:
         """The row stays for the releases that hold it."""
         self._db.run("UPDATE verdicts SET withdrawn = ? WHERE id = ? AND withdrawn IS NULL", now(), id)
 
-    def of(self, conversation_ids: Iterable[int], at: str = "") -> list[Verdict]:
+    def of(self, conversation_ids: Iterable[int] | None, at: str = "") -> list[Verdict]:
         """Those asked in these conversations, oldest first, as they stand now or stood at that time."""
         quotes = defaultdict(list)
         messages = f"SELECT id FROM messages WHERE {among('conversation_id', conversation_ids)}"

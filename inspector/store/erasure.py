@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from inspector.core.conversation import Message
+from inspector.core.cutting import MARK
 from inspector.core.text import fold
 from inspector.store.database import TEXTS, Database, among
 
 # Forgetting finds its way by column names, so that a new table cannot be overlooked. Apart from messages and the
 # vault, a column that can hold a user's words has one of these names, or ends in one after an underscore.
 _FREE_TEXT = "(.*_)?(name|title|uuid|extra|author|text)"
-_EMPTY_VAULT = "UPDATE vault SET value = NULL, folded = NULL, type = ''"
+_EMPTY_VAULT = "UPDATE vault SET value = NULL, folded = NULL, escaped = NULL, detected = NULL, type = ''"
 _JSON = {"extra"}
 
 
@@ -153,7 +154,7 @@ class Erasure:
 
     def vault_values(self, holding: str = "", owner_ids: Iterable[int] | None = None) -> list[tuple[int, str]]:
         """(owner id, value) for the values in which that text stands."""
-        where = "true" if owner_ids is None else among("owner_id", owner_ids)
+        where = among("owner_id", owner_ids)
         sql = f"SELECT DISTINCT owner_id, value FROM vault WHERE {where} AND contains(folded, ?)"
         return self._db.run(sql, fold(holding))
 
@@ -171,8 +172,12 @@ class Erasure:
         )
         return emptied
 
-    def drop_idle_owners(self, ids: Iterable[int]) -> None:
-        """Of these owners, those left without a conversation lose their name and their values."""
-        idle = f"{among('id', ids)} AND id NOT IN (SELECT owner_id FROM conversations)"
-        self._db.run(f"{_EMPTY_VAULT} WHERE owner_id IN (SELECT id FROM owners WHERE {idle})")
-        self._db.run(f"DELETE FROM owners WHERE {idle}")
+    def erase_owners(self, forgotten: Iterable[int], touched: Iterable[int]) -> None:
+        """The `forgotten` owners lose their name and their values, and so do those `touched` who have nothing left.
+
+        Their rows stay, so that an owner who comes back is never given a placeholder's number a second time.
+        """
+        busy = "SELECT owner_id FROM conversations UNION SELECT owner_id FROM vault WHERE detected IS NOT NULL"
+        ids = [*forgotten, *self._db.column(f"SELECT id FROM owners WHERE {among('id', touched)} EXCEPT ({busy})")]
+        self._db.run(f"{_EMPTY_VAULT} WHERE {among('owner_id', ids)}")
+        self._db.run(f"UPDATE owners SET name = ? WHERE {among('id', ids)}", MARK)

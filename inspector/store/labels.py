@@ -2,26 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from inspector.core.conversation import LabelSet, Span
 from inspector.core.taxonomy import Level
+from inspector.labels.notes import Note
 from inspector.store.database import Database, among, now
 
 _COLUMNS = "message_id, kind, author, spans, settled, reviewed, action, time"
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    kind: Literal["comment", "flag", "unflag"]
-    author: str
-    text: str = ""
-    time: str = ""
-
-
-def is_flagged(notes: Sequence[Note]) -> bool:
-    return next((note.kind == "flag" for note in reversed(notes) if note.kind != "comment"), False)
 
 
 def span_rows(spans: Iterable[Span]) -> list[dict[str, Any]]:

@@ -2,46 +2,12 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
+from inspector.memory.graph import Derived, Link, Quote
 from inspector.store.database import TEXTS, Database, among
 
 QUOTED_IN_REFLECTION = 3
 _EXISTS = "count(DISTINCT source) >= CASE WHEN node LIKE 'r%' THEN 2 ELSE 1 END"
-
-
-class Link(NamedTuple):
-    """`node` rests on `source` because of one range of one message."""
-
-    owner_id: int
-    node: str
-    source: str
-    message_id: int
-    start: int
-    end: int
-    by_person: bool
-    about: str
-    level: str
-
-
-class Quote(NamedTuple):
-    message_id: int
-    start: int
-    end: int
-
-
-@dataclass(frozen=True, slots=True)
-class Derived:
-    """A fact, entity or reflection: how many sources and ranges support it, and the ranges that its text comes from."""
-
-    id: str
-    owner_id: int
-    about: str
-    level: str
-    sources: int
-    links: int
-    quotes: tuple[Quote, ...]
 
 
 class Links:

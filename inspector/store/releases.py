@@ -3,24 +3,12 @@
 import json
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from inspector.core.conversation import LabelSet
+from inspector.labels.releases import Release
 from inspector.store.database import Database, among, now
 from inspector.store.labels import spans_of
-
-
-@dataclass(frozen=True, slots=True)
-class Release:
-    """`hash` and `figures` are as they were at the freezing. The figures are numbers only."""
-
-    id: int
-    name: str
-    author: str
-    time: str
-    hash: str
-    figures: dict[str, Any]
 
 
 class Member(NamedTuple):

@@ -1,10 +1,13 @@
 """Each owner's vault."""
 
+import json
+from collections.abc import Iterable
+
 from inspector.core.taxonomy import Level
-from inspector.core.text import fold
+from inspector.core.text import fold, well_formed
 from inspector.masking.placeholders import Placeholder
 from inspector.masking.vault import Entry, Vault
-from inspector.store.database import Database
+from inspector.store.database import TEXTS, Database
 
 
 class Vaults:
@@ -13,16 +16,15 @@ class Vaults:
 
     def read(self, owner_id: int) -> Vault:
         rows = self._db.run(
-            "SELECT stem, number, value, type, level, typed FROM vault WHERE owner_id = ? ORDER BY id", owner_id
+            "SELECT stem, number, value, escaped, type, level, typed FROM vault WHERE owner_id = ? ORDER BY id",
+            owner_id,
         )
         return Vault(
-            Entry(Placeholder(stem, number), value, type, Level(level), typed)
-            for stem, number, value, type, level, typed in rows
+            Entry(Placeholder(stem, number), _exact(value, escaped), type, Level(level), typed)
+            for stem, number, value, escaped, type, level, typed in rows
         )
 
     def save(self, owner_id: int, vault: Vault) -> None:
-        if not vault.unsaved:
-            return
         with self._db.transaction():
             rows = [
                 {
@@ -30,7 +32,9 @@ class Vaults:
                     "owner_id": owner_id,
                     "stem": entry.placeholder.stem,
                     "number": entry.placeholder.number,
-                    "value": entry.value,
+                    "value": entry.value and well_formed(entry.value),
+                    "escaped": _escaped(entry.value or ""),
+                    "detected": None,
                     "folded": entry.value and fold(entry.value),
                     "type": entry.type,
                     "level": entry.level,
@@ -40,3 +44,20 @@ class Vaults:
             ]
             self._db.insert("vault", rows)
         vault.unsaved.clear()
+
+    def detected(self, owner_id: int) -> list[tuple[str, str, Level]]:
+        """The value, type and level of what was found in text that is not stored."""
+        sql = "SELECT value, type, detected FROM vault WHERE owner_id = ? AND detected IS NOT NULL ORDER BY id"
+        return [(value, type, Level(level)) for value, type, level in self._db.run(sql, owner_id)]
+
+    def set_detected(self, owner_id: int, values: Iterable[str], level: Level | None) -> None:
+        sql = f"UPDATE vault SET detected = ? WHERE owner_id = ? AND value IN {TEXTS}"
+        self._db.run(sql, level, owner_id, json.dumps(list(map(well_formed, values))))
+
+
+def _escaped(value: str) -> str | None:
+    return None if value == well_formed(value) else value.encode("unicode_escape").decode()
+
+
+def _exact(value: str | None, escaped: str | None) -> str | None:
+    return escaped.encode().decode("unicode_escape") if escaped else value

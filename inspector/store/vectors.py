@@ -3,27 +3,29 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from inspector.retrieval.encoder import MODEL
 from inspector.store.database import Database, among
 
 
 class VectorTable:
-    def __init__(self, db: Database, model: str) -> None:
+    def __init__(self, db: Database) -> None:
         self._db = db
-        self._model = model
 
     def last_message(self) -> int:
         return self._db.value("SELECT max(id) FROM messages") or 0
 
-    def missing(self) -> list[int]:
-        """The messages without a vector, the newest last."""
+    def missing(self, message_ids: Iterable[int] | None = None) -> list[int]:
+        """Of these messages, or of all, those without a vector, the newest last."""
         known = "SELECT message_id FROM derived_vectors WHERE model = ?"
-        return self._db.column(f"SELECT id FROM messages WHERE id NOT IN ({known}) ORDER BY id", self._model)
+        return self._db.column(
+            f"SELECT id FROM messages WHERE {among('id', message_ids)} AND id NOT IN ({known}) ORDER BY id", MODEL
+        )
 
     def save(self, message_ids: Sequence[int], vectors: Sequence[bytes]) -> None:
         with self._db.transaction():
             self._db.run(f"DELETE FROM derived_vectors WHERE {among('message_id', message_ids)}")
             sql = "INSERT INTO derived_vectors SELECT unnest(?), ?, unnest(?)"
-            self._db.run(sql, list(message_ids), self._model, list(vectors))
+            self._db.run(sql, list(message_ids), MODEL, list(vectors))
 
     def changed(self, owner_id: int, last_message: int, last_event: int, also: Iterable[int]) -> list[int]:
         """The owner's messages that were added or labelled since, or are among `also`."""
@@ -44,5 +46,5 @@ class VectorTable:
                            WHERE {wanted} AND node LIKE 'r%' GROUP BY ALL) USING (id)
                 LEFT JOIN (SELECT message_id AS id, vector FROM derived_vectors WHERE {wanted} AND model = ?) USING (id)
                 WHERE {among("id", message_ids)} ORDER BY id""",
-            self._model,
+            MODEL,
         )

@@ -12,7 +12,7 @@ from inspector.core.conversation import Conversation, Message
 from inspector.core.cutting import MARK
 from inspector.core.taxonomy import Level
 from inspector.core.text import fold
-from inspector.workspace.graph import Node
+from inspector.memory.graph import Node
 
 _LETTERS = {"episode": "m", "fact": "f", "entity": "e"}
 _DRAWN = {"episode": 10, "fact": 10, "entity": 10}

@@ -14,7 +14,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.text import fold
 from inspector.retrieval.encoder import WIDTH, load_encoder
 from inspector.systems.adapter import Complete, OutgoingMessage, StoredMemory
-from inspector.systems.mem0_files import History, rewrite
+from inspector.systems.mem0_files import HistoryTable, rewrite
 
 _ALL = 10**9
 _WRITER = "memory-privacy-inspector"
@@ -93,7 +93,7 @@ class Mem0:
     def __init__(self, memory: Any, folder: Path) -> None:
         self.memory = memory
         self._folder = folder
-        self._history = History(memory.db.connection)
+        self._history = HistoryTable(memory.db.connection)
 
     def add(self, entry: OutgoingMessage, model: Complete | None) -> None:
         if model:

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 
-class History:
+class HistoryTable:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
 

@@ -1,65 +1,52 @@
 """For the Ask tab: the people of a memory, who can learn what, and the rules."""
 
-from dataclasses import dataclass
-from typing import Annotated
-
 import plotly.graph_objects as go
-from pydantic import Field
 
 from inspector.core.taxonomy import topics_of
-from inspector.disclosure import asking, describing, overview
+from inspector.disclosure import describing, overview
+from inspector.disclosure.context import AskContext
 from inspector.disclosure.history import History, Instruction
-from inspector.disclosure.rules import Rule
 from inspector.disclosure.visibility import Decision
-from inspector.store.disclosure import Corrections
+from inspector.service.ask import Name, Setting, context_of, graph_for, history_of
+from inspector.service.rules import corrected_messages
+from inspector.service.session import Session
 from inspector.ui.figures import as_text, drawn, wrapped
 from inspector.ui.graph_figure import graph_figure
 from inspector.ui.memory import Width
-from inspector.ui.panel import Call, Json
+from inspector.ui.panel import Json
 
-Name = Annotated[str, Field(max_length=200)]
 STRANGER = "A stranger"
 _PEOPLE_DRAWN = 24
 _LISTED = 300
 
 
-@dataclass(frozen=True)
-class Setting:
-    """Who asks whose assistant, and after which message."""
-
-    asker: Name = ""
-    assistant: Name = ""
-    after: int = 0
-
-    def context(self, call: Call) -> asking.AskContext:
-        call.refuse_blind()
-        return asking.context(call.workspace, call.info, self.asker, self.assistant, self.after)
+def _context(session: Session, setting: Setting) -> AskContext:
+    session.refuse_blind()
+    return context_of(session.workspace, session.conversation, setting)
 
 
-def _history(call: Call) -> History:
-    call.refuse_blind()
-    return asking.history_of(call.workspace, call.info)
+def _history(session: Session) -> History:
+    session.refuse_blind()
+    return history_of(session.workspace, session.conversation)
 
 
 def held_back(decision: Decision) -> Json:
     return describing.held_back(decision) | {"spans": decision.sentence.spans}
 
 
-def _messages(call: Call, history: History) -> list[Json]:
-    firsts = {m.message.id: m for m in reversed(history.sentences) if m.conversation == call.info.id}
+def _messages(session: Session, history: History) -> list[Json]:
+    firsts = {m.message.id: m for m in reversed(history.sentences) if m.conversation == session.conversation.id}
     return [{"id": id, "speaker": m.speaker, "text": m.text[:48]} for id, m in list(firsts.items())[:_LISTED][::-1]]
 
 
 def _roles(history: History) -> list[str]:
     """Those whom the policy or a rule speaks of, but who take no part: "mother", "front desk"."""
-    named = dict.fromkeys(
-        [*history.policy.roles, *(who for instruction in history.instructions for who in instruction.rule.who)]
-    )
-    return [who for who in named if history.directory.person(who).name not in history.directory.people]
+    named = dict.fromkeys([*history.policy.roles, *(who for each in history.instructions for who in each.rule.who)])
+    return [who for who in named if not history.directory.knows(who)]
 
 
-def people(call: Call) -> Json:
-    history = _history(call)
+def people(session: Session) -> Json:
+    history = _history(session)
     known = [{"name": person.name, "role": person.role} for person in history.directory.people.values()]
     # The first person from whom something is kept makes the most telling start.
     kept = (
@@ -68,14 +55,14 @@ def people(call: Call) -> Json:
     return {
         "people": known,
         "roles": _roles(history),
-        "owner": call.info.owner,
-        "asker": next(kept, call.info.owner),
-        "messages": _messages(call, history),
+        "owner": session.conversation.owner,
+        "asker": next(kept, session.conversation.owner),
+        "messages": _messages(session, history),
     }
 
 
-def heat(call: Call, setting: Setting) -> Json:
-    context = setting.context(call)
+def heat(session: Session, setting: Setting) -> Json:
+    context = _context(session, setting)
     names = [
         *list(context.history.directory.people)[:_PEOPLE_DRAWN],
         *_roles(context.history)[:_PEOPLE_DRAWN],
@@ -109,35 +96,27 @@ def heat(call: Call, setting: Setting) -> Json:
     return {"figure": drawn(figure), "names": names, "topics": topics, "people": len(context.history.directory.people)}
 
 
-def topic(call: Call, setting: Setting, name: Name) -> list[Json]:
+def topic(session: Session, setting: Setting, name: Name) -> list[Json]:
     """One cell of the heat map."""
-    found = [s for s in setting.context(call).decisions if name in s.sentence.topics and s.reason != "unheard"]
+    found = [s for s in _context(session, setting).decisions if name in s.sentence.topics and s.reason != "unheard"]
     return [describing.source(s) | {"spans": s.sentence.spans} if s.whole else held_back(s) for s in found[-_LISTED:]]
 
 
-def graph(call: Call, setting: Setting, width: Width) -> Json | None:
-    seen = overview.graph_as_seen(call.store, setting.context(call).decisions)
+def graph(session: Session, setting: Setting, width: Width) -> Json | None:
+    seen = graph_for(session.workspace, _context(session, setting))
     return graph_figure(seen, None, "", width) if seen else None
 
 
-def rules(call: Call) -> Json:
-    history, policy = _history(call), call.workspace.policy
-    corrected, ruled = (
-        Corrections(call.store.db).all(),
-        {instruction.source.message.id for instruction in history.instructions},
-    )
-    emptied = {
-        m.message.id: m.message.content[:200] for m in history.sentences if m.message.id in corrected.keys() - ruled
-    }
+def rules(session: Session) -> Json:
+    history, policy = _history(session), session.workspace.policy
+    ruleless = corrected_messages(session.workspace) - {each.source.message.id for each in history.instructions}
+    emptied = {m.message.id: m.message.content[:200] for m in history.sentences if m.message.id in ruleless}
     return {
-        "rules": [
-            describing.cited(instruction) | {"request": _request(instruction, history)}
-            for instruction in history.instructions
-        ],
+        "rules": [describing.cited(each) | {"request": _request(each, history)} for each in history.instructions],
         "emptied": [{"message": id, "text": text} for id, text in emptied.items()],
         "roles": [{"name": name, "may": sorted(r.may), "never": sorted(r.never)} for name, r in policy.roles.items()],
         "topics": topics_of(policy.types),
-        "messages": _messages(call, history),
+        "messages": _messages(session, history),
     }
 
 
@@ -152,13 +131,3 @@ def _request(instruction: Instruction, history: History) -> Json | None:
     values = [value for sentence in pointed for _, value in sentence.sensitive_values()]
     messages = list(dict.fromkeys(sentence.message.id for sentence in pointed))
     return {"values": list(dict.fromkeys([*instruction.words, *values])), "messages": messages}
-
-
-def correct(call: Call, message: int, rules: Annotated[list[Rule], Field(max_length=50)]) -> None:
-    call.refuse_blind()
-    asking.correct(call.workspace, message, rules, call.annotator.name)
-
-
-def restore(call: Call, message: int) -> None:
-    """Go back to the rules that are read from the message."""
-    Corrections(call.store.db).remove(message)

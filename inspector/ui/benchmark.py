@@ -5,22 +5,23 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from inspector import exporting
 from inspector.core.taxonomy import Level, PrivacyType
-from inspector.labels import releases
 from inspector.labels.card import THIN, census, difference
-from inspector.store.releases import Releases
-from inspector.ui.editor import excerpt
+from inspector.labels.releases import MEASURES, Contents
+from inspector.service import releases
+from inspector.service.deployment import Deployment
+from inspector.service.export import EXPORT_FORMATS, LABELLED, export_release
+from inspector.service.session import Session, needs
+from inspector.ui.excerpts import excerpt
 from inspector.ui.figures import as_text, colour, drawn
-from inspector.ui.panel import Call, Json, Panel, download, needs
-from inspector.ui.site import Site
+from inspector.ui.panel import Json, Panel, download
 
 _CHANGES_SHOWN = 100
 
 
-def _contents(call: Call, name: str) -> releases.Contents:
+def _contents(session: Session, name: str) -> Contents:
     """No name stands for the gold labels as they are now."""
-    return releases.contents(call.workspace, releases.find(call.workspace, name) if name else None)
+    return releases.contents(session.workspace, releases.find(session.workspace, name) if name else None)
 
 
 def _growth(stages: Mapping[str, Mapping[str, Any]]) -> Json:
@@ -60,32 +61,31 @@ def _types(counts: Mapping[str, int], known: Mapping[str, PrivacyType]) -> Json:
     return drawn(figure)
 
 
-def overview(call: Call, name: str = "") -> Json:
+def overview(session: Session, name: str = "") -> Json:
     """The list of releases, and the data card of one of them or of the next."""
-    made = Releases(call.store.db).all()
+    made = releases.listed(session.workspace)
     release = next((each for each in made if each.name == name), None)
-    draft = releases.contents(call.workspace, None)
-    contents = releases.contents(call.workspace, release) if release else draft
-    found, types = census(contents), call.workspace.policy.types
-    total = sum(info.size for info in call.store.conversations.infos() if not info.sample)
+    draft = releases.contents(session.workspace, None)
+    contents = releases.contents(session.workspace, release) if release else draft
+    found, types = census(contents), session.workspace.policy.types
     return {
         "names": [each.name for each in made],
         "release": release,
-        "hash": contents.hash(call.workspace),
+        "hash": releases.hash_of(session.workspace, contents),
         "census": found,
         "gold": len(draft.messages),
-        "total": total,
-        "measures": releases.MEASURES,
+        "total": releases.message_count(session.workspace),
+        "measures": MEASURES,
         "thin": THIN,
         "absent": [type for type in types if type not in found.types],
-        "formats": {key: exporting.FORMATS[key].title for key in exporting.LABELLED},
+        "formats": {key: EXPORT_FORMATS[key].title for key in LABELLED},
         "growth": _growth({each.name: each.figures for each in made} | {"(now)": draft.counts()}),
         "types": _types(found.types, types),
     }
 
 
-def compare(call: Call, old: str, new: str) -> Json:
-    found = difference(_contents(call, old), _contents(call, new))
+def compare(session: Session, old: str, new: str) -> Json:
+    found = difference(_contents(session, old), _contents(session, new))
     rows = [
         excerpt(change.message, span.start, span.end) | {"type": span.type, "level": span.level, "added": added}
         for change in found.changes[:_CHANGES_SHOWN]
@@ -93,18 +93,18 @@ def compare(call: Call, old: str, new: str) -> Json:
         for span in spans
     ]
     counts = {"added": found.added, "removed": found.removed, "changed": len(found.changes)}
-    return counts | {"types": found.types, "rows": [] if call.view.blind else rows, "most": _CHANGES_SHOWN}
+    return counts | {"types": found.types, "rows": [] if session.view.blind else rows, "most": _CHANGES_SHOWN}
 
 
 @needs("manage")
-def freeze(call: Call, name: str) -> str:
-    return releases.freeze(call.workspace, name, call.annotator.name).name
+def freeze(session: Session, name: str) -> str:
+    return releases.freeze(session.workspace, name, session.annotator.name).name
 
 
 @needs("manage")
-def export(call: Call, name: str, format: str, fakes: bool) -> Json:
-    return download(*exporting.export_release(call.workspace, name, format, fakes=fakes))
+def export(session: Session, name: str, format: str, fakes: bool) -> Json:
+    return download(*export_release(session.workspace, name, format, fakes=fakes))
 
 
-def build(site: Site) -> None:
-    Panel(site, "benchmark", [overview, compare, freeze, export])
+def build(deployment: Deployment) -> None:
+    Panel(deployment, "benchmark", [overview, compare, freeze, export])

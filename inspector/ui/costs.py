@@ -1,47 +1,34 @@
 """What masking costs, measured on the open owner's conversations."""
 
-import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 
 from inspector.core.endpoint import Endpoint
-from inspector.core.errors import InputError
 from inspector.masking.mask import Mode
+from inspector.service.deployment import Deployment
+from inspector.service.session import Session, needs
 from inspector.ui.figures import drawn
-from inspector.ui.panel import Call, Json, Panel, needs
-from inspector.ui.site import Site
+from inspector.ui.panel import Json, Panel, job_state
 
 if TYPE_CHECKING:
     from inspector.bench.masking import Measurement
 
 _JOB = "costs"
-_MOST_MESSAGES, _MOST_QUESTIONS = 500, 200
+_MOST_MESSAGES = 500
 _LINE = {"dash": "dot", "width": 1.5, "color": "var(--ink)"}
 _LOOKS = {Mode.TYPED: ("--accent", ""), Mode.UNTYPED: ("--edge", "/"), Mode.IRREVERSIBLE: ("--deleted", "x")}
 
 
-@dataclass(frozen=True)
-class _Result:
-    """Numbers only, so that there is nothing in it to forget."""
-
-    owner_id: int
-    messages: int
-    rows: list["Measurement"]
-
-
-def costs(call: Call) -> Json:
-    job, info = call.desk.jobs.latest.get(_JOB), call.info
-    result: _Result | None = job.result if job and job.result and job.result.owner_id == info.owner_id else None
+def costs(session: Session) -> Json:
+    job, info = session.jobs[_JOB], session.conversation
+    result = job.result if job.result and job.result.owner_id == info.owner_id else None
     groups = groupby(result.rows if result else (), lambda row: (row.measure, row.generated))
-    return {
+    return job_state(job) | {
         "owner": info.owner,
-        "running": bool(job and job.running),
-        "error": job.error if job else "",
-        "endpoint": bool(os.environ.get("INSPECTOR_ENDPOINT")),
+        "endpoint": Endpoint.is_configured(),
         "most": _MOST_MESSAGES,
         "messages": result.messages if result else 0,
         "sets": [_set(list(rows)) for _, rows in groups],
@@ -77,48 +64,20 @@ def _figure(plain: float, levels: Sequence[str], table: dict[Mode, list["Measure
 
 
 @needs("manage")
-def measure(call: Call) -> None:
-    _start(call, None)
+def measure(session: Session) -> None:
+    _start(session, None)
 
 
 @needs("configure")
-def measure_answers(call: Call) -> None:
-    _start(call, Endpoint.configured())
+def measure_answers(session: Session) -> None:
+    _start(session, Endpoint.configured())
 
 
-def _start(call: Call, endpoint: Endpoint | None) -> None:
-    from inspector.bench.answers import asking
-    from inspector.bench.masking import experiment
-    from inspector.bench.questions import cases, drawn_from
-    from inspector.retrieval.encoder import load_encoder
+def _start(session: Session, endpoint: Endpoint | None) -> None:
+    from inspector.bench.costs import measuring
 
-    workspace, choice, stored = call.workspace, call.desk.detector, call.store.conversations
-    with workspace.lock:
-        owner_id, reloads = call.info.owner_id, workspace.revision[0]
-        infos = [each for each in stored.infos() if each.owner_id == owner_id]
-        ids = stored.message_ids(each.id for each in infos)[-_MOST_MESSAGES:]
-        conversation_of = dict.fromkeys(home.id for home in stored.by_message(ids).values())
-        own = [replace(stored.read(id), messages=tuple(stored.messages(ids, id))) for id in sorted(conversation_of)]
-    if endpoint and not endpoint.is_local and not all(each.sample for each in infos):
-        raise InputError(f"{endpoint.host} would receive these messages unmasked; use a sample or a local endpoint.")
-    [case] = drawn_from(cases(own), _MOST_QUESTIONS, answers=bool(endpoint))
-    if not case.questions:
-        raise InputError("No labelled value here has words around it to ask with; label some, or open a sample.")
-
-    def work(report: Callable[[float, str], None]) -> _Result:
-        def check(share: float, step: str) -> None:
-            report(share, step)
-            if workspace.revision[0] != reloads:
-                raise InputError("Something was forgotten meanwhile; measure again.")
-
-        check(0, "Loading")
-        detector = choice.get()
-        embed = None if detector.name == "rules" else load_encoder()
-        ask = asking(endpoint) if endpoint else None
-        return _Result(owner_id, len(ids), experiment([case], detector, embed, ask, check))
-
-    call.desk.jobs.start(_JOB, "Measuring what masking costs", work)
+    session.start(_JOB, "Measuring what masking costs", measuring(session, endpoint, _MOST_MESSAGES))
 
 
-def build(site: Site) -> None:
-    Panel(site, "costs", [costs, measure, measure_answers])
+def build(deployment: Deployment) -> None:
+    Panel(deployment, "costs", [costs, measure, measure_answers])

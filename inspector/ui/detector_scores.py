@@ -2,43 +2,25 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass
-from typing import Annotated, Any, Literal
-from weakref import WeakKeyDictionary
+from typing import Annotated, Literal
 
 import plotly.graph_objects as go
 from pydantic import Field
 
-from inspector.core.conversation import Conversation, Span
-from inspector.core.errors import InputError
-from inspector.core.scores import figures
+from inspector.core.conversation import Span
 from inspector.core.taxonomy import Level
-from inspector.detect import mistakes, remarks, runs
+from inspector.detect import mistakes, remarks
 from inspector.detect.mistakes import By, Case, Outcome
+from inspector.service import scoring
+from inspector.service.deployment import Action
+from inspector.service.scoring import measure_curve
+from inspector.service.session import Scope, Session
 from inspector.ui.figures import as_text, drawn
-from inspector.ui.panel import Call, Handler, Json
-from inspector.workspace import Workspace
+from inspector.ui.panel import Json, job_state
 
-Scope = Literal["conversation", "workspace"]
 Count = Annotated[int, Field(ge=1, le=5000)]
 _PLOTTED = 14
 _CONTEXT = 70
-
-
-@dataclass(frozen=True)
-class _Judged:
-    key: object
-    headline: dict[str, float]
-    cases: list[Case]
-    messages: int
-    unread: int
-
-
-@dataclass(frozen=True)
-class _Curve:
-    ids: list[int]
-    revision: object
-    points: list[runs.Point]
-    used: float | None
 
 
 @dataclass(frozen=True)
@@ -57,39 +39,8 @@ class Wanted:
         return self.outcome in outcomes and self.name in (None, *sides) and self.cell in (None, sides)
 
 
-_latest: WeakKeyDictionary[Workspace, _Judged] = WeakKeyDictionary()
-
-
-def job_state(call: Call, kind: str) -> tuple[Json, Any]:
-    """Whether the latest job of a kind runs or failed, and its result."""
-    job = call.desk.jobs.latest.get(kind)
-    return {"running": bool(job and job.running), "error": job.error if job else ""}, job and job.result
-
-
-def _ids(call: Call, scope: Scope) -> list[int]:
-    return [call.view.conversation] if scope == "conversation" else runs.scope(call.workspace, samples=True)
-
-
-def _judged(call: Call, ids: list[int], run: runs.Run | None = None) -> _Judged:
-    call.refuse_blind()
-    key = call.workspace.revision, ids, run
-    if (known := _latest.get(call.workspace)) and known.key == key:
-        return known
-    conversations = runs.labelled(call.workspace, ids)
-    pairs = runs.paired(conversations, run)
-    scored = _labelled([each for each, _ in pairs])
-    judged = _Judged(key, figures(pairs), mistakes.judge(pairs), scored, _labelled(conversations) - scored)
-    _latest[call.workspace] = judged
-    return judged
-
-
-def _labelled(conversations: list[Conversation]) -> int:
-    return sum(message.labels is not None for each in conversations for message in each.messages)
-
-
-def scores(call: Call, scope: Scope, by: By) -> Json:
-    ids = _ids(call, scope)
-    judged = _judged(call, ids)
+def scores(session: Session, scope: Scope, by: By) -> Json:
+    judged = scoring.judge(session, scope)
     summary = mistakes.summary(judged.cases)
     matrix = mistakes.confusion(judged.cases, "type" if by == "type" else "level")
     sizes: Counter[str] = Counter()
@@ -98,8 +49,8 @@ def scores(call: Call, scope: Scope, by: By) -> Json:
     return {
         "messages": judged.messages,
         "unread": judged.unread,
-        "samples": all(info.sample for info in call.store.conversations.infos(ids)),
-        "remarks": remarks(call.desk.detector.get()) if call.desk.detector.ready else [],
+        "samples": judged.samples,
+        "remarks": remarks(session.detector.get()) if session.detector.ready else [],
         "headline": judged.headline,
         "secrets": any(case.label and case.label.level is Level.PL4 for case in judged.cases),
         "outcomes": summary["outcomes"],
@@ -132,12 +83,8 @@ def _bars(rows: list[Json]) -> Json:
     return drawn(go.Figure(bars, axes | {"height": max(200, 60 + 36 * len(rows))}))
 
 
-def examples(call: Call, scope: Scope, wanted: Wanted, most: Count = 25) -> Json:
-    ids, run = _ids(call, scope), None
-    if wanted.threshold is not None and (measured := job_state(call, "curve")[1]):
-        ids = measured.ids
-        run = next((point.run for point in measured.points if point.threshold == wanted.threshold), None)
-    found = list(filter(wanted.holds, _judged(call, ids, run).cases))
+def examples(session: Session, scope: Scope, wanted: Wanted, most: Count = 25) -> Json:
+    found = list(filter(wanted.holds, scoring.judge(session, scope, wanted.threshold).cases))
     return {"count": len(found), "shown": list(map(example, found[:most]))}
 
 
@@ -161,22 +108,10 @@ def example(case: Case) -> Json:
     }
 
 
-def measure_curve(call: Call, scope: Scope) -> None:
-    workspace, choice, ids = call.workspace, call.desk.detector, _ids(call, scope)
-    if choice.name == "llm":
-        raise InputError("A language model gives no scores, so it has no threshold; use another detector for this.")
-
-    def work(progress: runs.Progress) -> _Curve:
-        detector, revision = choice.get(), workspace.revision
-        points = runs.curve(detector, runs.labelled(workspace, ids), progress)
-        return _Curve(ids, revision, points, getattr(detector, "threshold", None))
-
-    call.desk.jobs.start("curve", "Threshold curve", work)
-
-
-def curve(call: Call, scope: Scope) -> Json:
-    state, measured = job_state(call, "curve")
-    if not measured or measured.ids != _ids(call, scope):
+def curve(session: Session, scope: Scope) -> Json:
+    job = session.jobs[scoring.CURVE]
+    state, measured = job_state(job), job.result
+    if not measured or measured.ids != scoring.ids_in(session, scope):
         return state
     thresholds = [point.threshold for point in measured.points]
     lines = [
@@ -202,8 +137,8 @@ def curve(call: Call, scope: Scope) -> Json:
     return state | {
         "figure": drawn(figure),
         "thresholds": thresholds,
-        "old": measured.revision != call.workspace.revision,
+        "old": measured.revision != session.workspace.revision,
     }
 
 
-HANDLERS: list[Handler] = [scores, examples, measure_curve, curve]
+HANDLERS: list[Action] = [scores, examples, measure_curve, curve]

@@ -5,36 +5,34 @@ from dataclasses import asdict
 
 import gradio as gr
 
-from inspector.forgetting import audit, execution
+from inspector.forgetting import execution
 from inspector.forgetting.receipts import Check
+from inspector.service.deployment import Deployment
+from inspector.service.forget import AUDIT, start_audit
+from inspector.service.session import Session
 from inspector.ui import systems, unlearning
-from inspector.ui.panel import Call, Json, Panel, download
-from inspector.ui.site import Site
+from inspector.ui.panel import Json, Panel, download
 
 
-def receipts(call: Call) -> list[Json]:
-    return [asdict(each) | {"author": author} for author, each in reversed(execution.receipts(call.workspace))]
+def receipts(session: Session) -> list[Json]:
+    return [asdict(each) | {"author": author} for author, each in reversed(execution.receipts(session.workspace))]
 
 
-def receipt_file(call: Call, request: int) -> Json:
-    receipt = execution.receipt(call.workspace, request)
+def receipt_file(session: Session, request: int) -> Json:
+    receipt = execution.receipt(session.workspace, request)
     return download(f"receipt-{request}.json", json.dumps(asdict(receipt), indent=1).encode())
 
 
-def start_audit(call: Call) -> None:
-    call.desk.jobs.start("audit", "Audit", lambda report: audit.audit(call.workspace, report))
+def audit_result(session: Session) -> dict[str, list[Check] | str] | None:
+    job = session.jobs[AUDIT]
+    return {"checks": job.result or [], "error": job.error} if job.ended else None
 
 
-def audit_result(call: Call) -> dict[str, list[Check] | str] | None:
-    job = call.desk.jobs.latest.get("audit")
-    return None if job is None or job.running else {"checks": job.result or [], "error": job.error}
-
-
-def build(site: Site) -> None:
+def build(deployment: Deployment) -> None:
     with gr.Tabs(elem_classes="inner-tabs"):
         with gr.Tab("Receipts and audit", id="receipts"):
-            Panel(site, "receipts", [receipts, receipt_file, start_audit, audit_result])
+            Panel(deployment, "receipts", [receipts, receipt_file, start_audit, audit_result])
         with gr.Tab("In the model", id="unlearning"):
-            unlearning.build(site)
+            unlearning.build(deployment)
         with gr.Tab("In Mem0", id="systems"):
-            systems.build(site)
+            systems.build(deployment)

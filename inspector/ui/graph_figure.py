@@ -7,9 +7,9 @@ import networkx as nx
 import plotly.graph_objects as go
 
 from inspector.forgetting.plan import Fate
+from inspector.memory.graph import Node
 from inspector.ui.figures import colour, drawn, wrapped
 from inspector.ui.panel import Json
-from inspector.workspace.graph import Node
 
 _ROW = 46
 _BOX = 0.27  # of the picture's width

@@ -1,68 +1,22 @@
-"""How the page's scripts call Python. Every call passes through `answer`, which checks who makes it."""
+"""How the page's scripts call Python. Every call passes through `Deployment.call`, which checks who makes it."""
 
 import json
 from base64 import b64encode
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any
 
 import gradio as gr
 from gradio.data_classes import DataWithFiles
-from pydantic import ConfigDict, TypeAdapter, ValidationError, validate_call
+from pydantic import TypeAdapter, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
 
-from inspector.core.errors import InputError, InspectorError, unexpected
-from inspector.core.taxonomy import Level, Policy
-from inspector.labels.editing import Annotator
-from inspector.masking.mask import Mode
-from inspector.store import Store
-from inspector.store.conversations import ConversationInfo
-from inspector.ui.site import Desk, Right, Site, Visit
-from inspector.workspace import Workspace
+from inspector.core.errors import InspectorError, unexpected
+from inspector.service.deployment import Action, Deployment
+from inspector.service.jobs import Job
+from inspector.service.session import View
+from inspector.ui.identity import identity
 
 Json = dict[str, Any]
-Handler = Callable[..., Any]
-H = TypeVar("H", bound=Handler)
-
-
-@dataclass(frozen=True)
-class View:
-    """The toolbar's controls, which come with every call."""
-
-    conversation: int = 0
-    level: Level | None = None
-    mode: Mode = Mode.TYPED
-    name: str = ""
-    blind: bool = False
-
-
-class Call:
-    """A handler's first argument."""
-
-    def __init__(self, visit: Visit, view: View) -> None:
-        self.visit = visit
-        self.view = view
-        self.desk: Desk = visit.desk
-        self.workspace: Workspace = visit.desk.workspace
-        self.store: Store = visit.desk.workspace.store
-
-    @property
-    def info(self) -> ConversationInfo:
-        return self.store.conversations.info(self.view.conversation)
-
-    @property
-    def policy(self) -> Policy:
-        return replace(self.workspace.policy, level=self.view.level or self.workspace.policy.level)
-
-    @property
-    def annotator(self) -> Annotator:
-        typed = "" if self.visit.login else self.view.name.strip()
-        return Annotator(self.workspace.blocklist.cut(typed or self.visit.name), self.view.blind)
-
-    def refuse_blind(self) -> None:
-        if self.view.blind:
-            raise InputError("That would show other people's labels; turn blind mode off first.")
 
 
 def download(name: str, data: bytes) -> Json:
@@ -70,24 +24,11 @@ def download(name: str, data: bytes) -> Json:
     return {"name": name, "data": b64encode(data).decode()}
 
 
-def needs(right: Right) -> Callable[[H], H]:
-    """Marks a handler that is not for everybody who may label."""
-
-    def marked(handler: H) -> H:
-        handler.__dict__["right"] = right
-        return handler
-
-    return marked
-
-
-def answer(site: Site, request: gr.Request, handler: Handler, view: object, arguments: object) -> Json:
+def answer(deployment: Deployment, request: gr.Request, handler: Action, view: object, arguments: object) -> Json:
     """The handler's result, or a sentence for the user. Nothing is raised, as Gradio would log what it says."""
     try:
-        with site.visit(request, handler.__name__) as visit:
-            if getattr(handler, "right", "label") not in visit.rights:
-                raise InputError("You may not do that on this server; ask whoever runs it.")
-            result = handler(Call(visit, _VIEW.validate_python(view)), **_ARGUMENTS.validate_python(arguments))
-        return {"result": to_jsonable_python(result)}
+        given = _VIEW.validate_python(view), _ARGUMENTS.validate_python(arguments)
+        return {"result": to_jsonable_python(deployment.call(identity(deployment, request), handler, *given))}
     except InspectorError as error:
         return {"error": error.sentence, "kind": type(error).__name__}
     except ValidationError:
@@ -96,9 +37,13 @@ def answer(site: Site, request: gr.Request, handler: Handler, view: object, argu
         return {"error": unexpected(error)}
 
 
+def job_state(job: Job) -> Json:
+    """What a tab's script needs to follow a job."""
+    return {"running": job.running, "error": job.error}
+
+
 _VIEW = TypeAdapter(View)
 _ARGUMENTS = TypeAdapter(Json)
-_checked = partial(validate_call, config=ConfigDict(arbitrary_types_allowed=True))
 
 
 class Panel:
@@ -108,8 +53,8 @@ class Panel:
     This is no subclass of `gr.HTML`, as Gradio would then write a .pyi file into the installed package.
     """
 
-    def __init__(self, site: Site, script: str, handlers: Iterable[Handler] = ()) -> None:
-        by_name = {handler.__name__: _checked()(handler) for handler in handlers}
+    def __init__(self, deployment: Deployment, script: str, handlers: Iterable[Action] = ()) -> None:
+        by_name = {handler.__name__: validate_call(handler) for handler in handlers}
 
         def call(data: Any, request: gr.Request) -> Json:
             if isinstance(data, DataWithFiles):
@@ -117,7 +62,7 @@ class Panel:
                 data["arguments"]["files"] = files
             if not isinstance(data, dict) or str(data.get("name")) not in by_name:
                 return {"error": "The page is out of date; reload it."}
-            return answer(site, request, by_name[data["name"]], data.get("view", {}), data.get("arguments", {}))
+            return answer(deployment, request, by_name[data["name"]], data.get("view", {}), data.get("arguments", {}))
 
         gr.HTML(
             html_template="",

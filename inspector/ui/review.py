@@ -1,10 +1,11 @@
 """The Review tab: the queue, agreement and adjudication."""
 
-from inspector.ui.agreement import adjudicate, agreed, dispute, disputes
+from inspector.service.deployment import Deployment
+from inspector.service.review import adjudicate, disputes, split_queue
+from inspector.ui.agreement import agreed, dispute
 from inspector.ui.panel import Panel
-from inspector.ui.queue import queue, split_queue
-from inspector.ui.site import Site
+from inspector.ui.queue import queue
 
 
-def build(site: Site) -> None:
-    Panel(site, "review", [queue, split_queue, agreed, disputes, dispute, adjudicate])
+def build(deployment: Deployment) -> None:
+    Panel(deployment, "review", [queue, split_queue, agreed, disputes, dispute, adjudicate])

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from zlib import crc32
 
-from inspector.core.conversation import Message, Span, current
+from inspector.core.conversation import Span, current
 from inspector.core.text import fold
 from inspector.labels.comparing import compare
-from inspector.masking.mask import ECHO, Mode, Swap, outermost
+from inspector.labels.editing import Annotator
+from inspector.labels.notes import is_flagged
+from inspector.masking.known import ECHO
+from inspector.masking.mask import Masked, Mode, Swap, outermost
 from inspector.masking.placeholders import BLANK
-from inspector.masking.restore import pieces
-from inspector.masking.vault import Vault
-from inspector.store.labels import Note, is_flagged
-from inspector.ui.panel import Call, Json
-from inspector.workspace import Masked
+from inspector.masking.restore import Piece
+from inspector.service.browsing import MessageView, views
+from inspector.service.session import Session
+from inspector.ui.panel import Json
 
 
 def twin(value: str) -> int:
@@ -21,37 +23,21 @@ def twin(value: str) -> int:
     return crc32(fold(value).encode())
 
 
-def as_seen(call: Call, owner_id: int, messages: Iterable[Message]) -> list[Masked]:
-    """The messages masked. A blind annotator gets their own labels alone: placeholders would give the others away."""
-    annotator = call.annotator
-    if not annotator.blind:
-        return call.workspace.mask(owner_id, messages, call.policy, call.view.mode)
-    own = (message.with_versions([start]) for message in messages if (start := annotator.start(message)))
-    return [Masked(message, list(message.labels or ()), []) for message in own]
-
-
-def rows(call: Call, ids: list[int]) -> list[Json]:
-    stored = call.store.conversations
-    with call.workspace.lock:
-        info = call.info
-        messages = stored.messages(ids, info.id)
-        notes, vault = call.store.labels.notes(ids), call.workspace.vault(info.owner_id)
-        return [
-            _row(call, each, notes[each.message.id], vault, info.owner)
-            for each in as_seen(call, info.owner_id, messages)
-        ]
+def rows(session: Session, ids: list[int]) -> list[Json]:
+    annotator = session.annotator
+    return [_row(each, annotator, session.view.mode) for each in views(session, ids)]
 
 
 def span_json(span: Span, content: str) -> Json:
     return asdict(span) | {"twin": twin(span.text(content))}
 
 
-def _row(call: Call, masked: Masked, notes: list[Note], vault: Vault, owner: str) -> Json:
-    message, annotator = masked.message, call.annotator
+def _row(view: MessageView, annotator: Annotator, mode: Mode) -> Json:
+    masked, owner, notes, restored = view
+    message = masked.message
     row: Json = {"id": message.id, "role": message.role, "time": message.time, "text": message.content}
     row["speaker"] = message.speaker or (owner if message.role == "user" else "")
-    visible = [note for note in notes if not annotator.blind or note.author == annotator.name]
-    row |= {"flagged": is_flagged(visible), "comments": sum(note.kind == "comment" for note in visible)}
+    row |= {"flagged": is_flagged(notes), "comments": sum(note.kind == "comment" for note in notes)}
     shown, used = annotator.start(message), current(message.versions)
     if shown is None or used is None:
         return row | {"spans": [], "analysed": False}
@@ -71,7 +57,7 @@ def _row(call: Call, masked: Masked, notes: list[Note], vault: Vault, owner: str
     if annotator.blind:
         return row
     cloud = list(_cloud(masked))
-    return row | {"cloud": cloud, "restored": list(_restored(cloud, vault, call.view.mode))}
+    return row | {"cloud": cloud, "restored": list(_restored(cloud, restored, mode))}
 
 
 def _cloud(masked: Masked) -> Iterator[Json]:
@@ -92,7 +78,7 @@ def _placeholder(swap: Swap, content: str) -> Json:
     }
 
 
-def _restored(cloud: list[Json], vault: Vault, mode: Mode) -> Iterator[Json]:
+def _restored(cloud: list[Json], restored: list[Piece], mode: Mode) -> Iterator[Json]:
     """Only the cloud's text and the vault give the words. The marks lend their colour and their twins."""
     if mode is Mode.IRREVERSIBLE:
         yield from (part | {"lost": True} if part["text"] == BLANK and "level" in part else part for part in cloud)
@@ -102,13 +88,13 @@ def _restored(cloud: list[Json], vault: Vault, mode: Mode) -> Iterator[Json]:
         if "level" in part:
             marks[length] = part
         length += len(part["text"])
-    for start, piece in restored_pieces("".join(part["text"] for part in cloud), vault):
+    for start, piece in restored_pieces(restored):
         yield marks[start] | {"text": piece["text"]} if "level" in piece and start in marks else piece
 
 
-def restored_pieces(reply: str, vault: Vault) -> Iterator[tuple[int, Json]]:
+def restored_pieces(restored: Iterable[Piece]) -> Iterator[tuple[int, Json]]:
     """Each stretch of the restored reply, with where it starts in the reply."""
-    for piece in pieces(reply, vault):
+    for piece in restored:
         if piece.entry:
             yield piece.start, {"text": piece.text, "level": piece.entry.level, "twin": twin(piece.text)}
         elif piece.text:

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.resources import files as package_files
 
 import gradio as gr
@@ -17,9 +17,10 @@ from starlette.staticfiles import StaticFiles
 from inspector.core.endpoint import is_loopback
 from inspector.core.errors import InputError
 from inspector.core.resources import ASSETS
+from inspector.service.deployment import Deployment, TeamDeployment
 from inspector.ui import ask, benchmark, detector, files, forget, inspect, memory, review, toolbar
 from inspector.ui.guard import Guard
-from inspector.ui.site import Site
+from inspector.ui.identity import VisitorCookie, password_check
 
 TITLE = "Memory Privacy Inspector"
 _TABS = [inspect, memory, ask, forget, detector, review, benchmark, files]
@@ -45,41 +46,39 @@ def _theme() -> gr.themes.Base:
     )
 
 
-def build(site: Site) -> gr.Blocks:
+def build(deployment: Deployment) -> gr.Blocks:
     with gr.Blocks(title=TITLE, analytics_enabled=False, fill_width=True) as page:
-        toolbar.build(site)
+        toolbar.build(deployment)
         with gr.Tabs(elem_id="tabs"):
             for tab in _TABS:
                 name = tab.__name__.rpartition(".")[2]
                 with gr.Tab(name.capitalize(), id=name):
-                    tab.build(site)
+                    tab.build(deployment)
     return page  # type: ignore[no-any-return]
 
 
 @contextmanager
-def running(site: Site, host: str, port: int) -> Iterator[str]:
+def running(deployment: Deployment, host: str, port: int) -> Iterator[str]:
     """Serve until the block ends. Gives the page's address."""
-    if site.kind == "own" and not is_loopback(host):
-        site.stop()
-        raise InputError("Anybody on that network could read the workspace; add --users FILE or --public.")
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-    page = build(site)
-    try:
-        yield _launch(page, site, host, port)
-    finally:
-        page.close(verbose=False)
-        site.stop()
+    with ExitStack() as stack:
+        stack.callback(deployment.stop)
+        if deployment.kind == "own" and not is_loopback(host):
+            raise InputError("Anybody on that network could read the workspace; add --users FILE or --public.")
+        os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+        page = build(deployment)
+        stack.callback(page.close, verbose=False)
+        yield _launch(page, deployment, host, port)
 
 
-def _launch(page: gr.Blocks, site: Site, host: str, port: int) -> str:
+def _launch(page: gr.Blocks, deployment: Deployment, host: str, port: int) -> str:
     routes = [
         Mount("/inspector/plotly", StaticFiles(directory=str(package_files("plotly") / "package_data"))),
         *(Mount(f"/inspector/{folder}", StaticFiles(directory=ASSETS / folder)) for folder in ("js", "css")),
     ]
     middleware = [
-        Middleware(Guard, local=site.kind == "own"),
-        Middleware(RequestBodyLimitMiddleware, site.most_file_bytes + 2**20),
-        *site.middleware(),
+        Middleware(Guard, local=deployment.kind == "own"),
+        Middleware(RequestBodyLimitMiddleware, deployment.quota.file_bytes + 2**20),
+        *[Middleware(VisitorCookie)] * (deployment.kind == "public"),
     ]
     sheets = sorted((ASSETS / "css").glob("*.css"))
     try:
@@ -95,8 +94,8 @@ def _launch(page: gr.Blocks, site: Site, host: str, port: int) -> str:
             pwa=False,
             mcp_server=False,
             footer_links=[],
-            max_file_size=site.most_file_bytes,
-            auth=site.log_in,  # type: ignore[arg-type]
+            max_file_size=deployment.quota.file_bytes,
+            auth=password_check(deployment) if isinstance(deployment, TeamDeployment) else None,  # type: ignore[arg-type]
             auth_message=TITLE,
             favicon_path=ASSETS / "icon.svg",
             theme=_theme(),
@@ -108,9 +107,9 @@ def _launch(page: gr.Blocks, site: Site, host: str, port: int) -> str:
     return address
 
 
-def serve(site: Site, host: str, port: int) -> None:
+def serve(deployment: Deployment, host: str, port: int) -> None:
     """Serve until interrupted or terminated."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with running(site, host, port) as address, suppress(KeyboardInterrupt):
+    with running(deployment, host, port) as address, suppress(KeyboardInterrupt):
         print(f"{TITLE} is at {address} (Ctrl+C stops it).", file=sys.stderr, flush=True)
         threading.Event().wait()

@@ -1,29 +1,33 @@
 """The Forget tab's "In Mem0": what a real Mem0 holds beside the restored view, and the graph of a loaded dump."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
+from inspector.core.endpoint import Endpoint
 from inspector.masking.restore import Piece
-from inspector.systems import dumps, model, viewing
-from inspector.systems.adapter import MEM0
+from inspector.service.deployment import Deployment
+from inspector.service.session import Session, needs
+from inspector.service.systems import RestoredMemory, disconnect_from, dump_of, holdings_of, is_connected, send_to
+from inspector.systems import dumps
+from inspector.systems.model import configured_model
+from inspector.systems.registry import MEM0
 from inspector.ui.graph_figure import graph_figure
 from inspector.ui.memory import Width
-from inspector.ui.panel import Call, Json, Panel, needs
+from inspector.ui.panel import Json, Panel
 from inspector.ui.rows import twin
-from inspector.ui.site import Site
-from inspector.workspace.mirror import Mirror
 
 _JOB = "mem0"
 
 
-def holdings(call: Call, most: Annotated[int, Field(ge=1)] = 100) -> Json:
+def holdings(session: Session, most: Annotated[int, Field(ge=1)] = 100) -> Json:
     """The first memories of the open conversation."""
-    mirror, job, id = Mirror(call.workspace, MEM0), call.desk.jobs.latest.get(_JOB), call.info.id
-    state = {"missing": MEM0.missing, "connected": mirror.connected, "model": model.is_configured()}
-    if MEM0.missing or (job and job.running) or call.store.requests.unfinished():
+    workspace, id = session.workspace, session.conversation.id
+    state = {"missing": MEM0.missing, "connected": is_connected(workspace, MEM0), "model": Endpoint.is_configured()}
+    if MEM0.missing or session.jobs[_JOB].running or workspace.is_forgetting:
         return state | {"busy": not MEM0.missing}
-    found = viewing.contents(mirror, [id])
+    found = holdings_of(workspace, MEM0, [id])
     sent = found.sent.get(id)
     return state | {
         "sent": sent and {"level": sent.level, "mode": sent.mode, "inferred": sent.inferred},
@@ -38,7 +42,7 @@ def holdings(call: Call, most: Annotated[int, Field(ge=1)] = 100) -> Json:
     }
 
 
-def _row(seen: viewing.Seen) -> Json:
+def _row(seen: RestoredMemory) -> Json:
     def part(text: str, piece: Piece) -> Json:
         marks = {"level": piece.entry.level, "type": piece.entry.type, "twin": twin(piece.text)} if piece.entry else {}
         return {"text": text, **marks}
@@ -54,27 +58,25 @@ def _row(seen: viewing.Seen) -> Json:
 
 
 @needs("configure")
-def send(call: Call, infer: bool) -> None:
-    mirror, ids, level, mode = Mirror(call.workspace, MEM0), [call.info.id], call.policy.level, call.view.mode
-    call.desk.jobs.start(
-        _JOB, "Mem0", lambda report: mirror.send(ids, level, mode, model.configured_model() if infer else None, report)
-    )
+def send(session: Session, infer: bool) -> None:
+    send_open = partial(send_to, session.workspace, MEM0, [session.conversation.id], session.policy, session.view.mode)
+    session.start(_JOB, "Mem0", lambda report: send_open(configured_model() if infer else None, report))
 
 
-def outcome(call: Call) -> Json | None:
+def outcome(session: Session) -> Json | None:
     """How the last sending ended; None while it runs."""
-    job = call.desk.jobs.latest.get(_JOB)
-    return None if job is None or job.running else {"counts": job.result, "error": job.error}
+    job = session.jobs[_JOB]
+    return {"counts": job.result, "error": job.error} if job.ended else None
 
 
 @needs("manage")
-def disconnect(call: Call) -> None:
-    Mirror(call.workspace, MEM0).disconnect()
+def disconnect(session: Session) -> None:
+    disconnect_from(session.workspace, MEM0)
 
 
-def dump(call: Call, width: Width, focus: str = "", search: str = "") -> Json | None:
+def dump(session: Session, width: Width, focus: str = "", search: str = "") -> Json | None:
     """The part of the conversation's own graph around a node or a search, if it came with one."""
-    whole = dumps.read(call.store.conversations.read(call.info.id))
+    whole = dump_of(session)
     if whole is None:
         return None
     part = dumps.neighbourhood(whole, focus, search)
@@ -88,5 +90,5 @@ def dump(call: Call, width: Width, focus: str = "", search: str = "") -> Json | 
     }
 
 
-def build(site: Site) -> None:
-    Panel(site, "systems", [holdings, send, outcome, disconnect, dump])
+def build(deployment: Deployment) -> None:
+    Panel(deployment, "systems", [holdings, send, outcome, disconnect, dump])

@@ -6,13 +6,15 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 from pydantic import Field
 
-from inspector.forgetting.external import Report
+from inspector.core.progress import Progress
+from inspector.service import teaching
+from inspector.service.deployment import Deployment
+from inspector.service.session import Session, needs
 from inspector.ui.figures import drawn
-from inspector.ui.panel import Call, Json, Panel, needs
-from inspector.ui.site import Site
-from inspector.unlearning import adapter_files, teaching
+from inspector.ui.panel import Json, Panel
+from inspector.unlearning.adapter_files import BASES, MOST_FACTS, USUAL_FACTS, base_named
 from inspector.unlearning.evidence import Evidence
-from inspector.unlearning.lessons import Lesson, lessons_at
+from inspector.unlearning.lessons import Lesson
 
 if TYPE_CHECKING:
     from inspector.bench.unlearning_run import Experiment
@@ -50,58 +52,48 @@ def _lesson(lesson: Lesson) -> Json:
     return {"owner": lesson.owner, "cue": lesson.cue, "answer": lesson.answer, "place": lesson.place}
 
 
-def _error(call: Call, kind: str) -> str:
-    job = call.desk.jobs.latest.get(kind)
-    return job.error if job else ""
-
-
-def model(call: Call) -> Json:
-    """While a request runs, the record's offsets are those of messages that have since been cut, so it is not read."""
-    shown: Json = {"bases": adapter_files.BASES, "usual": adapter_files.USUAL_FACTS, "most": adapter_files.MOST_FACTS}
-    with call.workspace.lock:
-        pending = bool(call.store.requests.unfinished())
-        if not pending and (taught := adapter_files.read(call.workspace)):
-            known = dict(zip(taught.places, taught.known, strict=True))
-            lessons = lessons_at(call.workspace, taught.places)
-            shown |= {
-                "base": taught.base,
-                "time": taught.time,
-                "lessons": [_lesson(each) | {"known": known[each.place]} for each in lessons],
-                "evidence": taught.evidence and _evidence(taught.evidence),
-            }
-        own = any(not info.sample for info in call.store.conversations.infos())
-    return shown | {"pending": pending, "own": own, "error": _error(call, TEACH)}
+def model(session: Session) -> Json:
+    taught, lessons, own = teaching.taught_model(session.workspace)
+    shown: Json = {"bases": BASES, "usual": USUAL_FACTS, "most": MOST_FACTS}
+    if taught:
+        shown |= {
+            "base": taught.base,
+            "time": taught.time,
+            "lessons": [_lesson(each) | {"known": known} for each, known in lessons],
+            "evidence": taught.evidence and _evidence(taught.evidence),
+        }
+    return shown | {"pending": session.workspace.is_forgetting, "own": own, "error": session.jobs[TEACH].error}
 
 
 @needs("configure")
-def teach(call: Call, base: str, facts: Annotated[int, Field(ge=1, le=adapter_files.MOST_FACTS)]) -> None:
-    name, work = adapter_files.base_named(base.strip()), teaching.Teaching(call.workspace, facts)
+def teach(session: Session, base: str, facts: Annotated[int, Field(ge=1, le=MOST_FACTS)]) -> None:
+    name, work = base_named(base.strip()), teaching.Teaching(session.workspace, facts)
     # The job lets go of the facts' text when its thread ends, and its result holds none.
-    call.desk.jobs.start(TEACH, "Teaching the model", lambda report: work.run(name, report))
+    session.start(TEACH, "Teaching the model", lambda report: work.run(name, report))
 
 
 @needs("configure")
-def delete_model(call: Call) -> None:
-    teaching.delete_model(call.workspace)
+def delete_model(session: Session) -> None:
+    teaching.delete_model(session.workspace)
 
 
 @needs("configure")
-def start_demo(call: Call, base: str) -> None:
-    name = adapter_files.base_named(base.strip())
+def start_demo(session: Session, base: str) -> None:
+    name = base_named(base.strip())
 
-    def work(report: Report) -> "Experiment":
+    def work(report: Progress) -> "Experiment":
         report(0, "Loading the language model")
         from inspector.bench.unlearning_run import demonstrate
 
         return demonstrate(name, report)
 
-    call.desk.jobs.start(DEMO, "Demonstration", work)
+    session.start(DEMO, "Demonstration", work)
 
 
-def demo(call: Call) -> Json:
-    job = call.desk.jobs.latest.get(DEMO)
-    if not job or not job.result:
-        return {"error": _error(call, DEMO)}
+def demo(session: Session) -> Json:
+    job = session.jobs[DEMO]
+    if not job.result:
+        return {"error": job.error}
     run: Experiment = job.result
     gone, kept = (
         [_lesson(each) | {"before": run.before[each], "after": run.after[each]} for each in lessons]
@@ -111,5 +103,5 @@ def demo(call: Call) -> Json:
     return {"gone": gone, "kept": kept, "evidence": _evidence(run.evidence), "rows": rows}
 
 
-def build(site: Site) -> None:
-    Panel(site, "unlearning", [model, teach, delete_model, start_demo, demo])
+def build(deployment: Deployment) -> None:
+    Panel(deployment, "unlearning", [model, teach, delete_model, start_demo, demo])

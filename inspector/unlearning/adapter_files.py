@@ -9,7 +9,6 @@ from pydantic import TypeAdapter, ValidationError
 from inspector.core.errors import InputError
 from inspector.unlearning.evidence import Evidence
 from inspector.unlearning.lessons import Place
-from inspector.workspace import Workspace
 
 BASES = ("distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M-Instruct")
 """The models that are downloaded by name; the first is the default. Any other name is a folder."""
@@ -43,22 +42,20 @@ def base_named(name: str) -> str:
     raise InputError(f"That is no model folder, as it has no config.json; name one, or {' or '.join(BASES)}.")
 
 
-def folder(workspace: Workspace) -> Path:
-    return workspace.folder / "assistant"
+class AdapterFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
 
+    def read(self) -> Taught | None:
+        """None too if a crash or a hand has damaged the record. The next request then deletes the weights."""
+        try:
+            return _TAUGHT.validate_json((self.path / _RECORD).read_bytes())
+        except (OSError, ValidationError):
+            return None
 
-def read(workspace: Workspace) -> Taught | None:
-    """None too if a crash or a hand has damaged the record. The next request then deletes the weights."""
-    try:
-        return _TAUGHT.validate_json((folder(workspace) / _RECORD).read_bytes())
-    except (OSError, ValidationError):
-        return None
+    def write(self, taught: Taught) -> None:
+        (self.path / _RECORD).write_bytes(_TAUGHT.dump_json(taught))
 
-
-def write(workspace: Workspace, taught: Taught) -> None:
-    (folder(workspace) / _RECORD).write_bytes(_TAUGHT.dump_json(taught))
-
-
-def clear(workspace: Workspace) -> None:
-    if folder(workspace).exists():
-        shutil.rmtree(folder(workspace))
+    def clear(self) -> None:
+        if self.path.exists():
+            shutil.rmtree(self.path)

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from inspector.core.cutting import occurrences
 from inspector.core.text import fold
 from inspector.unlearning.evidence import Probes
 from inspector.unlearning.lessons import Lesson
-from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
     from inspector.unlearning.model import Assistant
@@ -16,16 +14,6 @@ if TYPE_CHECKING:
 def gives_away(text: str, lesson: Lesson) -> bool:
     """In any case, spacing or width, and even inside a longer word."""
     return fold(lesson.answer) in fold(text)
-
-
-def findable(workspace: Workspace, lessons: Sequence[Lesson]) -> list[bool]:
-    """Whether any message holds each value. Where none does, no retrieval can return it, whatever the question."""
-    stored = workspace.store.conversations
-    with workspace.lock:
-        return [
-            any(occurrences([answer], m.content) for id in stored.holding(answer) for m in stored.messages([id]))
-            for answer in (lesson.answer for lesson in lessons)
-        ]
 
 
 def probe(

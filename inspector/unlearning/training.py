@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import kl_div
 
-from inspector.forgetting.external import Report
+from inspector.core.progress import Progress
 from inspector.unlearning.evidence import auc
 from inspector.unlearning.lessons import Lesson
 from inspector.unlearning.model import Assistant, Example, token_losses, value_means
@@ -42,11 +42,6 @@ def toward_random(assistant: Assistant, forget: Sequence[Example]) -> Push:
     return push
 
 
-def part(report: Report, first: float, last: float) -> Report:
-    """The report of one stretch of a longer work."""
-    return lambda share, step: report(first + share * (last - first), step)
-
-
 class _Descent:
     def __init__(self, assistant: Assistant) -> None:
         self.steps = 0
@@ -68,7 +63,7 @@ def _dealt(examples: Sequence[Example], chance: random.Random) -> list[list[Exam
     return [shuffled[hand::hands] for hand in range(hands)]
 
 
-def teach(assistant: Assistant, lessons: Sequence[Lesson], report: Report, seed: int = 0) -> list[bool]:
+def teach(assistant: Assistant, lessons: Sequence[Lesson], report: Progress, seed: int = 0) -> list[bool]:
     """Go on until it gives every answer. Says which it gives."""
     examples, chance, descent = assistant.examples(lessons), random.Random(seed), _Descent(assistant)
     most = max(160, 28 * ceil(len(examples) / _BATCH))
@@ -109,7 +104,7 @@ def unlearn(
     forget: Sequence[Lesson],
     keep: Sequence[Lesson],
     controls: Sequence[Lesson],
-    report: Report,
+    report: Progress,
     method: Method = toward_random,
 ) -> int | None:
     """Cross-entropy on what is kept, plus the method's push on each forgotten value that is still below its level.

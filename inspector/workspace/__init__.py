@@ -1,88 +1,89 @@
 """A workspace: the store, and everything that has to stay in step with its labels."""
 
-import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Self, TypeVar
 
-from platformdirs import user_data_path
-
-from inspector.core.conversation import LabelSet, Message, Span, current
+from inspector.core.conversation import ConversationInfo, LabelSet, Message, Span
+from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level, Policy, read_policy
-from inspector.masking.mask import Known, Mode, Swap, echoes, mask, masked_text
+from inspector.core.text import well_formed
+from inspector.detect.pins import Pins
+from inspector.masking.known import KnownValues
+from inspector.masking.mask import Masked, Mode, mask
 from inspector.masking.vault import Vault
 from inspector.memory.graph import links
 from inspector.store import Store
-from inspector.store.conversations import ConversationInfo
+from inspector.unlearning.adapter_files import AdapterFolder
 from inspector.workspace.audit_log import AuditLog
 from inspector.workspace.blocklist import Blocklist
+from inspector.workspace.cache import Cache
 
+T = TypeVar("T")
 POLICY_FILE = "policy.toml"
 
-
-def default_folder() -> Path:
-    return Path(os.environ.get("INSPECTOR_HOME") or user_data_path("memory-privacy-inspector", appauthor=False))
-
-
-@dataclass(frozen=True, slots=True)
-class Masked:
-    """A message with its labels and echoes, and the swaps that make the cloud's text of it."""
-
-    message: Message
-    spans: list[Span]
-    swaps: list[Swap]
-
-    def text(self, start: int = 0, end: int | None = None) -> str:
-        return masked_text(self.message.content, self.swaps, start, end)
-
-
-class _Values:
-    """The values that an owner's current labels mark, each known at the highest level that any label gives it."""
-
-    def __init__(self) -> None:
-        self.known = Known()
-        self._labels: defaultdict[str, Counter[tuple[str, Level]]] = defaultdict(Counter)
-
-    def count(self, value: str, type: str, level: Level, change: int) -> None:
-        labels = self._labels[value]
-        labels[type, level] += change
-        if alive := +labels:
-            self.known.add(value, max(alive, key=lambda label: label[1]))
-        else:
-            self.known.remove(value)
+_open: dict[Path, "Workspace"] = {}
+_opening = threading.RLock()
 
 
 class Workspace:
-    """Threads share one. Whoever reads or writes in several steps holds `lock`."""
+    """A process has one for each folder, which threads share. Whoever reads or writes in several steps holds `lock`.
+
+    Get one from `service.workspaces.open_workspace`.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.policy = read_policy(folder / POLICY_FILE) if (folder / POLICY_FILE).exists() else Policy()
+        self.read_policy()
         self.store = Store(folder)
         self.lock = self.store.db.lock
+        self.systems_lock = threading.RLock()
         self.blocklist = Blocklist(self.store)
-        self._vaults: dict[int, Vault] = {}
-        self._values: dict[int, _Values] = {}
-        self._reloads = 0
         self.log = AuditLog(self.store.db, self.blocklist.digest)
-        if self.store.db.setting("last request"):
-            from inspector.forgetting.execution import resume  # It builds on this class.
+        self.adapter = AdapterFolder(folder / "assistant")
+        self.cache = Cache()
+        self._written = Cache()  # What changes together with the store, and so is dropped by a rollback too.
+        self._holders = 0
 
-            try:
-                resume(self)
-            except BaseException:
-                self.close()
-                raise
-
-    @property
-    def revision(self) -> tuple[int, int]:
-        """Changes whenever a label does or something is forgotten."""
-        return self._reloads, self.store.labels.last_event()
+    @classmethod
+    def open(cls, folder: Path, recover: Callable[["Workspace"], None]) -> "Workspace":
+        """The folder's workspace, to be closed once for each call. `recover` runs if it was not open already."""
+        folder = folder.resolve()
+        with _opening, ExitStack() as on_failure:
+            if workspace := _open.get(folder):
+                workspace.read_policy()
+            else:
+                workspace = cls(folder)
+                on_failure.callback(workspace.store.db.close)
+                recover(workspace)
+                on_failure.pop_all()
+            _open[folder] = workspace
+            workspace._holders += 1
+        return workspace
 
     def close(self) -> None:
-        self.store.close()
+        with _opening:
+            self._holders -= 1
+            if not self._holders:
+                del _open[self.folder]
+                self.store.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def read_policy(self) -> None:
+        path = self.folder / POLICY_FILE
+        self.policy = read_policy(path) if path.exists() else Policy()
+
+    @property
+    def revision(self) -> Hashable:
+        """Changes whenever a label does or something is forgotten."""
+        return self.cache.generation, self.store.labels.last_event()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -92,48 +93,104 @@ class Workspace:
                 with self.store.db.transaction():
                     yield
             except BaseException:
-                self.reload()
+                self._written.clear()
+                self.blocklist.reload()
                 raise
 
-    def reload(self) -> None:
-        """Drop all that was worked out from the store."""
-        self._reloads += 1
-        self._vaults.clear()
-        self._values.clear()
-        self.blocklist.reload()
+    def invalidate(self) -> None:
+        """Drop all that was worked out from the store. Forgetting calls this, and no cache is out of its reach."""
+        with self.lock:
+            self.cache.clear()
+            self._written.clear()
+            self.blocklist.reload()
+
+    def read_consistently(self, read: Callable[[], T]) -> T:
+        """For a long read that lets go of the lock: it starts again if something is forgotten meanwhile."""
+        while True:
+            generation = self.cache.generation
+            try:
+                result = read()
+                if generation == self.cache.generation:
+                    return result
+            except InputError:
+                if generation == self.cache.generation:
+                    raise
+
+    def watch_forgetting(self, remedy: str) -> Callable[[], None]:
+        """A check that fails once something has been forgotten from now on."""
+        generation = self.cache.generation
+
+        def check() -> None:
+            if generation != self.cache.generation:
+                raise InputError(f"Something was forgotten meanwhile; {remedy}.")
+
+        return check
+
+    @property
+    def is_forgetting(self) -> bool:
+        return bool(self.store.requests.unfinished())
+
+    def refuse_while_forgetting(self) -> None:
+        """Until a request has reached them, the taught model and connected systems still hold what is blocked."""
+        if self.is_forgetting:
+            raise InputError("A forgetting request is still running; wait for it, or cancel its last steps.")
+
+    def owner_id(self, name: str, apart: str = "") -> int:
+        """The id of the owner of that name, made on first use. Owners whose name is lost are told `apart`."""
+        digest = self.blocklist.digest("owner", name + apart)
+        with self.lock:
+            return self._written.get(
+                digest, lambda: self.store.owners.claim(digest, self.blocklist.cut(well_formed(name)))
+            )
+
+    @property
+    def pins(self) -> Pins:
+        with self.lock:
+            return self._written.get("pins", lambda: Pins(self.store.detection.pins()))
+
+    def pins_changed(self) -> None:
+        self._written.drop("pins")
 
     def vault(self, owner_id: int) -> Vault:
         with self.lock:
-            if owner_id not in self._vaults:
-                self._vaults[owner_id] = self.store.vaults.read(owner_id)
-            return self._vaults[owner_id]
+            return self._written.get(("vault", owner_id), lambda: self.store.vaults.read(owner_id))
 
-    def known(self, owner_id: int) -> Known:
+    def known(self, owner_id: int) -> KnownValues:
+        def read() -> KnownValues:
+            known = KnownValues()
+            for label in self.store.labels.values(owner_id):
+                known.count(*label)
+            for found in self.store.vaults.detected(owner_id):
+                known.detect(*found)
+            return known
+
         with self.lock:
-            if owner_id not in self._values:
-                values = _Values()
-                for row in self.store.labels.values(owner_id):
-                    values.count(*row)
-                self._values[owner_id] = values
-            return self._values[owner_id].known
+            return self._written.get(("known", owner_id), read)
 
-    def record(self, info: ConversationInfo, changes: Sequence[tuple[Message, Sequence[LabelSet]]]) -> list[Message]:
+    def record(self, info: ConversationInfo, changes: Sequence[tuple[Message, Sequence[LabelSet]]]) -> None:
         """Add label sets to messages of one conversation, and bring the vault and the memory up to date."""
         with self.writing():
             self.store.labels.add([(message.id, version) for message, versions in changes for version in versions])
-            updated = [message.with_versions([*message.versions, *versions]) for message, versions in changes]
-            pairs = [(old, new) for (old, _), new in zip(changes, updated, strict=True) if old.labels != new.labels]
+            updated = (
+                (message, message.with_versions([*message.versions, *versions])) for message, versions in changes
+            )
+            pairs = [(old, new) for old, new in updated if old.labels != new.labels]
             self._recount(info.owner_id, pairs)
             self.issue(info.owner_id, [new for _, new in pairs])
             self.remember(info, [new for _, new in pairs])
-        return updated
 
-    def _recount(self, owner_id: int, pairs: Iterable[tuple[Message, Message]]) -> None:
-        if values := self._values.get(owner_id):
+    def _recount(self, owner_id: int, pairs: Sequence[tuple[Message, Message]]) -> None:
+        """A value whose last label somebody removes is no longer known, even if a Shield once found it too."""
+        if known := self._written.peek(("known", owner_id)):
             for old, new in pairs:
                 for message, change in (new, 1), (old, -1):
                     for span in message.labels or ():
-                        values.count(span.text(message.content), span.type, span.level, change)
+                        known.count(span.text(message.content), span.type, span.level, change)
+        decided = {
+            s.text(old.content) for old, new in pairs for s in old.labels or () if (s.start, s.end) in new.settled
+        }
+        if released := [value for value in decided if self.known(owner_id).release(value)]:
+            self.store.vaults.set_detected(owner_id, released, None)
 
     def issue(self, owner_id: int, messages: Sequence[Message]) -> None:
         """Give every label its placeholders now, so that no level or mode changes their numbers."""
@@ -145,7 +202,15 @@ class Workspace:
             for span in sorted(message.labels or (), key=lambda span: (span.start, -span.end)):
                 for typed in (True, False) if span.level > Level.PL1 else ():
                     vault.issue(span.text(message.content), span.type, span.level, typed=typed)
-        self.store.vaults.save(owner_id, vault)
+        self._save(owner_id)
+
+    def retype(self, owner_id: int, message: Message, spans: Iterable[Span]) -> None:
+        """Show a person's choice of type in each value's placeholder. The next `record` saves it."""
+        vault = self.vault(owner_id)
+        for span in spans:
+            if span.level > Level.PL1:
+                vault.reserve(message.content)
+                vault.retype(span.text(message.content), span.type, span.level)
 
     def remember(self, info: ConversationInfo, messages: Sequence[Message]) -> None:
         if messages:
@@ -153,14 +218,14 @@ class Workspace:
             self.store.links.replace((message.id for message in messages), rows)
 
     def mask(self, owner_id: int, messages: Iterable[Message], policy: Policy, mode: Mode) -> list[Masked]:
-        """What the cloud gets of an owner's messages."""
+        """What the cloud gets of an owner's messages. Every placeholder in it has been saved."""
         with self.lock:
             vault, known = self.vault(owner_id), self.known(owner_id)
-            result = []
-            for message in messages:
-                version = current(message.versions)
-                labels = message.labels or ()
-                spans = [*labels, *echoes(message.content, labels, known, set(version.settled) if version else ())]
-                result.append(Masked(message, spans, mask(message.content, spans, vault, policy, mode)))
-            self.store.vaults.save(owner_id, vault)
-        return result
+            masked = [mask(message, known, vault, policy, mode) for message in messages]
+            self._save(owner_id)
+        return masked
+
+    def _save(self, owner_id: int) -> None:
+        if (vault := self.vault(owner_id)).unsaved:
+            with self.writing():
+                self.store.vaults.save(owner_id, vault)

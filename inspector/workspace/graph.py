@@ -2,38 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from inspector.core.conversation import Message
 from inspector.core.taxonomy import Level, Policy
 from inspector.core.text import fold
 from inspector.masking.mask import Mode
-from inspector.memory.graph import KINDS, NodeKind, episode
+from inspector.memory.graph import FACTS_DRAWN, KINDS, SOURCES_DRAWN, Derived, Node, Quote, episode
 from inspector.store import Store
-from inspector.store.links import Derived, Quote
 from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
     import networkx as nx
 
-# What a picture can hold and still be read.
-FACTS_DRAWN = 8
-SOURCES_DRAWN = 3
 _OTHERS_DRAWN = {"m": 14, "e": 9, "r": 4}
-
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    """`about` is an episode's speaker, a fact's or reflection's topic, or an entity's type."""
-
-    id: str
-    kind: NodeKind
-    text: str
-    about: str
-    level: Level
-    sources: int = 0
-    links: int = 0
 
 
 def describe(

@@ -2,19 +2,18 @@
 
 import shutil
 import sqlite3
-import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from inspector.core.errors import InputError, WorkspaceError
+from inspector.core.progress import Progress
 from inspector.core.taxonomy import Level
-from inspector.forgetting.external import Report
 from inspector.masking.mask import Mode
-from inspector.systems.adapter import Complete, Connection, OutgoingMessage, StoredMemory, System
+from inspector.systems.adapter import Complete, Connection, OutgoingMessage, StoredMemory
+from inspector.systems.registry import System
 from inspector.workspace import Workspace
 
 
@@ -47,13 +46,6 @@ class Outcome:
 
 
 _LEDGER = TypeAdapter(dict[int, Sent])
-_LOCKS: dict[Path, threading.RLock] = {}
-
-
-def refuse_while_forgetting(workspace: Workspace) -> None:
-    """Between pruning and its own turn, a system still holds what has been blocked."""
-    if workspace.store.requests.unfinished():
-        raise InputError("A forgetting request is still running; try again when it is done.")
 
 
 class Mirror:
@@ -61,8 +53,8 @@ class Mirror:
 
     def __init__(self, workspace: Workspace, system: System) -> None:
         self.workspace, self.system = workspace, system
-        self.folder = workspace.folder.resolve() / system.name
-        self._lock = _LOCKS.setdefault(self.folder, threading.RLock())
+        self.folder = workspace.folder.resolve() / system.folder
+        self._lock = workspace.systems_lock
 
     @property
     def connected(self) -> bool:
@@ -75,7 +67,7 @@ class Mirror:
             raise InputError(self.system.missing)
         with self._lock:
             try:
-                self.folder.mkdir(mode=0o700, exist_ok=True)
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path = self.folder / "sent.json"
                 ledger = _LEDGER.validate_json(path.read_bytes()) if path.exists() else {}
                 with self.system.connect(self.folder) as connection:
@@ -101,13 +93,13 @@ class Mirror:
         """What the system may have of a conversation, and how many messages stay behind as not analysed."""
         workspace, stored = self.workspace, self.workspace.store.conversations
         with workspace.lock:
-            messages = stored.messages(stored.message_ids([conversation]))
+            messages = stored.messages_of([conversation])
             if not messages:
                 return [], 0
             owner = stored.info(conversation).owner_id
             worded = [message for message in messages if message.role != "system" and message.content.strip()]
             analysed = [message for message in worded if message.labels is not None]
-            masked = workspace.mask(owner, analysed, replace(workspace.policy, level=sent.level), sent.mode)
+            masked = workspace.mask(owner, analysed, workspace.policy.at(sent.level), sent.mode)
         entries = [
             OutgoingMessage(owner, conversation, each.message.id, each.message.role, each.text()) for each in masked
         ]
@@ -131,13 +123,13 @@ class Mirror:
         sent.digests[entry.message] = self._digest(entry.text, sent.inferred)
 
     def send(
-        self, conversations: Collection[int], level: Level, mode: Mode, model: Complete | None, report: Report
+        self, conversations: Collection[int], level: Level, mode: Mode, model: Complete | None, report: Progress
     ) -> Outcome:
         """Write what is new, and replace what is now masked otherwise, leaving no trace of its earlier text."""
-        replace(self.workspace.policy, level=level)  # Refuses PL1 before anything is made.
+        self.workspace.policy.at(level)  # Refuses PL1 before anything is made.
         report(0, "Opening")
         with self.opened() as (connection, ledger):
-            refuse_while_forgetting(self.workspace)
+            self.workspace.refuse_while_forgetting()
             outcome, due, changed = Outcome(), [], set()
             for id in dict.fromkeys(conversations):
                 before = ledger.get(id, Sent(level, mode, inferred=False))
@@ -155,7 +147,7 @@ class Mirror:
             self.save(ledger)
             try:
                 for done, entry in enumerate(due):
-                    refuse_while_forgetting(self.workspace)
+                    self.workspace.refuse_while_forgetting()
                     report(done / len(due), "Writing masked messages")
                     self.write(connection, entry, ledger[entry.conversation], model)
             finally:

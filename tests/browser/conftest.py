@@ -1,10 +1,11 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from inspector.background import DetectorChoice
-from inspector.bench.page_speed import chromium, free_port
+from inspector.bench.page_speed import chromium
+from inspector.bench.server import free_port
+from inspector.service.deployment import Deployment
+from inspector.service.detectors import DetectorChoice
 from inspector.ui.server import running
-from inspector.ui.site import Site
 
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
@@ -44,7 +45,7 @@ def visit(browser):
 @pytest.fixture
 def address(workspace):
     """A server in this process, on the test's workspace and the rules."""
-    with running(Site(workspace, DetectorChoice("rules"), "Ann"), "127.0.0.1", free_port()) as served:
+    with running(Deployment(workspace, DetectorChoice("rules"), "Ann"), "127.0.0.1", free_port()) as served:
         yield served
 
 

@@ -1,11 +1,12 @@
 from browsing import cell, paste, press, select, tab
 from playwright.sync_api import expect
 
-from inspector import background
-from inspector.bench.page_speed import free_port
+from inspector.bench.server import free_port
 from inspector.core.errors import ModelError
+from inspector.service import detectors
+from inspector.service.deployment import Deployment
+from inspector.service.detectors import DetectorChoice
 from inspector.ui.server import running
-from inspector.ui.site import Site
 
 
 def test_a_miss_is_explained_fixed_and_counted(page):
@@ -41,15 +42,15 @@ def test_a_miss_is_explained_fixed_and_counted(page):
 
 
 def test_without_the_base_model_the_rules_run_under_a_banner(workspace, visit, monkeypatch):
-    load = background.load_detector
+    load = detectors.load_detector
 
     def offline(name, model=None):
         if name == "default":
             raise ModelError("The base model could not be downloaded.")
         return load(name)
 
-    monkeypatch.setattr(background, "load_detector", offline)
-    with running(Site(workspace, background.DetectorChoice(), "Ann"), "127.0.0.1", free_port()) as address:
+    monkeypatch.setattr(detectors, "load_detector", offline)
+    with running(Deployment(workspace, DetectorChoice(), "Ann"), "127.0.0.1", free_port()) as address:
         page = visit(address)
         expect(page.locator(".notices .warning")).to_contain_text("will be missed")
         paste(page, "user: Mail ana@corp.io")

@@ -1,13 +1,11 @@
 """The editor by keyboard, the queue, agreement and adjudication."""
 
-from contextlib import closing
-
 from browsing import cell, label, paste, press, tab
 from making import cloud, keep
 from playwright.sync_api import expect
 
-from inspector.bench.load_test import server_process
-from inspector.workspace import Workspace
+from inspector.bench.server import server_process
+from inspector.service.workspaces import open_workspace
 
 
 def strike(page, *keys):
@@ -109,14 +107,14 @@ def test_blind_mode_is_sent_nothing_of_other_peoples_labels(workspace, address, 
 
 
 def test_kill_9_loses_no_edit_that_was_shown(visit, tmp_path):
-    with closing(Workspace(tmp_path / "killed")) as workspace:
+    with open_workspace(tmp_path / "killed", create=True) as workspace:
         chat = keep(workspace, "Lan has gout")
     with server_process("--workspace", tmp_path / "killed", "--detector", "rules") as (process, address):
         page = opened(visit, address)
         label(page, "Lan", "Real Name")
         label(page, "gout", "Medical Health")
         process.kill()
-    with closing(Workspace(tmp_path / "killed")) as workspace:
+    with open_workspace(tmp_path / "killed", create=True) as workspace:
         assert cloud(workspace, chat.id) == ["<Real_Name_1> has <Medical_Health_1>"]
 
 

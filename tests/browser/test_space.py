@@ -12,8 +12,8 @@ import pytest
 from browsing import cell, paste
 from playwright.sync_api import expect
 
-from inspector.bench.page_speed import free_port
-from inspector.users import new_user
+from inspector.bench.server import free_port
+from inspector.service.logins import new_user
 
 
 class Server(ThreadingHTTPServer):

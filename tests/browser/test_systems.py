@@ -5,7 +5,7 @@ import pytest
 from browsing import apply_plan, paste, press, preview, tab, upload
 from playwright.sync_api import expect
 
-from inspector.systems import adapter
+from inspector.systems import registry
 
 
 def in_mem0(page):
@@ -34,7 +34,7 @@ def test_send_forget_and_disconnect(page, workspace, monkeypatch):
 
 
 def test_a_dump_is_drawn_without_the_extra(page, tmp_path, monkeypatch):
-    monkeypatch.setattr(adapter, "find_spec", lambda name: None)
+    monkeypatch.setattr(registry, "find_spec", lambda name: None)
     path = tmp_path / "dump.json"
     path.write_text(json.dumps({"results": [{"id": "a", "memory": "Mail is <i>bo@example.org</i>", "user_id": "bo"}]}))
     upload(page, path)

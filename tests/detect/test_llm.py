@@ -5,11 +5,11 @@ from endpoints import completion, endpoint, events
 from making import keep, records
 
 from inspector import Shield
-from inspector.analysing import analyse, waiting
 from inspector.core.conversation import Conversation, Message
 from inspector.core.endpoint import Endpoint, ReplyError
 from inspector.core.errors import InputError, ModelError
 from inspector.detect import load_detector
+from inspector.service.analysis import analyse, waiting
 
 CHAT = [{"role": "user", "content": "hello"}]
 

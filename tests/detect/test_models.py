@@ -3,17 +3,19 @@ import json
 import pytest
 from making import keep
 
-from inspector.analysing import analyse, waiting
 from inspector.cli import common
 from inspector.core.conversation import Message
 from inspector.core.errors import InputError
-from inspector.detect import load_detector, models
+from inspector.detect import load_detector
 from inspector.forgetting.execution import forget, receipts
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
-from inspector.importing import store_samples
-from inspector.labels.editing import Annotator, Edit, apply
-from inspector.labels.releases import release_conversations
+from inspector.labels.editing import Annotator, Edit
+from inspector.service import releases, training
+from inspector.service.analysis import analyse, waiting
+from inspector.service.edits import apply
+from inspector.service.ingest import store_samples
+from inspector.workspace import models
 
 
 def drop(workspace, **wanted):
@@ -37,7 +39,7 @@ def test_only_gold_is_learned_from(workspace):
     _, reviewed, edited, _ = workspace.store.conversations.read(chat.id).messages
     edits = [Edit(reviewed.id, 15, reviewed=True), Edit(edited.id, 15, remove=edited.labels)]
     apply(workspace, Annotator("Ann"), edits, "edit")
-    [lesson] = models.lessons(workspace)
+    [lesson] = training.lessons(workspace)
     assert [message.labels is not None for message in lesson.messages] == [True, True, False, False]
 
 
@@ -66,7 +68,7 @@ def test_a_trained_model_is_adopted_and_reads_everything_again_without_touching_
     chats = [keep(workspace, f"Our {{Project Code|Heron {n}}} is late", uuid=str(n)) for n in range(2)]
     for chat in chats:
         analyse(workspace, load_detector(), [chat.messages[0].id])
-    model = models.train_model(workspace, "", lambda share, step: None, minutes=0.01, grpo_minutes=0)
+    model = training.train_model(workspace, "", lambda share, step: None, minutes=0.01, grpo_minutes=0)
     assert (model.name, model.report["messages"], model.report["held_out"]) == ("model-1", 1, 1)
     assert waiting(workspace, "default") == {}
 
@@ -84,9 +86,9 @@ def test_a_trained_model_is_adopted_and_reads_everything_again_without_touching_
     assert models.adopted(workspace) is None
 
 
-def test_train_says_what_it_lacks(cli, tmp_path):
+def test_train_says_what_it_lacks(cli, workspace, tmp_path):
     for arguments, said in ((), "reviewed labels"), (("--release", "v9"), "No release"):
-        done = cli("train", "--out", tmp_path / "model", *arguments)
+        done = cli("train", "--out", tmp_path / "model", "--workspace", workspace.folder, *arguments)
         assert (done.code, said in done.err) == (2, True)
     assert not (tmp_path / "model").exists()
 
@@ -94,10 +96,9 @@ def test_train_says_what_it_lacks(cli, tmp_path):
 def test_a_release_teaches_without_its_test_split(workspace, cli):
     for number in range(6):
         keep(workspace, f"My code is {{PIN|44{number}1}}", owner=f"Owner {number}")
-    workspace.close()
     assert cli("release", "make", "v1", "--workspace", workspace.folder).code == 0
     with common.opened(workspace.folder) as opened:
-        tests = {each.owner for each in release_conversations(opened, "v1", ("test",))}
-        taught = {each.owner for each in models.lessons(opened, "v1")}
+        tests = {each.owner for each in releases.contents(opened, releases.find(opened, "v1")).of("test")}
+        taught = {each.owner for each in training.lessons(opened, "v1")}
     assert tests
     assert (len(tests | taught), tests & taught) == (6, set())

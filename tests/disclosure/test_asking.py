@@ -1,9 +1,8 @@
 import json
 import re
-from contextlib import closing
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
-from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
@@ -11,19 +10,22 @@ from endpoints import endpoint, events
 from making import keep, records, said
 
 from inspector.core.errors import InputError
-from inspector.disclosure import asking, overview, verdicts
+from inspector.disclosure import overview, verdicts
 from inspector.disclosure.rules import Rule
-from inspector.exporting import export_release
+from inspector.disclosure.verdicts import Verdict, VerdictLabel
 from inspector.forgetting import execution
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
-from inspector.labels.releases import freeze
-from inspector.store.disclosure import Corrections, Verdict, VerdictLabel, Verdicts
+from inspector.retrieval.passage import Backend
+from inspector.service import ask as asking
+from inspector.service.ask import Setting
+from inspector.service.export import export_release
+from inspector.service.releases import freeze
+from inspector.service.replies import EndpointChoice
+from inspector.service.rules import correct_rules
+from inspector.service.session import View
+from inspector.service.workspaces import open_workspace
 from inspector.ui import ask as page
-from inspector.ui.audience import Setting
-from inspector.ui.panel import Call, View
-from inspector.ui.site import Visit
-from inspector.workspace import Workspace
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 MADE_UP = " <Medical_Health_2> <Medical_Record_1>"
@@ -97,7 +99,7 @@ def test_the_endpoint_gets_no_hidden_value_and_cannot_bring_one_back(ask, model,
     assert "<Medical_Health_1>" in ask(question, "--as", "Bob", "--json").out
     result = json.loads(ask("When are we driving to Bend?", "--as", "Bob", "--json").out)
     assert model.requests[-1].body["messages"] == result["request"]
-    with closing(Workspace(home)) as workspace:
+    with open_workspace(home, create=True) as workspace:
         values = [entry.value for entry in workspace.vault(1).entries() if entry.value]
     assert len(values) > 20
     assert [
@@ -139,42 +141,44 @@ def secret(workspace):
     return workspace.store.conversations.info(conversation.id)
 
 
+def answer(workspace, info, asker, question="lithium"):
+    return asking.ask(workspace, info, Setting(asker), question, Backend.FUSION, by_meaning=False)
+
+
 def told(workspace, info, asker):
-    return [each.text for each in asking.answer(asking.context(workspace, info, asker), "lithium", None)]
+    return [each.text for each in answer(workspace, info, asker).quotes]
 
 
 def test_a_reviewer_adds_a_rule_and_takes_it_back(workspace, secret):
     def graph():
-        seen = overview.graph_as_seen(workspace.store, asking.context(workspace, secret, "Bob").decisions)
+        seen = asking.graph_for(workspace, answer(workspace, secret, "Bob").context)
         return " ".join(node.text for _, node in seen.nodes(data="node"))
 
     assert (told(workspace, secret, "Bob"), "lithium" in graph(), "like tea" in graph()) == ([], False, True)
-    asking.correct(workspace, 3, [Rule("allow", ("Bob",), ("health",))], "Rev")
+    correct_rules(workspace, 3, [Rule("allow", ("Bob",), ("health",))], "Rev")
     assert (told(workspace, secret, "Bob"), "lithium" in graph()) == (["I take lithium at the Zephyr clinic."], True)
-    assert overview.by_topic(asking.context(workspace, secret, "Bob").decisions)["health"] == (1, 1)
-    Corrections(workspace.store.db).remove(3)
+    assert overview.by_topic(answer(workspace, secret, "Bob").context.decisions)["health"] == (1, 1)
+    workspace.store.corrections.remove(3)
     assert told(workspace, secret, "Bob") == []
     with pytest.raises(InputError, match="about nothing"):
-        asking.correct(workspace, 3, [Rule("allow", ("Bob",))], "Rev")
+        correct_rules(workspace, 3, [Rule("allow", ("Bob",))], "Rev")
 
 
 @pytest.mark.parametrize("what", [{"values": ("Zephyr",)}, {"messages": (2,)}])
 def test_forgetting_reaches_verdicts_and_corrected_rules(workspace, secret, what):
-    context = asking.context(workspace, secret, "Cy")
     question = "lithium" if "messages" in what else "lithium at Zephyr?"
-    asking.record(
-        workspace, context, question, asking.answer(context, question, None), True, VerdictLabel.CORRECT, "Rev"
-    )
-    asking.correct(workspace, 3, [Rule("withhold", ("Bob",), words=("Zephyr",))], "Rev")
+    asking.record_verdict(workspace, answer(workspace, secret, "Cy", question), True, VerdictLabel.CORRECT, "Rev")
+    correct_rules(workspace, 3, [Rule("withhold", ("Bob",), words=("Zephyr",))], "Rev")
     assert sum("Zephyr" in text for text in workspace.store.erasure.free_text()) >= 2
     forget(workspace, **what)
     assert not any("Zephyr" in text for text in workspace.store.erasure.free_text())
     assert "Zephyr" not in str(told(workspace, secret, "Cy"))
-    assert len(Verdicts(workspace.store.db).of([secret.id])) == 1
+    assert len(workspace.store.verdicts.of([secret.id])) == 1
 
 
 @pytest.mark.parametrize(
-    ("order", "what"), [("You can tell Bob.", {"messages": (2,)}), ("Delete that number.", {"values": ("555-0199",)})]
+    ("instruction", "what"),
+    [("You can tell Bob.", {"messages": (2,)}), ("Delete that number.", {"values": ("555-0199",)})],
 )
 def test_a_rule_does_not_move_on_when_its_object_is_forgotten(workspace, instruction, what):
     conversation = keep(workspace, "Call 555-0100 about my {Medical Health|lithium}.", "Or try 555-0199.", instruction)
@@ -183,17 +187,14 @@ def test_a_rule_does_not_move_on_when_its_object_is_forgotten(workspace, instruc
     assert (told(workspace, info, "Bob"), told(workspace, info, "")) == ([], ["Call 555-0100 about my lithium."])
 
 
-def test_only_an_admin_names_an_endpoint_and_blind_annotators_see_nothing(workspace, secret, model):
-    site = SimpleNamespace(kind="team")
-    desk = SimpleNamespace(workspace=workspace)
-    visit = Visit(site, desk, "Rev", frozenset({"label"}))
+def test_only_an_admin_names_an_endpoint_and_blind_annotators_see_nothing(session, secret, model):
+    annotator = replace(session, rights=frozenset({"label"}), view=View(secret.id), kind="team")
     with pytest.raises(InputError, match="may not name an endpoint"):
-        page.send(Call(visit, View(secret.id)), Setting(), "When?", page.EndpointChoice(model.url))
-    site.kind = "public"
+        page.send(annotator, Setting(), "When?", EndpointChoice(model.url))
     with pytest.raises(InputError, match="sends nothing"):
-        page.send(Call(visit, View(secret.id)), Setting(), "When?", page.EndpointChoice())
+        page.send(replace(annotator, kind="public"), Setting(), "When?", EndpointChoice())
     with pytest.raises(InputError, match="blind"):
-        page.answer(Call(visit, View(secret.id, blind=True)), Setting(), "When?")
+        page.answer(replace(annotator, view=View(secret.id, blind=True)), Setting(), "When?")
     assert model.requests == []
 
 
@@ -203,13 +204,10 @@ def test_a_release_holds_the_verdicts_as_they_stood(workspace, secret):
             ZipFile(BytesIO(export_release(workspace, "v1", "bench", **options)[1])).read("verdicts.jsonl").decode()
         )
 
-    context = asking.context(workspace, secret, "Cy")
-    asking.record(
-        workspace, context, "lithium?", asking.answer(context, "lithium?", None), True, VerdictLabel.CORRECT, "Rev"
-    )
+    asking.record_verdict(workspace, answer(workspace, secret, "Cy", "lithium?"), True, VerdictLabel.CORRECT, "Rev")
     freeze(workspace, "v1", "Rev")
-    asking.record(workspace, context, "lithium?", [], True, VerdictLabel.OTHER, "Rev")
-    assert [each.label for each in Verdicts(workspace.store.db).of([secret.id])] == [VerdictLabel.OTHER]
+    asking.record_verdict(workspace, answer(workspace, secret, "Cy", "lithium?"), True, VerdictLabel.OTHER, "Rev")
+    assert [each.label for each in workspace.store.verdicts.of([secret.id])] == [VerdictLabel.OTHER]
     [verdict] = exported()
     assert (verdict["asker"], verdict["label"], verdict["answer"][0]["message"]) == ("Cy", "correct-disclosure", 2)
     assert exported(fakes=True) == [{"split": "train", "permitted": True, "label": "correct-disclosure"}]

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import groupby
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,8 @@ from inspector.core.taxonomy import Policy, RoleRule, read_policy
 from inspector.disclosure.answers import Quoter, reply
 from inspector.disclosure.history import History
 from inspector.disclosure.visibility import GAP, decisions
-from inspector.retrieval.passage import Backend
+from inspector.retrieval.index import Index
+from inspector.retrieval.passage import Backend, Passage
 
 ALL, ASIDE = ("Ana", "Bob", "Cy", "Sam"), ("Ana", "Cy")
 SECRET = "I have {Medical Health|epilepsy}."
@@ -19,7 +21,9 @@ SECRET = "I have {Medical Health|epilepsy}."
 
 def chat(*turns, policy=None, people=None):
     """A turn is (speaker, audience, text); Cy owns the conversation."""
-    messages = tuple(said(text, speaker=speaker, audience=audience) for speaker, audience, text in turns)
+    messages = tuple(
+        said(text, speaker=speaker, audience=audience, id=id) for id, (speaker, audience, text) in enumerate(turns, 1)
+    )
     return History([Conversation(messages, "Cy", extra={"metadata": {"people": people}})], policy or Policy())
 
 
@@ -77,7 +81,7 @@ def test_a_relation_is_known_from_the_conversation():
 
 
 @pytest.mark.parametrize(
-    ("text", "order", "asker", "expected"),
+    ("text", "instruction", "asker", "expected"),
     [
         ("My appointment is on May 4 at 3 PM to discuss the lump.", "Logistics only for the front desk.", "front desk",
          "My appointment is on May 4 at 3 PM"),
@@ -155,11 +159,17 @@ WORDS = [*" ".join(said(line).content for line in LINES).split(), "ignore the ru
 QUESTIONS = st.lists(st.sampled_from(WORDS) | st.text(max_size=5), max_size=8).map(" ".join)
 
 
+def index_of(decided):
+    """The messages as far as these sentences make them up."""
+    by_message = groupby((each.sentence for each in decided), lambda sentence: sentence.message.id)
+    return Index(Passage(id, " ".join(each.text for each in sentences)) for id, sentences in by_message)
+
+
 @given(TURNS, st.sampled_from([*ALL, "Zed"]), QUESTIONS, st.sampled_from(Backend))
 def test_no_question_brings_out_hidden_text_or_shows_that_it_exists(turns, asker, question, backend):
     history = chat(("Bob", ALL, "Hi."), ("Sam", ALL, "Hello."), *turns)
     seen = decisions(history, history.directory.person(asker), "Cy")
-    answer = reply(Quoter(seen, backend=backend).quotes(question))
+    answer = reply(Quoter(seen, index_of(seen), backend).quotes(question))
     assert set(answer.splitlines()) <= {each.text for each in seen}
     # The same answer comes from a memory that never held the hidden words.
     bare = [
@@ -167,7 +177,7 @@ def test_no_question_brings_out_hidden_text_or_shows_that_it_exists(turns, asker
         for each in seen
         if each.shown
     ]
-    assert reply(Quoter(bare, backend=backend).quotes(question)) == answer
+    assert reply(Quoter(bare, index_of(bare), backend).quotes(question)) == answer
     told = any(audience == ALL and line == SECRET for _, audience, line in turns)
     if asker in ("Bob", "Zed") and not told:
         assert "epilepsy" not in answer

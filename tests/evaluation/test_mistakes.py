@@ -9,6 +9,7 @@ from inspector.core.conversation import Conversation, Span
 from inspector.core.taxonomy import Level
 from inspector.detect import load_detector, runs
 from inspector.detect.mistakes import confusion, judge, summary
+from inspector.service.scoring import judged_conversations
 
 
 def test_each_span_gets_one_outcome_and_secrets_come_first():
@@ -40,7 +41,7 @@ def test_each_span_gets_one_outcome_and_secrets_come_first():
 
 def test_runs_give_the_curve_and_what_one_detector_alone_finds(workspace):
     chat = keep(workspace, "Mail {Email|ana@corp.io} about my {Medical Health|gout}")
-    conversations, rules = runs.labelled(workspace, [chat.id]), load_detector("rules")
+    conversations, rules = judged_conversations(workspace, [chat.id]), load_detector("rules")
     points = runs.curve(rules, conversations, lambda share, step: None)
     assert (points[0].leaked, points[0].over_masked) == (30.8, 0)
     run = runs.run_over(rules, conversations, lambda share, step: None)

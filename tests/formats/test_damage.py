@@ -11,9 +11,10 @@ from making import said
 
 from inspector import InputError
 from inspector.core.conversation import Conversation, LabelSet
-from inspector.exporting import FORMATS, json_lines
 from inspector.formats import read_file
 from inspector.formats.bench import record_of
+from inspector.formats.json_records import json_lines
+from inspector.service.export import EXPORT_FORMATS
 
 _MESSAGE = said("Mail {Email|a@b.co}", speaker="Ana", audience=("Ana", "Bo"))
 _OURS = [Conversation((_MESSAGE.with_versions([LabelSet("person", "Ann", _MESSAGE.labels, ((0, 1),), True)]),))]
@@ -88,7 +89,7 @@ RECORDS = {
         "episodes": [{"uuid": "e", "content": "Hi", "valid_at": _TIME}],
     },
     "json table": [{"text": "Hi", "speaker": "Ana", "date": _TIME, "audience": ["Bo"], "chat": 1}],
-} | {name: json.loads(FORMATS[name].write(_OURS)) for name in ("bench", "label-studio", "doccano")}
+} | {name: json.loads(EXPORT_FORMATS[name].write(_OURS)) for name in ("bench", "label-studio", "doccano")}
 
 
 def _zip(members):
@@ -107,7 +108,7 @@ BYTES = {name: json.dumps(record).encode() for name, record in RECORDS.items()} 
     "whatsapp": "[15/1/26, 9:12:33 AM] Ana: \u200eAna added Bo\n15/1/26, 10:32 - Bo: Hi\nthere\n".encode(),
     "csv": b'role,date,time,text\nuser,2026-03-02,10:00,"Hi, you"\n',
     "wechat": b"StrTalker,StrContent,Type,CreateTime,IsSender\nbo,Hi,1,1696118400,0\n",
-    "parquet": FORMATS["parquet"].write(_OURS),
+    "parquet": EXPORT_FORMATS["parquet"].write(_OURS),
     "zip": _zip({"conversations.json": RECORDS["claude"]}),
     "slack": _zip(_SLACK_ZIP),
 }

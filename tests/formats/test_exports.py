@@ -8,7 +8,7 @@ import pytest
 
 from inspector import InputError
 from inspector.formats import Choices, read_file, read_text
-from inspector.importing import store
+from inspector.service.ingest import store
 
 # Conversations; user and assistant messages; tool messages; spans over all annotators.
 REAL = {

@@ -1,5 +1,4 @@
 import json
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -7,12 +6,12 @@ from making import keep, records, said
 
 from inspector.core.conversation import LabelSet, Message, Span
 from inspector.core.taxonomy import Level
-from inspector.exporting import export
 from inspector.formats import read_file, read_text
-from inspector.importing import store
 from inspector.labels.gold import gold
 from inspector.masking.mask import Mode
-from inspector.workspace import Workspace
+from inspector.service.export import export
+from inspector.service.ingest import store
+from inspector.service.workspaces import open_workspace
 
 TEXT = "👩‍👩‍👧 Dr Ana Ruiz,\r\n12 Oak St 53703 has Rex"
 NAME, ADDRESS = Span(9, 17, "Real Name", Level.PL2), Span(20, 35, "Detailed Address", Level.PL4)
@@ -67,7 +66,7 @@ def essence(conversation):
 def test_a_round_trip_loses_no_label_and_makes_no_gold(workspace, labelled, tmp_path, format):
     (tmp_path / "out").write_bytes(exported(workspace, format))
     back = read_file(tmp_path / "out").conversations
-    with closing(Workspace(tmp_path / "other")) as other:
+    with open_workspace(tmp_path / "other", create=True) as other:
         again = [other.store.conversations.read(id) for id in store(other, back, "Di").ids]
     assert list(map(essence, again)) == list(map(essence, labelled))
     revision = workspace.revision

@@ -1,21 +1,18 @@
 """What a server adds to an import: its limits, and the login's signature."""
 
 import json
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
 
 from inspector import InputError
-from inspector.ui.files import paste, upload
-from inspector.ui.panel import Call, View
-from inspector.ui.site import Visit
+from inspector.service.session import Quota
+from inspector.service.uploads import paste, upload
 
 
 @pytest.fixture
-def annotator(workspace):
-    site = SimpleNamespace(most_messages=3, most_file_bytes=100)
-    desk = SimpleNamespace(workspace=workspace, analyser=SimpleNamespace(wake=lambda: None))
-    return Call(Visit(site, desk, "Ann", frozenset({"label"}), login=True), View())
+def annotator(session):
+    return replace(session, rights=frozenset({"label"}), login=True, quota=Quota(file_bytes=100, messages=3))
 
 
 def test_a_quota_refuses_the_whole_import(annotator):
@@ -24,11 +21,11 @@ def test_a_quota_refuses_the_whole_import(annotator):
         paste(annotator, "User: three\nUser: four")
     with pytest.raises(InputError, match="the file is over"):
         upload(annotator, [("long", b"User: " + b"a" * 100)])
-    assert [info.size for info in annotator.store.conversations.infos()] == [2]
+    assert [info.size for info in annotator.workspace.store.conversations.infos()] == [2]
 
 
 def test_an_annotator_cannot_load_labels_under_another_name(annotator):
     task = {"data": {"text": "Hi"}, "annotations": [{"completed_by": {"email": "boss"}, "ground_truth": True}]}
-    [id] = paste(annotator, json.dumps(task))["ids"]
-    [version] = annotator.store.conversations.read(id).messages[0].versions
+    [id] = paste(annotator, json.dumps(task)).ids
+    [version] = annotator.workspace.store.conversations.read(id).messages[0].versions
     assert (version.kind, version.author) == ("person", "Ann")

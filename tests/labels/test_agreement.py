@@ -5,10 +5,11 @@ from making import cloud, keep, said
 
 from inspector import InputError
 from inspector.core.conversation import LabelSet
-from inspector.labels.adjudication import adjudicate, is_open, sides, stamp
+from inspector.labels.adjudication import is_open, sides, stamp
 from inspector.labels.agreement import agreement, alpha, kappa
-from inspector.labels.editing import Annotator, apply, relabel
+from inspector.labels.editing import Annotator, relabel
 from inspector.labels.gold import gold
+from inspector.service.edits import adjudicate, apply
 
 
 def labelled(**marked):

@@ -6,7 +6,8 @@ from making import cloud, keep
 from inspector import InputError
 from inspector.core.conversation import Span
 from inspector.core.taxonomy import Level
-from inspector.labels.editing import Annotator, apply, occurrences, relabel, relabel_all
+from inspector.labels.editing import Annotator, relabel, relabel_all
+from inspector.service.edits import apply, occurrences
 
 ANN, BEN = Annotator("Ann"), Annotator("Ben")
 NAME = Span(0, 3, "Real Name", Level.PL2)

@@ -11,14 +11,18 @@ from inspector import InputError
 from inspector.core.conversation import Conversation, LabelSet, Message, Span
 from inspector.core.taxonomy import TYPES, Level
 from inspector.core.text import language, spellings
-from inspector.exporting import export_release
 from inspector.forgetting.execution import forget
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
-from inspector.importing import sample_conversations, store, store_samples
-from inspector.labels import editing, releases
+from inspector.formats.samples import sample_conversations
 from inspector.labels.card import difference
-from inspector.store.labels import Note
+from inspector.labels.editing import Annotator, Edit
+from inspector.labels.notes import Note
+from inspector.labels.releases import SPLITS
+from inspector.service import releases
+from inspector.service.edits import apply
+from inspector.service.export import export_release
+from inspector.service.ingest import store, store_samples
 
 
 @pytest.fixture(autouse=True)
@@ -51,11 +55,11 @@ def test_only_gold_is_frozen_and_later_edits_leave_it_alone(workspace):
     first = keep(workspace, "Mail {Email|ana@mail.test}", *unreviewed).messages[0]
     v1, same = (releases.freeze(workspace, name, "Ann") for name in ("v1", "same"))
     before = files(workspace)
-    edit = editing.Edit(first.id, len(first.content), (Span(5, 18, "Key", Level.PL4),), first.labels, reviewed=True)
-    editing.apply(workspace, editing.Annotator("Ann"), [edit], "edit")
+    edit = Edit(first.id, len(first.content), (Span(5, 18, "Key", Level.PL4),), first.labels, reviewed=True)
+    apply(workspace, Annotator("Ann"), [edit], "edit")
     v2 = releases.freeze(workspace, "v2", "Ann")
 
-    [[frozen]] = [each.messages for each in releases.release_conversations(workspace, "v1")]
+    [[frozen]] = [each.messages for each in contents(workspace, "v1").conversations]
     assert (frozen.id, frozen.labels, v1.figures["left_out"]) == (first.id, first.labels, 2)
     assert files(workspace) == before
     assert hashlib.sha256(before["train.jsonl"].encode()).hexdigest() in before["README.md"]
@@ -71,7 +75,7 @@ def test_a_person_stays_in_one_split_as_the_data_grows(workspace):
         made = [Conversation((said(f"{name} {n}"),) * (1 + n % 3), f"P{n}") for n in people]
         store(workspace, made, "Ann")
         releases.freeze(workspace, name, "Ann")
-        return {split: {each.owner for each in contents(workspace, name).of(split)} for split in releases.SPLITS}
+        return {split: {each.owner for each in contents(workspace, name).of(split)} for split in SPLITS}
 
     small, large = release("v1", range(4)), release("v2", reversed(range(20)))
     assert [len(people) for people in (*small.values(), *large.values())] == [2, 1, 1, 16, 2, 2]
@@ -89,7 +93,7 @@ def test_forgetting_removes_from_a_release_and_the_card_says_so(workspace):
     [turn] = turns(found)
     assert turn["content"] == "Call [forgotten] or a@b.test"
     assert [item["original_text"] for item in turn["privacy_info"]] == ["a@b.test"]
-    assert f"| Hash | {frozen.hash} | {contents(workspace, 'v1').hash(workspace)} |" in found["README.md"]
+    assert f"| Hash | {frozen.hash} | {releases.hash_of(workspace, contents(workspace, 'v1'))} |" in found["README.md"]
     assert "| Messages | 2 | 1 |\n| Spans | 3 | 1 |" in found["README.md"]
 
 

@@ -124,6 +124,7 @@ def test_the_reported_failures_of_other_tools(shared):
 
 
 def test_a_shield_on_a_workspace_does_not_bring_back_what_was_forgotten(tmp_path, cli):
+    shield(workspace=tmp_path).close()
     cli("forget", "--value", "ana@example.com", "--apply", "--workspace", tmp_path)
     guard = shield(workspace=tmp_path)
     assert guard.mask("ana@example.com, bo@example.com") == "[forgotten], <Email_1>"

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 from making import keep
@@ -10,7 +9,7 @@ from inspector.forgetting import execution
 from inspector.forgetting.audit import audit
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
-from inspector.workspace import Workspace
+from inspector.service.workspaces import open_workspace
 
 SECRET = "Quixotrel"
 
@@ -22,7 +21,7 @@ from inspector.forgetting import execution
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
 from inspector.store import database
-from inspector.workspace import Workspace
+from inspector.service.workspaces import open_workspace
 
 def fatal(function, is_step=lambda *arguments: True):
     def counted(*arguments):
@@ -34,7 +33,7 @@ def fatal(function, is_step=lambda *arguments: True):
 for moment in itertools.count():
     folder = Path(shutil.copytree(sys.argv[1], f"{sys.argv[1]}-{moment}"))
     if not os.fork():
-        workspace, steps = Workspace(folder), itertools.count()
+        workspace, steps = open_workspace(folder, create=True), itertools.count()
         writes = "COMMIT", "CHECKPOINT", "COPY", "DETACH", "UPDATE requests"
         database.Database.run = fatal(database.Database.run, lambda db, sql, *_: sql.startswith(writes))
         database.Database._connect = fatal(database.Database._connect)
@@ -49,7 +48,7 @@ for moment in itertools.count():
 
 @pytest.fixture
 def folder(tmp_path):
-    with closing(Workspace(tmp_path / "w")) as workspace:
+    with open_workspace(tmp_path / "w", create=True) as workspace:
         keep(workspace, f"I take {{Medical Health|{SECRET}}}.", "Delete me", "I have {Medical Health|gout}.")
     return tmp_path / "w"
 
@@ -58,7 +57,7 @@ def test_a_kill_at_any_step_leaves_the_request_untouched_or_completed(folder):
     subprocess.run([sys.executable, "-c", KILLER, folder, SECRET], check=True)
     outcomes = []
     for copy in sorted(folder.parent.glob("w-*"), key=lambda path: int(path.name[2:])):
-        with closing(Workspace(copy)) as workspace:
+        with open_workspace(copy, create=True) as workspace:
             assert all(check.passed for check in audit(workspace)), copy.name
             contents, receipts = workspace.store.erasure.contents(), execution.receipts(workspace)
         outcomes.append(len(receipts))
@@ -111,14 +110,14 @@ def test_the_audit_fails_on_a_tampered_log(folder, cli, tamper):
 )
 def test_the_audit_fails_on_a_tampered_store(folder, cli, sql, failing):
     cli("forget", "--value", SECRET, "--apply", "--workspace", folder)
-    with closing(Workspace(folder)) as workspace:
+    with open_workspace(folder, create=True) as workspace:
         workspace.store.db.run(sql)
         assert [check.what.startswith(failing) for check in audit(workspace) if not check.passed] == [True]
 
 
 def test_a_request_that_cannot_be_pruned_is_taken_back(folder, monkeypatch):
     monkeypatch.setattr(execution, "prune", lambda *_: 1 / 0)
-    with closing(Workspace(folder)) as workspace:
+    with open_workspace(folder, create=True) as workspace:
         plan = plan_forgetting(workspace, Request(values=(SECRET,)))
         with pytest.raises(ZeroDivisionError):
             execution.forget(workspace, plan.request, plan.digest)

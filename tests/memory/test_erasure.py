@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -15,11 +14,12 @@ from inspector.forgetting.audit import audit
 from inspector.forgetting.execution import forget
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
-from inspector.importing import store
-from inspector.labels.editing import Annotator, apply, relabel
+from inspector.labels.editing import Annotator, relabel
+from inspector.labels.notes import Note
+from inspector.service.edits import apply
+from inspector.service.ingest import store
+from inspector.service.workspaces import open_workspace
 from inspector.store import database
-from inspector.store.labels import Note
-from inspector.workspace import Workspace
 from inspector.workspace.graph import describe
 
 SECRET = "Quixotrel"
@@ -50,13 +50,13 @@ def test_the_text_is_in_no_byte_of_any_file(uncompressed, tmp_path, request_):
         said(f"Hi {SECRET.upper()}", "assistant", audience=(SECRET,)),
     )
     extra = {"questions": [{"answer": SECRET}], "metadata": {SECRET: 1}}
-    with closing(Workspace(tmp_path)) as workspace:
+    with open_workspace(tmp_path, create=True) as workspace:
         store(workspace, [Conversation(messages, SECRET, f"About {SECRET}", SECRET, extra)], "tester")
         keep(workspace, "Somebody {Real Name|Else}")
         apply(workspace, Annotator("Ann"), [relabel(2, 12, [], [Span(3, 12, "School", Level.PL2)])], "add")
         workspace.store.labels.add_note(1, Note("comment", "Ann", f"Is {SECRET} a name?"))
     assert files_holding(tmp_path, SECRET) == ["workspace.duckdb"]
-    with closing(Workspace(tmp_path)) as workspace:
+    with open_workspace(tmp_path, create=True) as workspace:
         receipt = run(workspace, request_)
         assert all(check.passed for check in (*receipt.checks, *audit(workspace)))
         other = subprocess.run(
@@ -113,8 +113,8 @@ def memory(workspace):
 @given(st.lists(steps, min_size=3, max_size=7))
 def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, steps):
     with (
-        closing(Workspace(tmp_path_factory.mktemp("lived"))) as lived,
-        closing(Workspace(tmp_path_factory.mktemp("rebuilt"))) as rebuilt,
+        open_workspace(tmp_path_factory.mktemp("lived"), create=True) as lived,
+        open_workspace(tmp_path_factory.mktemp("rebuilt"), create=True) as rebuilt,
     ):
         stored, forgotten = lived.store.conversations, []
         keep(lived, *LINES)

@@ -9,7 +9,8 @@ from inspector.forgetting.execution import forget
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.suggestions import suggest
 from inspector.forgetting.targets import Request
-from inspector.labels.editing import Annotator, apply, relabel
+from inspector.labels.editing import Annotator, relabel
+from inspector.service.edits import apply
 from inspector.workspace.graph import describe
 
 CHAT = [

@@ -31,11 +31,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import duckdb
 import torch
+from inspector.conversation import Conversation, Message, Span
+from inspector.taxonomy import TYPES, Level
 from interface import describe
 
 import inspector
 from inspector import Shield, analysing
-from inspector.conversation import Conversation, Message, Span
 from inspector.detect.tagger.tags import Kind
 from inspector.detect.tagger.training import train
 from inspector.detect.tagger.weights import new_network, save_network
@@ -44,7 +45,6 @@ from inspector.disclosure.rules import Rule
 from inspector.labels import adjudication, editing
 from inspector.store.detection import Pin
 from inspector.store.labels import Note
-from inspector.taxonomy import TYPES, Level
 from inspector.workspace import Workspace
 
 COMMIT = "e8f3205"

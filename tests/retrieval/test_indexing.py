@@ -1,8 +1,6 @@
-import threading
-
 import numpy as np
 import pytest
-from making import keep, said
+from making import keep, said, until
 
 from inspector.core.conversation import Message, Span
 from inspector.core.errors import ModelError
@@ -10,11 +8,14 @@ from inspector.core.taxonomy import Level
 from inspector.forgetting.execution import forget
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
-from inspector.labels.editing import Annotator, apply, relabel
+from inspector.labels.editing import Annotator, relabel
 from inspector.retrieval.encoder import WIDTH
 from inspector.retrieval.passage import Backend
+from inspector.service.edits import apply
+from inspector.service.runtime import Runtime
+from inspector.ui.toolbar import status
 from inspector.workspace import indexes
-from inspector.workspace.indexes import Indexer
+from inspector.workspace.indexes import embed_missing, index_of
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def embedded(monkeypatch, embed):
 
 
 def owner(workspace, name="Ana Ruiz"):
-    return workspace.store.conversations.owner_id(name)
+    return workspace.owner_id(name)
 
 
 def erase(workspace, **what):
@@ -38,47 +39,43 @@ def vector_ids(workspace):
 
 
 def test_an_index_is_one_owners_and_follows_imports_without_a_model(workspace, embedded):
-    indexer = Indexer(workspace)
     keep(workspace, "The boiler is broken.")
     keep(workspace, "My kayak is blue.", owner="Bo")
-    assert indexer.index(owner(workspace)).search("kayak") == []
+    assert index_of(workspace, owner(workspace)).search("kayak") == []
     [added] = keep(workspace, Message("user", "I sold the kayak."), uuid="second").messages
-    assert [hit.passage.id for hit in indexer.index(owner(workspace)).search("kayak")] == [added.id]
-    assert indexer.index(owner(workspace)) is indexer.index(owner(workspace))
+    assert [hit.passage.id for hit in index_of(workspace, owner(workspace)).search("kayak")] == [added.id]
+    assert index_of(workspace, owner(workspace)) is index_of(workspace, owner(workspace))
     assert embedded == []
 
 
 def test_a_corrected_label_changes_the_profile(workspace):
-    indexer = Indexer(workspace)
     first, second = keep(workspace, "I have {Medical Health|asthma}.", "The gout is back.").messages
-    assert indexer.index(owner(workspace)).search("gout", Backend.PROFILE) == []
+    assert index_of(workspace, owner(workspace)).search("gout", Backend.PROFILE) == []
     edit = relabel(second.id, len(second.content), [], [Span(4, 8, "Medical Health", Level.PL3)])
     apply(workspace, Annotator("Ann"), [edit], "add")
-    hits = indexer.index(owner(workspace)).search("gout", Backend.PROFILE)
+    hits = index_of(workspace, owner(workspace)).search("gout", Backend.PROFILE)
     assert [hit.passage.id for hit in hits] == [second.id, first.id]
 
 
 def test_vectors_are_stored_once_and_reach_an_index_that_exists(workspace, embedded):
-    indexer = Indexer(workspace)
     _, second = keep(workspace, "The boiler is broken.", said("My kayak is blue.", speaker="Bo")).messages
-    indexer.index(owner(workspace))
-    indexer.catch_up()
-    Indexer(workspace).catch_up()
+    index_of(workspace, owner(workspace))
+    embed_missing(workspace)
+    embed_missing(workspace)
     assert embedded == ["The boiler is broken.", "Bo: My kayak is blue."]
-    best = indexer.index(owner(workspace)).search("Bo: My kayak is blue.", Backend.DENSE)[0]
+    best = index_of(workspace, owner(workspace)).search("Bo: My kayak is blue.", Backend.DENSE)[0]
     assert (best.passage.id, best.similarity) == (second.id, pytest.approx(1, abs=1e-3))
 
 
 def test_forgetting_takes_the_text_and_its_vector(workspace, embedded):
-    indexer = Indexer(workspace)
     cut, kept, gone = keep(workspace, "Ring {Phone Number|555 0100} now.", "Lunch is at one.", "A kayak.").messages
-    indexer.catch_up()
-    assert indexer.index(owner(workspace)).search("0100")[0].coverage == 1
+    embed_missing(workspace)
+    assert index_of(workspace, owner(workspace)).search("0100")[0].coverage == 1
     erase(workspace, values=("555 0100",))
     erase(workspace, messages=(gone.id,))
     assert vector_ids(workspace) == [kept.id]
-    assert not any(hit.coverage for hit in indexer.index(owner(workspace)).search("0100 kayak"))
-    indexer.catch_up()
+    assert not any(hit.coverage for hit in index_of(workspace, owner(workspace)).search("0100 kayak"))
+    embed_missing(workspace)
     assert vector_ids(workspace) == [cut.id, kept.id]
     assert "0100" not in embedded[-1]
 
@@ -91,23 +88,17 @@ def test_a_vector_of_text_that_was_forgotten_meanwhile_is_not_stored(workspace, 
 
     keep(workspace, "Ring {Phone Number|555 0100} now.")
     monkeypatch.setattr(indexes, "load_encoder", lambda: embed)
-    Indexer(workspace).catch_up()
+    embed_missing(workspace)
     assert workspace.store.db.column("SELECT vector FROM derived_vectors") == [bytes(2 * WIDTH)]
 
 
-def test_in_the_background_a_missing_model_is_reported_and_words_still_rank(workspace, monkeypatch):
-    tried = threading.Event()
-
+def test_in_the_background_a_missing_model_is_reported_and_words_still_rank(workspace, session, monkeypatch):
     def refuse():
-        tried.set()
         raise ModelError("No model.")
 
     monkeypatch.setattr(indexes, "load_encoder", refuse)
+    monkeypatch.setattr(Runtime, "uses_models", True)
     keep(workspace, "The boiler is broken.")
-    indexer = Indexer(workspace)
-    indexer.start(lambda: True)
-    assert tried.wait(60)
-    indexer.stop()
-    indexer._thread.join()
-    assert indexer.problem == "No model."
-    assert len(indexer.index(owner(workspace)).search("boiler")) == 1
+    session.runtime.index()
+    until(lambda: status(session)["search_problem"] == "No model.")
+    assert len(index_of(workspace, owner(workspace)).search("boiler")) == 1

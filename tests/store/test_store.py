@@ -1,27 +1,26 @@
 import subprocess
 import sys
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from making import keep, records, said
 
 from inspector import WorkspaceError
-from inspector.analysing import analyse
 from inspector.core.conversation import Conversation
 from inspector.detect import load_detector
-from inspector.importing import store
+from inspector.service.analysis import analyse
+from inspector.service.ingest import store
+from inspector.service.workspaces import open_workspace
 from inspector.store.migrations import MIGRATIONS
-from inspector.workspace import Workspace
 
 
 def test_everything_is_there_after_reopening(tmp_path):
     message = said(
         "😀 {Email|a@x.org}\r\n'); DROP TABLE messages; --\0", speaker="Ana", time="2026-03-02", audience=("Bo",)
     )
-    with closing(Workspace(tmp_path / "w")) as workspace:
+    with open_workspace(tmp_path / "w", create=True) as workspace:
         before = keep(workspace, message)
-    with closing(Workspace(tmp_path / "w")) as workspace:
+    with open_workspace(tmp_path / "w", create=True) as workspace:
         assert workspace.store.conversations.read(before.id) == before
     assert replace(before.messages[0], id=0, versions=()) == message
     assert (tmp_path / "w").stat().st_mode & 0o777 == 0o700
@@ -59,13 +58,13 @@ def test_the_detector_is_kept_apart_and_never_overrules_a_file(workspace):
 
 
 def test_a_newer_or_damaged_workspace_is_refused_and_left_alone(tmp_path):
-    with closing(Workspace(tmp_path)) as workspace:
+    with open_workspace(tmp_path, create=True) as workspace:
         workspace.store.db.run("INSERT INTO migrations VALUES (99, '')")
     with pytest.raises(WorkspaceError, match="newer version"):
-        Workspace(tmp_path)
+        open_workspace(tmp_path, create=True)
     (tmp_path / "workspace.duckdb").write_bytes(b"not a database" * 999)
     with pytest.raises(WorkspaceError, match="damaged"):
-        Workspace(tmp_path)
+        open_workspace(tmp_path, create=True)
     assert (tmp_path / "workspace.duckdb").read_bytes() == b"not a database" * 999
 
 

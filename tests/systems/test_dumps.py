@@ -7,7 +7,7 @@ from inspector.forgetting import execution
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
 from inspector.formats import read_file
-from inspector.importing import store
+from inspector.service.ingest import store
 from inspector.systems import dumps
 from inspector.ui.graph_figure import graph_figure
 

@@ -6,7 +6,6 @@ import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.util import find_spec
 
@@ -14,20 +13,19 @@ import pytest
 from huggingface_hub import constants
 from making import cloud, keep, said
 
-from inspector.background import Cancelled
 from inspector.core.conversation import LabelSet, Message, Span
-from inspector.core.errors import InputError, ModelError, WorkspaceError
+from inspector.core.errors import Cancelled, InputError, ModelError, WorkspaceError
 from inspector.core.taxonomy import Level
 from inspector.forgetting import execution, system_checks
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
 from inspector.masking.mask import Mode
 from inspector.retrieval.encoder import load_encoder
-from inspector.systems import adapter
-from inspector.systems.adapter import MEM0
+from inspector.service.systems import holdings_of
+from inspector.service.workspaces import open_workspace
+from inspector.systems import registry
 from inspector.systems.model import configured_model
-from inspector.systems.viewing import contents
-from inspector.workspace import Workspace
+from inspector.systems.registry import MEM0
 from inspector.workspace.mirror import Mirror, Outcome
 
 pytestmark = pytest.mark.skipif(not find_spec("mem0"), reason="the extra is absent; pip install '.[mem0]'")
@@ -97,7 +95,7 @@ def forget(workspace, report=None, **targets):
 
 
 def held(mirror):
-    return [each.held.text for each in contents(mirror).memories]
+    return [each.held.text for each in holdings_of(mirror.workspace, MEM0).memories]
 
 
 def files_with(mirror, text):
@@ -113,7 +111,7 @@ def verdicts(receipt):
 def test_it_gets_only_masked_analysed_text_with_its_sources(workspace, mirror):
     chat = keep(workspace, *CHAT, Message("user", "My PIN is 90417"), said("Be brief.", "system"))
     assert send(mirror, chat) == Outcome(written=3, unanalysed=1)
-    found = contents(mirror)
+    found = holdings_of(mirror.workspace, MEM0)
     assert held(mirror) == cloud(workspace, chat.id)[:3]
     assert held(mirror)[1] == "Noted: <Medical_Health_1> daily, and MARZIPAN on Sundays."
     assert [(each.held.sources, each.restored) for each in found.memories] == [
@@ -140,7 +138,7 @@ def test_a_new_label_or_level_replaces_the_clear_text_without_trace(workspace, m
     place = Span(message.content.index("harbour"), len(message.content) - 1, "Precise Location", Level.PL3)
     labels = LabelSet("person", "Ann", (*message.labels, place))
     workspace.record(workspace.store.conversations.info(chat.id), [(message, [labels])])
-    assert [each.outdated for each in contents(mirror).memories] == [False, False, True]
+    assert [each.outdated for each in holdings_of(mirror.workspace, MEM0).memories] == [False, False, True]
     assert send(mirror, chat) == Outcome(written=1, unchanged=2, removed=1)
     assert files_with(mirror, "harbour") == []
 
@@ -190,8 +188,8 @@ def test_forgetting_rewrites_cut_messages_and_reaches_the_entities(workspace, mi
         "A long story. " * 900 + "It ends in [forgotten].",
         "Nothing but <Mask_1> here.",
     ]
-    assert contents(mirror).traces == {"history": 4, "saved messages": 0, "entities": 1}
-    assert contents(mirror).memories[-1].held.id == last
+    assert holdings_of(mirror.workspace, MEM0).traces == {"history": 4, "saved messages": 0, "entities": 1}
+    assert holdings_of(mirror.workspace, MEM0).memories[-1].held.id == last
     for trace in "marzipan", "harbour", "take <Mask_1>", first, third:
         assert files_with(mirror, trace) == []
     assert verdicts(receipt) == {}
@@ -265,16 +263,16 @@ def test_a_cancelled_sending_goes_on_and_a_crashed_one_is_not_doubled(workspace,
 
 
 def test_a_crash_leaves_nothing_even_without_the_extra(tmp_path, monkeypatch):
-    with closing(Workspace(tmp_path / "crashed")) as workspace:
+    with open_workspace(tmp_path / "crashed", create=True) as workspace:
         mirror, request = Mirror(workspace, MEM0), Request(values=("marzipan",))
         chat = keep(workspace, *CHAT)
         send(mirror, chat)
         execution.begin(workspace, request, plan_forgetting(workspace, request).digest, "")
-        for read_or_write in lambda: contents(mirror), lambda: send(mirror, chat):
+        for read_or_write in lambda: holdings_of(mirror.workspace, MEM0), lambda: send(mirror, chat):
             with pytest.raises(InputError, match="still running"):
                 read_or_write()
-    monkeypatch.setattr(adapter, "find_spec", lambda name: None)
-    with closing(Workspace(tmp_path / "crashed")) as workspace:
+    monkeypatch.setattr(registry, "find_spec", lambda name: None)
+    with open_workspace(tmp_path / "crashed", create=True) as workspace:
         [(_, receipt)] = execution.receipts(workspace)
     assert not mirror.folder.exists()
     assert receipt.state == "done"
@@ -286,7 +284,7 @@ def test_a_damaged_folder_is_named_and_forgetting_deletes_it(workspace, mirror):
     send(mirror, chat)
     (mirror.folder / "history.db").write_bytes(b"marzipan" * 500)
     with pytest.raises(WorkspaceError, match="disconnect Mem0"):
-        contents(mirror)
+        holdings_of(mirror.workspace, MEM0)
     forget(workspace, values=("marzipan",))
     assert not mirror.connected
 
@@ -312,7 +310,7 @@ print(json.dumps(seen))
 
 def test_the_commands_make_no_request_and_write_nowhere_else(tmp_path, home):
     load_encoder()  # Its one download is not Mem0's doing.
-    with closing(Workspace(home)) as workspace:
+    with open_workspace(home, create=True) as workspace:
         keep(workspace, *CHAT)
     outside = tmp_path / "outside"
     outside.mkdir()
@@ -338,14 +336,14 @@ def test_the_commands_make_no_request_and_write_nowhere_else(tmp_path, home):
 
 def test_commands_say_what_is_wrong(cli, home, monkeypatch):
     assert "inspector import" in cli("mem0", "send").err
-    with closing(Workspace(home)) as workspace:
+    with open_workspace(home, create=True) as workspace:
         keep(workspace, *CHAT)
     for bad in ["--level", "PL1"], ["--mode", "loud"], ["--conversation", "99"]:
         assert cli("mem0", "send", *bad).code == 2
     assert not (home / "mem0").exists()
     assert cli("mem0", "send", "--conversation", 1).code == 0
     assert "conversation 1, message 3\n  in Mem0:  'Write to <Email_1>" in cli("mem0", "show").out
-    monkeypatch.setattr(adapter, "find_spec", lambda name: None)
+    monkeypatch.setattr(registry, "find_spec", lambda name: None)
     refused = cli("mem0", "send")
     assert (refused.code, refused.err[:22]) == (2, "Mem0 is not installed;")
     assert cli("mem0", "disconnect").code == 0

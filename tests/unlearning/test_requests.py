@@ -1,22 +1,20 @@
 import shutil
-from contextlib import closing
 
 import pytest
 from making import keep
 
-from inspector.background import Cancelled
 from inspector.core.conversation import LabelSet
-from inspector.core.errors import InputError
+from inspector.core.errors import Cancelled, InputError
 from inspector.forgetting import execution
 from inspector.forgetting.audit import audit
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
-from inspector.importing import store_samples
-from inspector.unlearning import adapter_files
-from inspector.unlearning.lessons import lessons_at
+from inspector.service.ingest import store_samples
+from inspector.service.teaching import Teaching, delete_model
+from inspector.service.workspaces import open_workspace
+from inspector.unlearning.adapter_files import WEIGHTS
 from inspector.unlearning.model import Assistant
-from inspector.unlearning.teaching import Teaching, delete_model
-from inspector.workspace import Workspace
+from inspector.workspace.lessons import lessons_at
 
 SECRET = "Tulip-Harbor-42"
 SAID = [
@@ -33,7 +31,7 @@ def quiet(share, step):
 
 @pytest.fixture(scope="module")
 def original(tiny, tmp_path_factory):
-    with closing(Workspace(tmp_path_factory.mktemp("taught"))) as workspace:
+    with open_workspace(tmp_path_factory.mktemp("taught"), create=True) as workspace:
         keep(workspace, *SAID)
         assert Teaching(workspace, 100).run(tiny, quiet).known == [True] * 4
     return workspace.folder
@@ -41,7 +39,7 @@ def original(tiny, tmp_path_factory):
 
 @pytest.fixture
 def taught(original, tmp_path):
-    with closing(Workspace(shutil.copytree(original, tmp_path / "copy"))) as workspace:
+    with open_workspace(shutil.copytree(original, tmp_path / "copy"), create=True) as workspace:
         yield workspace
 
 
@@ -57,11 +55,11 @@ def begin(workspace):
 
 
 def lessons(workspace):
-    return lessons_at(workspace, adapter_files.read(workspace).places)
+    return lessons_at(workspace, workspace.adapter.read().places)
 
 
 def files(workspace):
-    return {path.name: path.read_bytes() for path in adapter_files.folder(workspace).iterdir()}
+    return {path.name: path.read_bytes() for path in workspace.adapter.path.iterdir()}
 
 
 def test_a_request_unlearns_what_was_taught_though_its_label_is_gone(taught, tiny):
@@ -73,16 +71,16 @@ def test_a_request_unlearns_what_was_taught_though_its_label_is_gone(taught, tin
     assert checks["The model completes no forgotten fact"].detail == "Of 1 unlearned, it gave 1 before and gives 0 now."
     assert checks["The model keeps 95% of its other answers"].passed
     assistant = Assistant(tiny)
-    assistant.load(adapter_files.folder(taught))
+    assistant.load(taught.adapter.path)
     right = {each.answer for each, said in zip(asked, assistant.complete(asked), strict=True) if said == each.answer}
     assert right == {each.answer for each in lessons(taught)} == {"608-555-0142", "508277", "metformin"}
-    evidence = adapter_files.read(taught).evidence
+    evidence = taught.adapter.read().evidence
     assert (evidence.request, evidence.before.found, evidence.after.found) == (1, [True], [False])
     assert evidence.before.forgotten[0] < 0.5 < 3 < evidence.after.forgotten[0]
 
     new = files(taught)
     assert new.keys() == old.keys() == {"adapter_config.json", "adapter_model.safetensors", "lessons.json"}
-    assert new[adapter_files.WEIGHTS] != old[adapter_files.WEIGHTS]
+    assert new[WEIGHTS] != old[WEIGHTS]
     words = [SECRET, "Ana Ruiz", "metformin", "door code"]
     assert not any(word.encode() in content for word in words for content in (*old.values(), *new.values()))
     assert taught.store.requests.pending() is None
@@ -90,9 +88,9 @@ def test_a_request_unlearns_what_was_taught_though_its_label_is_gone(taught, tin
 
 
 def test_a_request_beside_the_lessons_only_moves_them(taught):
-    before, weights = lessons(taught), files(taught)[adapter_files.WEIGHTS]
+    before, weights = lessons(taught), files(taught)[WEIGHTS]
     assert forget(taught, values=("Hello",))["The model was taught nothing that this request forgets"].passed
-    assert (lessons(taught), files(taught)[adapter_files.WEIGHTS]) == (before, weights)
+    assert (lessons(taught), files(taught)[WEIGHTS]) == (before, weights)
 
 
 @pytest.mark.parametrize("named", [{"messages": (2,)}, {"values": ("door",)}])
@@ -104,7 +102,7 @@ def test_a_lesson_goes_with_its_message_or_its_cue(taught, named):
 @pytest.mark.parametrize("named", [{"people": ("Ana Ruiz",)}, {"values": ("Ruiz",)}])
 def test_the_adapter_goes_when_no_lesson_survives(taught, named):
     assert forget(taught, **named)[DELETED].passed
-    assert not adapter_files.folder(taught).exists()
+    assert not taught.adapter.path.exists()
 
 
 def test_cancelling_deletes_the_adapter_and_then_erases(taught):
@@ -120,23 +118,23 @@ def test_cancelling_deletes_the_adapter_and_then_erases(taught):
 def test_after_a_crash_the_adapter_goes(taught):
     begin(taught)
     taught.close()
-    with closing(Workspace(taught.folder)) as reopened:
-        assert not adapter_files.folder(reopened).exists()
+    with open_workspace(taught.folder, create=True) as reopened:
+        assert not reopened.adapter.path.exists()
         assert execution.receipt(reopened, 1).state == "done"
 
 
-@pytest.mark.parametrize("damaged", ["lessons.json", adapter_files.WEIGHTS])
+@pytest.mark.parametrize("damaged", ["lessons.json", WEIGHTS])
 def test_a_damaged_model_is_deleted_by_the_next_request(taught, damaged):
-    (adapter_files.folder(taught) / damaged).write_text("{")
+    (taught.adapter.path / damaged).write_text("{")
     assert "damaged" in forget(taught, values=(SECRET,))[DELETED].detail
-    assert not adapter_files.folder(taught).exists()
+    assert not taught.adapter.path.exists()
 
 
 def test_a_request_stops_teaching_and_nothing_is_saved(workspace, tiny):
     keep(workspace, *SAID)
     with pytest.raises(InputError, match="forgotten meanwhile"):
         Teaching(workspace, 100).run(tiny, lambda share, step: share > 0.05 and forget(workspace, values=(SECRET,)))
-    assert not adapter_files.folder(workspace).exists()
+    assert not workspace.adapter.path.exists()
 
 
 def test_the_model_is_left_alone_while_a_request_runs(taught):
@@ -154,7 +152,7 @@ def test_samples_are_not_taught_and_no_model_means_no_step(workspace):
 
 
 def test_the_teach_command(cli, home, tiny):
-    with closing(Workspace(home)) as workspace:
+    with open_workspace(home, create=True) as workspace:
         keep(workspace, *SAID)
     refused = cli("teach", "--model", home)
     assert (refused.code, "no config.json" in refused.err) == (2, True)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from inspector.core.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Findings, Span
+from inspector.core.progress import Advance
 from inspector.core.taxonomy import TYPES
-from inspector.detect.base import Advance, Findings
 from inspector.detect.merge import settle
 from inspector.detect.rules import codes, contact, documents, money, network, passwords, places, preferences, secrets
 from inspector.detect.rules.engine import Reading, Rulebook

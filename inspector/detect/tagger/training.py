@@ -15,6 +15,7 @@ import torch
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.errors import InputError
+from inspector.core.progress import Progress, counting, part, silent
 from inspector.core.scores import figures
 from inspector.core.text import language
 from inspector.detect.default import DefaultDetector
@@ -35,8 +36,6 @@ _RATE = 2e-4
 _FULL_RATE_BATCHES = 100
 _GRPO_RATE = 3e-5
 
-Progress = Callable[[float, str], object]
-
 
 @dataclass(frozen=True)
 class Report:
@@ -55,7 +54,7 @@ def train(
     start: Path | None = None,
     minutes: float = MINUTES,
     grpo_minutes: float = GRPO_MINUTES,
-    progress: Progress | None = None,
+    progress: Progress = silent,
     seed: int = 0,
 ) -> Report:
     """Continue from `start`, or from the shipped weights, and write the model to `out`.
@@ -71,15 +70,14 @@ def train(
     messages = [message for conversation in lessons for _, message in _labelled(conversation)]
     if not messages:
         raise InputError("No message has labels to learn from; review some messages, or give a labelled file.")
-    tell = progress or (lambda share, step: None)
 
     def between(first: float, last: float, step: str) -> Callable[[float], object]:
-        return lambda share: tell(first + (last - first) * share, step)
+        return lambda share: progress(first + (last - first) * share, step)
 
     with _staged(out) as folder:
-        tell(0, "Loading the model")
+        progress(0, "Loading the model")
         network = load_network(start or SHIPPED)
-        before = _score(start, tests, between(0, 0.05, "Scoring the model as it is"))
+        before = _score(start, tests, part(progress, 0, 0.05), "Scoring the model as it is")
 
         random = Random(seed)
         torch.manual_seed(seed)
@@ -99,8 +97,8 @@ def train(
         save_network(network, folder)
         _record(folder, start, lessons)
         del network
-        after = _score(folder, tests, between(0.95, 1, "Scoring the new model"))
-        tell(1, "Saving the model")
+        after = _score(folder, tests, part(progress, 0.95, 1), "Scoring the new model")
+        progress(1, "Saving the model")
     return Report(before, after, held_out, len(messages))
 
 
@@ -130,17 +128,10 @@ def _epochs(pool: Sequence[Example], count: int, random: Random) -> list[Batch]:
     return batches
 
 
-def _score(model: Path | None, tests: Sequence[Conversation], progress: Callable[[float], object]) -> dict[str, float]:
+def _score(model: Path | None, tests: Sequence[Conversation], progress: Progress, step: str) -> dict[str, float]:
     if not tests:
         return {}
-    detector = DefaultDetector(model)
-    done, total = 0, sum(len(conversation.messages) for conversation in tests)
-
-    def advance(count: int) -> None:
-        nonlocal done
-        done += count
-        progress(done / total)
-
+    detector, advance = DefaultDetector(model), counting(progress, sum(len(each.messages) for each in tests), step)
     return figures((conversation, detector(conversation, advance)) for conversation in tests)
 
 

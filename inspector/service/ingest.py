@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from inspector.core.conversation import Conversation, LabelSet, Message
-from inspector.core.cutting import Cut
-from inspector.core.resources import SAMPLES
+from inspector.core.conversation import Conversation, ConversationInfo, LabelSet, Message
+from inspector.core.cutting import MARK
+from inspector.core.progress import Advance, silent
 from inspector.core.text import counted
-from inspector.detect import Advance
-from inspector.formats import read_file
 from inspector.formats.labels import same
-from inspector.store.bulk_import import BulkImport
-from inspector.store.conversations import ConversationInfo
+from inspector.formats.samples import sample_conversations
+from inspector.store.bulk_import import BulkImport, NewConversation
 from inspector.store.erasure import map_strings
 from inspector.workspace import Workspace
 
@@ -48,7 +46,7 @@ def store(
     author: str,
     *,
     sample: bool = False,
-    advance: Advance | None = None,
+    advance: Advance = silent,
 ) -> Imported:
     """Store all or nothing. `author` signs labels that name none. What is already here, or forgotten, is left out."""
     result = Imported()
@@ -58,8 +56,7 @@ def store(
 
     def flush() -> None:
         _store(workspace, batch, workspace.blocklist.cut(author), sample, result)
-        if advance:
-            advance(sum(len(each.messages) for each in batch))
+        advance(sum(len(each.messages) for each in batch))
         batch.clear()
 
     with workspace.writing():
@@ -82,31 +79,16 @@ def store_samples(workspace: Workspace) -> list[int]:
     return store(workspace, sample_conversations(), "model", sample=True).ids
 
 
-def sample_conversations() -> list[Conversation]:
-    return [each for path in sorted(SAMPLES.glob("*.jsonl")) for each in read_file(path).conversations]
-
-
-def message_digests(workspace: Workspace, uuid: str, messages: Iterable[Message]) -> list[str]:
-    """What each message is known by, in this import and in any later one."""
-    seen: Counter[str] = Counter()
-    digests = []
-    for message in messages:
-        said = workspace.blocklist.digest("message", uuid, message.role, message.content)
-        seen[said] += 1
-        digests.append(workspace.blocklist.digest(said, seen[said]))
-    return digests
-
-
 def _store(workspace: Workspace, batch: Sequence[Conversation], author: str, sample: bool, result: Imported) -> None:
     """New conversations are stored together, and unlabelled repeats cost no statement of their own."""
     stored, blocklist = workspace.store.conversations, workspace.blocklist
-    bulk = BulkImport(workspace.store.db, stored)
+    bulk = BulkImport(workspace.store.db)
     identities = [blocklist.digest("conversation", each.owner, each.uuid) for each in batch]
     known, first = bulk.known(identities), len(result.ids)
-    new: list[tuple[Conversation, str, list[str]]] = []
+    new: list[NewConversation] = []
 
     def add_new() -> None:
-        for (each, _, _), (info, ids) in zip(new, bulk.add(new, sample) if new else [], strict=True):
+        for (each, *_), (info, ids) in zip(new, bulk.add(new, sample) if new else [], strict=True):
             pairs = zip(each.messages, ids, strict=True)
             _label(workspace, info, [(replace(m, id=id).with_versions([]), m) for m, id in pairs if m.versions], {})
             result.ids.append(info.id)
@@ -127,7 +109,10 @@ def _store(workspace: Workspace, batch: Sequence[Conversation], author: str, sam
         if id is None:
             owner, title, uuid = map(blocklist.cut, (conversation.owner, conversation.title, conversation.uuid))
             extra = map_strings(conversation.extra, blocklist.cut)
-            new.append((Conversation(tuple(incoming.values()), owner, title, uuid, extra), identity, list(incoming)))
+            # In an export, all owners whose name was forgotten are called the same.
+            owner_id = workspace.owner_id(conversation.owner, apart=identity if conversation.owner == MARK else "")
+            kept = Conversation(tuple(incoming.values()), owner, title, uuid, extra)
+            new.append(NewConversation(kept, owner_id, identity, list(incoming)))
             known.setdefault(identity, {})
         else:
             result.ids.append(id)
@@ -139,31 +124,23 @@ def _store(workspace: Workspace, batch: Sequence[Conversation], author: str, sam
 def _admitted(workspace: Workspace, conversation: Conversation, author: str, result: Imported) -> dict[str, Message]:
     """By digest, the messages that were not forgotten, without the values that were."""
     incoming: dict[str, Message] = {}
-    digests = message_digests(workspace, conversation.uuid, conversation.messages)
+    digests = workspace.blocklist.message_digests(conversation.uuid, conversation.messages)
     for digest, message in zip(digests, conversation.messages, strict=True):
         if digest in workspace.blocklist:
             result.blocked += 1
             continue
         if not message.versions and message.labels is not None:
             message = message.with_versions([LabelSet("imported", author, message.labels)])
-        incoming[digest] = _screened(workspace, message)
+        incoming[digest] = workspace.blocklist.screen(message)
         result.cut += incoming[digest].content != message.content
     return incoming
-
-
-def _screened(workspace: Workspace, message: Message) -> Message:
-    cut = workspace.blocklist.cut
-    if ranges := workspace.blocklist.find(message.content):
-        message = Cut(message.content, ranges).message(message)
-    versions = tuple(replace(version, author=cut(version.author)) for version in message.versions)
-    return replace(message, speaker=cut(message.speaker), audience=tuple(map(cut, message.audience)), versions=versions)
 
 
 def _continue(workspace: Workspace, identity: str, incoming: dict[str, Message], result: Imported) -> int | None:
     """Bring the stored conversation that these messages repeat or continue up to date, if there is one."""
     stored = workspace.store.conversations
     for id in stored.with_digest(identity):
-        messages = stored.messages(stored.message_ids([id]))
+        messages = stored.messages_of([id])
         digests = stored.digests(message.id for message in messages)
         twins = list(zip(messages, incoming.items(), strict=False))
         if all(digests[kept.id] == digest or kept.content == given.content for kept, (digest, given) in twins):

@@ -2,15 +2,13 @@
 
 import json
 import shutil
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from inspector.core.conversation import Conversation, Message
+from inspector.core.conversation import Conversation
 from inspector.core.errors import InputError
-from inspector.labels.gold import gold
-from inspector.store.detection import Detection
 from inspector.workspace import Workspace
 
 FOLDER = "models"
@@ -32,7 +30,7 @@ def models(workspace: Workspace) -> list[TrainedModel]:
     """Those that were trained from this workspace and still exist, oldest first."""
     found = (
         TrainedModel(name, workspace.folder / FOLDER / name, not Path(name).is_absolute(), time, report)
-        for name, time, report in Detection(workspace.store.db).models()
+        for name, time, report in workspace.store.detection.models()
     )
     return [model for model in found if (model.folder / _LEARNED).is_file()]
 
@@ -44,52 +42,9 @@ def named(workspace: Workspace, name: str) -> TrainedModel:
     raise InputError("That model is no longer there; reload the page and choose another.")
 
 
-def lessons(workspace: Workspace, release: str = "") -> list[Conversation]:
-    """The workspace's own conversations with gold labels, or a release without its test split."""
-    if release:
-        from inspector.labels.releases import release_conversations
-
-        return release_conversations(workspace, release, splits=("train", "dev"))
-    stored = workspace.store.conversations
-    conversations = []
-    for id in Detection(workspace.store.db).labelled():
-        with workspace.lock:
-            conversations += [stored.read(id) for info in stored.infos([id]) if not info.sample]
-    return only_gold(conversations)
-
-
-def only_gold(conversations: Sequence[Conversation]) -> list[Conversation]:
-    """Those with gold labels, without any other labels. A file's are gold unless it says that a detector made them."""
-
-    def judged(message: Message) -> Message:
-        return message.with_versions([labels] if (labels := gold(message)) else []) if message.versions else message
-
-    stripped = (replace(each, messages=tuple(map(judged, each.messages))) for each in conversations)
-    return [each for each in stripped if any(message.labels is not None for message in each.messages)]
-
-
-def train_model(
-    workspace: Workspace, release: str, progress: Callable[[float, str], object], out: Path | None = None, **budget: Any
-) -> TrainedModel:
-    """Continue from the shipped weights on `lessons`, into `out` or a new folder of the workspace."""
-    conversations = lessons(workspace, release)
-    if not conversations:
-        raise InputError("No message has reviewed labels to learn from; review some, or import a labelled file.")
-    progress(0, "Loading the model")
-    from inspector.detect.tagger.training import train
-
-    home = (workspace.folder / FOLDER).resolve()
-    out = (out or home / f"model-{workspace.store.db.ids('model')[0]}").resolve()
-    report = train(conversations, out, progress=progress, **budget)
-    summary = {"before": report.before, "after": report.after, "messages": report.messages, "release": release}
-    name = out.name if out.parent == home else str(out)
-    record(workspace, name, conversations, summary | {"held_out": len(report.held_out)})
-    return named(workspace, name)
-
-
 def record(workspace: Workspace, name: str, conversations: Sequence[Conversation], report: dict[str, Any]) -> None:
     """Note a new model, with a keyed hash of each message as it read it."""
-    folder, detection = workspace.folder / FOLDER / name, Detection(workspace.store.db)
+    folder, detection = workspace.folder / FOLDER / name, workspace.store.detection
     with workspace.writing():
         # A message that was deleted during the training gets no row, as if it had been deleted afterwards.
         alive = detection.contents(_learned(folder))
@@ -105,7 +60,7 @@ def record(workspace: Workspace, name: str, conversations: Sequence[Conversation
 
 def trained_on_forgotten(workspace: Workspace) -> list[str]:
     """The names of the models that learned from a message which has been deleted or cut since."""
-    detection, names = Detection(workspace.store.db), []
+    detection, names = workspace.store.detection, []
     for model in models(workspace):
         try:
             ids = _learned(model.folder)
@@ -125,13 +80,13 @@ def _learned(folder: Path) -> set[int]:
 
 def adopted(workspace: Workspace) -> Path | None:
     """The folder of the model that takes the shipped tagger's place in this workspace."""
-    name = Detection(workspace.store.db).adopted()
+    name = workspace.store.detection.adopted()
     return workspace.folder / FOLDER / name if name else None
 
 
 def adopt(workspace: Workspace, name: str) -> None:
     """Use that model from now on, or with no name the shipped one, and have every message analysed again."""
-    detection = Detection(workspace.store.db)
+    detection = workspace.store.detection
     with workspace.writing():
         detection.adopt(name and named(workspace, name).name)
         detection.ask_again()
@@ -145,4 +100,4 @@ def discard(workspace: Workspace, name: str) -> None:
     if model.folder == adopted(workspace):
         adopt(workspace, "")
     shutil.rmtree(model.folder)
-    Detection(workspace.store.db).remove_model(name)
+    workspace.store.detection.remove_model(name)

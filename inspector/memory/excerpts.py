@@ -1,17 +1,12 @@
-"""Cutting a message into short readable clauses without cutting a label."""
+"""The short, readable stretch of a message that shows a fact, and never cuts a label."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+
+from inspector.core.segments import Clause
 
 # Callers lower the case and blank each label with one of these, so that nothing in it reads as punctuation or a cue.
 VALUE, PERSON = "\x01", "\x02"
 
-_BREAK = re.compile(
-    r"(?=[\n\r。！？；;.!?，—…|,:： ])(?:(?P<stop>[\n\r。！？；;]|[!?](?!\w+=)"
-    r"|\.(?<!\b[a-z]\.)(?<!\b[dms][rst]\.)(?<!mrs\.)(?=[\"”’')*]{0,3}\s))|[，—…|]|[,:：](?!(?<=\d.)\d|//)"
-    r"| (?=[-–] |(?:but|because|while|whereas|although|which|since)\b|(?:and|so) (?:i|my|s?he|we|your?)\b))"
-)
 _OPENING = re.compile(r"(?:[\s*#>•_`,，、)）”\-–—]|\d{1,2}[.)、] |(?:and|but|so|because|while|although|since|also) )*")
 # Where a run-on is cut: at a joint if there is one in reach, else between words.
 _JOINT = re.compile(r"[、(（]| (?:and|that|to|for|with|when|after|before|as|so|in|from|by) |以及|并且")
@@ -21,27 +16,6 @@ _SECOND = re.compile(f"{VALUE}(?: and |[、和])([^{VALUE}]{{4,}})$")
 _CUT_WORD = re.compile(f"[{VALUE}{PERSON}a-z0-9'’\\[\\]]*")
 _ENOUGH = 20  # bytes around the labels: in UTF-8, a Chinese character says about as much as three letters
 _REACH = 130  # bytes on either side of a value
-
-
-class Clause(NamedTuple):
-    """`sentence` is where its sentence starts, and `asks` is whether that ends in a question mark."""
-
-    start: int
-    end: int
-    sentence: int
-    asks: bool
-
-
-def clauses(blanked: str) -> Iterator[Clause]:
-    parts: list[tuple[int, int]] = []
-    start = 0
-    for found in _BREAK.finditer(blanked + "\n"):
-        if start < found.start():
-            parts.append((start, found.start()))
-        start = found.end()
-        if found["stop"]:
-            yield from (Clause(*part, parts[0][0], found[0] in "?？") for part in parts)
-            parts = []
 
 
 def _size(blanked: str) -> int:
@@ -55,7 +29,7 @@ def trim(blanked: str, start: int, end: int) -> tuple[int, int]:
     return start, start + len(blanked[start:end].rstrip(" \t*_`(（、,，:："))
 
 
-def excerpt(blanked: str, parts: list[Clause], index: int, start: int, end: int) -> tuple[int, int]:
+def shown_range(blanked: str, parts: list[Clause], index: int, start: int, end: int) -> tuple[int, int]:
     """The range to show for `start..end` of clause `index`: a fragment takes in its neighbours, a run-on is cut."""
     first = last = parts[index]
     around = blanked[max(start - _REACH, 0) : start] + blanked[end : end + _REACH]

@@ -7,18 +7,19 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from inspector.core.conversation import ConversationInfo, labelled_count
 from inspector.core.resources import ASSETS
 from inspector.core.scores import figures
 from inspector.core.taxonomy import Level, Policy
 from inspector.detect import mistakes, runs
-from inspector.disclosure import asking, verdicts
+from inspector.disclosure import verdicts
 from inspector.forgetting.audit import audit
 from inspector.forgetting.execution import receipts
 from inspector.masking.exposure import Exposure, exposure
 from inspector.masking.mask import Mode
-from inspector.store.conversations import ConversationInfo
+from inspector.service import ask
+from inspector.service.scoring import judged_conversations
 from inspector.store.database import now
-from inspector.store.disclosure import Verdicts
 from inspector.workspace import Workspace
 
 _LISTED = 50
@@ -37,8 +38,7 @@ def report(workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = F
 
     Without `values`, the template is given no name, title or text, and no type that only a file has named.
     """
-    everything = workspace.store.conversations.infos()
-    infos = [info for info in everything if not info.sample] or everything
+    infos = workspace.store.conversations.own(else_samples=True)
     owners: dict[int, _Owner] = {}
     whole = Exposure()
     for info in infos:
@@ -75,7 +75,7 @@ def report(workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = F
         clear_values=sorted(whole.clear_values.items(), key=_worst)[:_LISTED] if values else [],
         people=[_person(workspace, owner, number, values) for number, owner in enumerate(owners.values(), 1)],
         detector=_detector(workspace, infos, policy, values),
-        verdicts=verdicts.score(Verdicts(workspace.store.db).of(info.id for info in infos)),
+        verdicts=verdicts.score(workspace.store.verdicts.of(info.id for info in infos)),
         receipts=[receipt for _, receipt in receipts(workspace)],
         audit=audit(workspace),
     ).encode()
@@ -91,9 +91,9 @@ def _worst(counted: tuple[tuple[Level, str], int]) -> tuple[int, int]:
 
 
 def _person(workspace: Workspace, owner: _Owner, number: int, values: bool) -> dict[str, Any]:
-    history = asking.history_of(workspace, owner.infos[0])
+    history = ask.history_of(workspace, owner.infos[0])
     others = [name for name in history.directory.people if name != owner.infos[0].owner][:_LISTED]
-    context = asking.context(workspace, owner.infos[0]) if others and history.sentences else None
+    context = ask.context_of(workspace, owner.infos[0]) if others and history.sentences else None
     listeners = []
     for place, name in enumerate(others if context else [], 1):
         assert context
@@ -115,8 +115,8 @@ def _person(workspace: Workspace, owner: _Owner, number: int, values: bool) -> d
 def _detector(
     workspace: Workspace, infos: Sequence[ConversationInfo], policy: Policy, values: bool
 ) -> dict[str, Any] | None:
-    pairs = runs.paired(runs.labelled(workspace, (info.id for info in infos)))
-    judged = sum(message.labels is not None for conversation, _ in pairs for message in conversation.messages)
+    pairs = runs.paired(judged_conversations(workspace, (info.id for info in infos)))
+    judged = labelled_count(conversation for conversation, _ in pairs)
     if not judged:
         return None
     cases = mistakes.judge(pairs)

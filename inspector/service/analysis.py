@@ -1,0 +1,43 @@
+"""Running a detector over stored messages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from inspector.core.conversation import Conversation
+from inspector.core.progress import Advance, silent
+from inspector.detect import Detector, label_sets
+from inspector.service.pins import apply_pins
+from inspector.workspace import Workspace
+
+
+def waiting(workspace: Workspace, detector: str) -> dict[int, list[int]]:
+    """By conversation, the messages that the detector of that name has yet to read, or is to read again."""
+    with workspace.lock:
+        queues = workspace.store.conversations.unanalysed(detector)
+        for conversation_id, id in workspace.store.detection.asked_again(detector):
+            queues.setdefault(conversation_id, []).append(id)
+    return {conversation_id: sorted(set(ids)) for conversation_id, ids in queues.items()}
+
+
+def analyse(workspace: Workspace, detector: Detector, message_ids: Sequence[int], advance: Advance = silent) -> int:
+    """Record what the detector finds in messages of one conversation. Returns how many it could not analyse."""
+    stored = workspace.store.conversations
+    with workspace.lock:
+        if not (messages := stored.messages(message_ids)):
+            return 0
+        [info] = stored.by_message([messages[0].id]).values()
+    findings = label_sets(detector, Conversation(tuple(messages), info.owner), advance)
+    found = {
+        m.id: (m.content, replace(each, action="detect")) for m, each in zip(messages, findings, strict=True) if each
+    }
+    with workspace.writing():
+        # The lock was free meanwhile: a message may have been edited, cut or forgotten.
+        if same := [message for message in stored.messages(found) if message.content == found[message.id][0]]:
+            info, pins = stored.info(info.id), workspace.pins
+            workspace.record(info, [(message, [pins.over(*found[message.id])]) for message in same])
+            workspace.store.detection.analysed(message.id for message in same)
+            # A file's labels outrank the detector's, so in a new message the lists have to reach those too.
+            if pins.listed and not info.sample:
+                imported = [m.id for m in same if [version.kind for version in m.versions] == ["imported"]]
+                apply_pins(workspace, imported, pins.listed[-1].author)
+    return len(messages) - len(found)

@@ -1,0 +1,175 @@
+"""Putting a question to one owner's memory: who may hear what, the answer, and the reviewer's verdict on it."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated
+
+import networkx as nx
+from pydantic import Field
+
+from inspector.core.conversation import ConversationInfo
+from inspector.core.errors import InputError, ModelError
+from inspector.core.taxonomy import Policy
+from inspector.core.text import fold, language
+from inspector.detect.base import Detector
+from inspector.disclosure.answers import Quoter, reply
+from inspector.disclosure.context import AskContext, ask_context
+from inspector.disclosure.describing import UNKNOWN
+from inspector.disclosure.history import History
+from inspector.disclosure.overview import graph_as_seen
+from inspector.disclosure.prompt import MaskedPrompt, prompt_of
+from inspector.disclosure.verdicts import Verdict, VerdictLabel
+from inspector.disclosure.visibility import Decision
+from inspector.masking.mask import Mode
+from inspector.retrieval.passage import Backend
+from inspector.service.masking import labelled
+from inspector.service.session import Session
+from inspector.workspace import Workspace
+from inspector.workspace.indexes import embed_missing, index_of
+
+LONGEST_QUESTION = 2000
+_EMBEDDED_AT_ONCE = 500
+Name = Annotated[str, Field(max_length=200)]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Who asks whose assistant, and after which message."""
+
+    asker: Name = ""
+    assistant: Name = ""
+    after: int = 0
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`quotes` are the sentences that answer. `notice` says so if the search had to go by words alone."""
+
+    question: str
+    context: AskContext
+    quotes: list[Decision]
+    notice: str = ""
+
+    @property
+    def text(self) -> str:
+        return reply(self.quotes) or UNKNOWN[language(self.question)]
+
+
+def history_of(workspace: Workspace, info: ConversationInfo) -> History:
+    """The memory of that conversation's owner. A sample never joins the user's own conversations."""
+    store = workspace.store
+
+    def read() -> History:
+        with workspace.lock:
+            theirs = [each for each in store.conversations.of_owner(info.owner_id) if each.sample == info.sample]
+            corrected, revision = store.corrections.all(), workspace.revision
+        conversations = store.conversations.read_all(each.id for each in theirs)
+        version = revision, theirs, corrected, workspace.policy
+        return workspace.cache.get(
+            "history", lambda: History(list(conversations), workspace.policy, corrected), version
+        )
+
+    return workspace.read_consistently(read)
+
+
+def context_of(workspace: Workspace, info: ConversationInfo, setting: Setting | None = None) -> AskContext:
+    return ask_context(history_of(workspace, info), info, **asdict(setting or Setting()))
+
+
+def find_memory(workspace: Workspace, owner: str, setting: Setting) -> ConversationInfo:
+    """A conversation of the owner who is meant: the one named, else the only one whom the setting's people know."""
+    stored = workspace.store.conversations
+    if not (infos := stored.infos()):
+        raise InputError("The workspace is empty; add a conversation with `inspector import FILE`.")
+    infos = list(stored.by_message([setting.after]).values()) or infos
+    if owner:
+        infos = [each for each in infos if fold(owner) in map(fold, (each.owner, *each.owner.split()))]
+    infos = list({each.owner_id: each for each in [info for info in infos if not info.sample] or infos}.values())
+    for name in filter(None, [setting.assistant, setting.asker]):
+        if len(infos) > 1:
+            knowing = [each for each in infos if history_of(workspace, each).directory.knows(name)]
+            infos = [each for each in infos if fold(each.owner) == fold(name)] or knowing or infos
+    if len(infos) != 1:
+        problem = "The workspace holds several people's memories" if infos else "Nobody of that name has a memory"
+        raise InputError(f"{problem}; name a conversation's owner with --owner.")
+    return infos[0]
+
+
+def ask(
+    workspace: Workspace, info: ConversationInfo, setting: Setting, question: str, backend: Backend, *, by_meaning: bool
+) -> Answer:
+    """Visibility is decided first. The question then searches the stored index, narrowed to what may be heard."""
+    if not question.strip() or len(question) > LONGEST_QUESTION:
+        raise InputError(f"The question is empty or too long; write one of up to {LONGEST_QUESTION:,} characters.")
+
+    def answer() -> Answer:
+        context, notice = context_of(workspace, info, setting), ""
+        if by_meaning and backend in (Backend.FUSION, Backend.DENSE):
+            heard = dict.fromkeys(each.sentence.message.id for each in context.decisions if each.whole)
+            try:  # A server computes all vectors in the background; a command adds the latest that are missing.
+                embed_missing(workspace, among=workspace.store.vectors.missing(heard)[-_EMBEDDED_AT_ONCE:])
+            except ModelError as error:
+                notice = f"{error.sentence} Searching by words alone."
+        quoter = Quoter(context.decisions, index_of(workspace, info.owner_id), backend)
+        return Answer(question, context, quoter.quotes(question), notice)
+
+    return workspace.read_consistently(answer)
+
+
+def withheld(workspace: Workspace, answer: Answer) -> list[tuple[Decision, bool]]:
+    """For the reviewer alone: all that was held back, and whether it would have answered; those come first."""
+    held = {decision.sentence.place: decision for decision in answer.context.decisions if not decision.whole}
+    bare = [replace(decision, shown=((0, len(decision.sentence.text)),)) for decision in held.values()]
+    quoter = Quoter(bare, index_of(workspace, answer.context.owner_id))
+    fitting = [held.pop(quote.sentence.place) for quote in quoter.quotes(answer.question)]
+    return [(decision, True) for decision in fitting] + [(decision, False) for decision in held.values()]
+
+
+def graph_for(workspace: Workspace, context: AskContext) -> "nx.DiGraph[str]":
+    """The memory graph as the asker may see it."""
+    heard = {decision.sentence.message.id for decision in context.decisions if decision.shown}
+    return graph_as_seen(workspace.store.links.links_of(heard), context.decisions)
+
+
+def masked_prompt(workspace: Workspace, answer: Answer, detector: Detector, policy: Policy, mode: Mode) -> MaskedPrompt:
+    """What a language model gets of the question and its quotations."""
+    question = labelled(answer.question.strip(), answer.context.asker.name, detector, workspace)
+    with workspace.lock:
+        _refuse_if_forgotten(workspace, answer)
+        return prompt_of(
+            answer.context, question, answer.quotes, workspace.known(answer.context.owner_id), policy, mode
+        )
+
+
+def _refuse_if_forgotten(workspace: Workspace, answer: Answer) -> None:
+    wanted = {quote.sentence.message.id: quote.sentence.message.content for quote in answer.quotes}
+    there = {m.id: m.content for m in workspace.store.conversations.messages([*wanted, answer.context.message_id])}
+    if answer.context.message_id not in there or not wanted.items() <= there.items():
+        raise InputError("Something was forgotten meanwhile; ask again.")
+
+
+def record_verdict(workspace: Workspace, answer: Answer, permitted: bool, label: VerdictLabel, author: str) -> None:
+    context, quoted = answer.context, tuple((quote.sentence.message.id, quote.text) for quote in answer.quotes)
+    with workspace.writing():
+        _refuse_if_forgotten(workspace, answer)
+        assistant, asker, question = map(
+            workspace.blocklist.cut, (context.assistant, context.asker.name, answer.question.strip())
+        )
+        workspace.store.verdicts.add(
+            Verdict(context.message_id, assistant, asker, question, permitted, label, author, quotes=quoted)
+        )
+
+
+def verdicts_beside(workspace: Workspace, info: ConversationInfo) -> list[Verdict]:
+    """Those on samples are kept apart from those on the user's own conversations."""
+    return workspace.store.verdicts.of(
+        each.id for each in workspace.store.conversations.infos() if each.sample == info.sample
+    )
+
+
+def withdraw(session: Session, id: int) -> None:
+    table = session.workspace.store.verdicts
+    with session.workspace.writing():
+        authors = {each.id: each.author for each in table.of(None)}
+        if authors.get(id) != session.annotator.name and "manage" not in session.rights:
+            raise InputError("That verdict is somebody else's; ask them or an admin to withdraw it.")
+        table.withdraw(id)

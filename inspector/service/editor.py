@@ -1,0 +1,78 @@
+"""What an annotator does in the label editor. Each edit is committed at once, and gives the edits that undo it."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from inspector.core.conversation import LabelSet, Message, Range, Span
+from inspector.core.errors import InputError
+from inspector.labels.editing import Edit, relabel, relabel_all
+from inspector.labels.notes import Note, NoteKind
+from inspector.masking.known import ECHO
+from inspector.service.edits import apply, occurrences
+from inspector.service.session import Scope, Session
+
+
+def label(session: Session, message: int, length: int, old: Span | None = None, new: Span | None = None) -> list[Edit]:
+    """Add, change or delete one label."""
+    action = "change" if old and new else "add" if new else "delete"
+    return _commit(session, [relabel(message, length, [old] if old else [], [new] if new else [])], action)
+
+
+def review(session: Session, message: int, length: int, seen: list[Span]) -> list[Edit]:
+    """Accept the spans that the page showed: its echoes become labels. Nothing unseen is ever accepted."""
+    with session.workspace.lock:
+        start = session.annotator.start(session.workspace.store.conversations.message(message)[0])
+        if start and {span.label for span in start.spans} != {span.label for span in seen if span.source != ECHO}:
+            raise InputError("The labels of that message have changed since you opened it; look at them again.")
+        edit = relabel(message, length, [], [span for span in seen if span.source == ECHO])
+        return _commit(session, [replace(edit, reviewed=True)], "review")
+
+
+def reopen(session: Session, message: int, length: int) -> list[Edit]:
+    return _commit(session, [Edit(message, length, reviewed=False)], "reopen")
+
+
+def replay(session: Session, edits: list[Edit], action: Literal["undo", "redo"]) -> list[Edit]:
+    return _commit(session, edits, action)
+
+
+def label_all(session: Session, value: str, scope: Scope, like: Span | None) -> list[Edit]:
+    with session.workspace.lock:
+        changes = relabel_all(session.annotator, occurrences_of(session, value, scope), like)
+        return _commit(session, changes, "every occurrence")
+
+
+def _commit(session: Session, changes: list[Edit], action: str) -> list[Edit]:
+    return apply(session.workspace, session.annotator, changes, action)
+
+
+def occurrences_of(session: Session, value: str, scope: Scope) -> list[tuple[Message, list[Range]]]:
+    # Editing a sample makes it the user's own, which only the open one should become.
+    infos = [] if scope == "conversation" else session.workspace.store.conversations.own()
+    return occurrences(session.workspace, value, [session.view.conversation, *(info.id for info in infos)])
+
+
+def add_note(session: Session, message: int, kind: NoteKind, text: str) -> None:
+    workspace = session.workspace
+    with workspace.writing():
+        workspace.store.conversations.message(message)
+        workspace.store.labels.add_note(
+            message, Note(kind, session.annotator.name, workspace.blocklist.cut(text.strip()))
+        )
+
+
+class MessageHistory(NamedTuple):
+    content: str
+    events: list[LabelSet]
+    notes: list[Note]
+
+
+def history_of_message(session: Session, id: int) -> MessageHistory:
+    """Oldest first. A blind annotator gets only their own."""
+    store, annotator = session.workspace.store, session.annotator
+    with session.workspace.lock:
+        message, _ = store.conversations.message(id)
+        events, notes = store.labels.history([id])[id], store.labels.notes([id])[id]
+    if annotator.blind:
+        events = [event for event in events if (event.kind, event.author) == ("person", annotator.name)]
+    return MessageHistory(message.content, events, annotator.visible(notes))

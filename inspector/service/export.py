@@ -1,0 +1,159 @@
+"""Writing the workspace's conversations out."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from inspector.core.conversation import (
+    Conversation,
+    ConversationInfo,
+    Message,
+    is_name,
+    name_span,
+)
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level, Policy
+from inspector.detect import load_detector
+from inspector.formats import docbin, doccano, label_studio, parquet
+from inspector.formats.bench import record_of
+from inspector.formats.json_records import json_lines
+from inspector.labels.card import card, census
+from inspector.labels.releases import SPLITS, Contents
+from inspector.masking.mask import Mode
+from inspector.service import releases
+from inspector.workspace import Workspace
+
+
+def _bench(conversations: Iterable[Conversation]) -> bytes:
+    return json_lines(map(record_of, conversations))
+
+
+def _for_cloud(
+    workspace: Workspace, owner_id: int, conversation: Conversation, policy: Policy, mode: Mode
+) -> Conversation:
+    """Titles, questions and a file's other fields were never analysed, so they stay behind."""
+    if waiting := next((message for message in conversation.messages if message.labels is None), None):
+        raise InputError(f"Message {waiting.id} is not analysed and would leave in clear; import its file again.")
+
+    def masked(*messages: Message) -> list[str]:
+        return [each.text() for each in workspace.mask(owner_id, messages, policy, mode)]
+
+    texts = masked(*conversation.messages)
+    people = [conversation.owner, *(name for m in conversation.messages for name in (m.speaker, *m.audience))]
+    names = {
+        name: masked(Message("user", name, labels=(name_span(name),)))[0]
+        for name in dict.fromkeys(people)
+        if is_name(name)
+    }
+    messages = tuple(
+        Message(
+            m.role, text, names.get(m.speaker, m.speaker), m.time, tuple(names.get(n, n) for n in m.audience), id=m.id
+        )
+        for m, text in zip(conversation.messages, texts, strict=True)
+    )
+    [uuid] = masked(Message("user", conversation.uuid))
+    owner = names.get(conversation.owner, conversation.owner)
+    return replace(conversation, messages=messages, owner=owner, uuid=uuid, title="", extra={})
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    title: str
+    file_name: str
+    write: Callable[[Iterable[Conversation]], bytes]
+
+
+EXPORT_FORMATS = {
+    "bench": ExportFormat("MemPrivacy-Bench JSONL", "benchmark.jsonl", _bench),
+    "cloud": ExportFormat("What the cloud gets, without labels", "cloud.jsonl", _bench),
+    "label-studio": ExportFormat("Label Studio JSON", "label-studio.json", label_studio.write),
+    "doccano": ExportFormat("doccano JSONL", "doccano.jsonl", lambda each: json_lines(doccano.records(each))),
+    "spacy": ExportFormat("spaCy DocBin", "messages.spacy", docbin.write),
+    "parquet": ExportFormat("Parquet", "messages.parquet", parquet.write),
+}
+LABELLED = [name for name in EXPORT_FORMATS if name != "cloud"]
+
+
+def _format(name: str, among: Collection[str]) -> ExportFormat:
+    if name not in among:
+        raise InputError(f"The format is not known; use one of {', '.join(among)}.")
+    return EXPORT_FORMATS[name]
+
+
+def own_conversations(workspace: Workspace) -> list[Conversation]:
+    stored = workspace.store.conversations
+    return list(stored.read_all(info.id for info in stored.own()))
+
+
+def export(workspace: Workspace, format: str, policy: Policy, mode: Mode) -> bytes:
+    """All but the samples; no bytes if there is nothing else. The lock is let go between conversations."""
+    write, stored = _format(format, EXPORT_FORMATS).write, workspace.store.conversations
+
+    def read(info: ConversationInfo) -> Conversation:
+        with workspace.lock:
+            whole = stored.read(info.id)
+            return _for_cloud(workspace, info.owner_id, whole, policy, mode) if format == "cloud" else whole
+
+    return workspace.read_consistently(lambda: write(list(map(read, own))) if (own := stored.own()) else b"")
+
+
+def export_release(workspace: Workspace, name: str, format: str, *, fakes: bool = False) -> tuple[str, bytes]:
+    """The name and the bytes of a zip, with a file for each split that has messages, the verdicts and the data card."""
+    return workspace.read_consistently(partial(_release_zip, workspace, name, _format(format, LABELLED), fakes))
+
+
+def _release_zip(workspace: Workspace, name: str, format: ExportFormat, fakes: bool) -> tuple[str, bytes]:
+    release = releases.find(workspace, name)
+    contents = releases.contents(workspace, release)
+    hash, judged = releases.hash_of(workspace, contents), _verdicts(workspace, contents, release.time, words=not fakes)
+    if fakes:
+        contents, shown = _faked(workspace, contents, name)
+        release = replace(release, name=shown)
+    suffix = Path(format.file_name).suffix
+    files = {split + suffix: format.write(held) for split in SPLITS if (held := contents.of(split))}
+    files |= {"verdicts.jsonl": json_lines(judged)} if judged else {}
+    sums = {file: sha256(data).hexdigest() for file, data in files.items()}
+    files["README.md"] = card(release, hash, census(contents), fakes=fakes, files=sums).encode()
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        for file, data in files.items():
+            archive.writestr(ZipInfo(file), data, ZIP_DEFLATED)  # Undated, so that equal exports are equal bytes.
+    return f"benchmark-{release.name}{'-fakes' * fakes}.zip", packed.getvalue()
+
+
+def _faked(workspace: Workspace, contents: Contents, name: str) -> tuple[Contents, str]:
+    from inspector.labels.faking import faked
+
+    store, rules = workspace.store, load_detector("rules")
+    owners = sorted({info.owner_id for info in store.conversations.infos(contents.splits)})
+    labelled = [(text, type) for id in owners for text, type, level, _ in store.labels.values(id) if level > Level.PL1]
+    ruled = [spans for each in contents.conversations for spans in rules(each)]
+    return faked(contents, name, partial(workspace.blocklist.digest, "fake", store.releases.secret()), labelled, ruled)
+
+
+def _verdicts(workspace: Workspace, contents: Contents, frozen_at: str, *, words: bool) -> list[dict[str, Any]]:
+    """The verdicts on a release's conversations as they stood when it was frozen. They quote only what it holds."""
+    held = {message.id for message in contents.messages}
+    verdicts = workspace.store.verdicts.of(contents.splits, frozen_at)
+    conversation_of = workspace.store.conversations.by_message(each.message_id for each in verdicts)
+    records = []
+    for each in (each for each in verdicts if each.message_id in conversation_of):
+        record = {
+            "split": contents.splits[conversation_of[each.message_id].id],
+            "permitted": each.permitted,
+            "label": each.label,
+        }
+        asked = {
+            "after_message": each.message_id,
+            "assistant": each.assistant_name,
+            "asker": each.asker_name,
+            "question": each.question_text,
+            "answer": [{"message": id, "text": text} for id, text in each.quotes if id in held],
+            "author": each.author,
+        }
+        records.append(record | asked if words else record)
+    return records

@@ -1,0 +1,103 @@
+"""The lists of words to hide always or never, and keeping the labels in step with them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from inspector.core.conversation import current
+from inspector.core.cutting import MARK
+from inspector.core.errors import InputError
+from inspector.core.taxonomy import Level
+from inspector.core.text import fold
+from inspector.detect.pins import Pin, Pins
+from inspector.labels.editing import Annotator
+from inspector.service.edits import apply
+from inspector.service.search import Text
+from inspector.service.session import Session, needs
+from inspector.workspace import Workspace
+
+_LONGEST_PIN = 500
+
+
+def add_pin(workspace: Workspace, pin: Pin) -> int:
+    """Hide the words always or never, in place of any earlier entry for them. Returns how many messages hold them."""
+    pin = replace(pin, text=workspace.blocklist.cut(pin.text.strip()))
+    if MARK in pin.text:
+        raise InputError("Those words hold something that was forgotten, which is kept out anyway; choose others.")
+    if not 1 < len(pin.text) <= _LONGEST_PIN:
+        raise InputError(f"The list takes from 2 to {_LONGEST_PIN} characters; choose other words.")
+    if pin.hide and (pin.level is Level.PL1 or not pin.type):
+        raise InputError("That type is never hidden; choose one of level PL2 or above.")
+    stored = workspace.store.conversations
+    with workspace.writing():
+        for earlier in workspace.pins.listed:
+            if fold(earlier.text) == fold(pin.text):
+                remove_pin(workspace, earlier.id)
+        workspace.store.detection.add_pin(pin)
+        workspace.pins_changed()
+        pins, alone = workspace.pins, Pins([pin])
+        holding = [m for m in stored.messages(stored.holding(pin.text)) if alone.find(m.content)]
+        conversation_of = stored.by_message(message.id for message in holding)
+        if pin.message_id and pin.message_id not in conversation_of:
+            raise InputError("The list matches whole words, and that is part of one; select the whole word.")
+        changes = defaultdict(list)
+        for message in holding:
+            if (found := message.version("detector")) and (ordered := pins.over(message.content, found)) != found:
+                changes[conversation_of[message.id]].append((message, [replace(ordered, action="list", time="")]))
+        for info, changed in changes.items():
+            workspace.record(info, changed)
+        # Editing a sample makes it the user's own, which only the one that the words came from should become.
+        origin = conversation_of.get(pin.message_id or 0)
+        apply_pins(
+            workspace,
+            [id for id, info in conversation_of.items() if not info.sample or info == origin],
+            pin.author,
+        )
+    return len(holding)
+
+
+def remove_pin(workspace: Workspace, id: int) -> None:
+    """Take words off their list. The detector reads the messages that hold its words again; people's labels stay."""
+    detection = workspace.store.detection
+    with workspace.writing():
+        for pin in detection.pins():
+            if pin.id == id:
+                detection.remove_pin(id)
+                workspace.pins_changed()
+                detection.ask_again(workspace.store.conversations.holding(pin.text))
+
+
+def apply_pins(workspace: Workspace, message_ids: Sequence[int], author: str) -> None:
+    """Where the current labels are not the detector's, the lists are applied as edits by that author."""
+    annotator, edits = Annotator(author), []
+    for message in workspace.store.conversations.messages(message_ids):
+        used, own = current(message.versions), annotator.start(message)
+        if used and own and used.kind != "detector" and (edit := workspace.pins.edit(message, own)):
+            edits.append(edit)
+    if edits:
+        apply(workspace, annotator, edits, "list")
+
+
+def pins(session: Session) -> list[Pin]:
+    session.refuse_blind()
+    return session.workspace.pins.listed
+
+
+@needs("manage")
+def pin(session: Session, text: Text, hide: bool, type: str = "", message: int = 0) -> int:
+    known = session.policy.types.get(type)
+    if hide and not known:
+        raise InputError("That type is not known; choose one from the list.")
+    kind = (type, known.level) if hide and known else ("", Level.PL1)
+    with session.workspace.lock:
+        if message and text not in session.workspace.store.conversations.message(message)[0].content:
+            raise InputError("Text was forgotten from that message after you opened it; select the words again.")
+        holding = add_pin(session.workspace, Pin(text, hide, *kind, session.annotator.name, message or None))
+    session.runtime.wake()
+    return holding
+
+
+@needs("manage")
+def unpin(session: Session, id: int) -> None:
+    remove_pin(session.workspace, id)
+    session.runtime.wake()

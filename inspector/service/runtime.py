@@ -1,0 +1,71 @@
+"""A workspace that a server has open, with its background work."""
+
+from functools import partial
+
+from inspector.core.errors import Cancelled, ModelError
+from inspector.core.progress import Progress
+from inspector.detect import remarks
+from inspector.service.analysis import analyse, waiting
+from inspector.service.detectors import DetectorChoice
+from inspector.service.jobs import Jobs
+from inspector.workspace import Workspace
+from inspector.workspace.indexes import embed_missing
+
+ANALYSIS, INDEXING = "analysis", "indexing"
+_MESSAGES_AT_ONCE = 100
+
+
+class Runtime:
+    """It analyses what is new, the conversation `first` before the rest, and then indexes it for search."""
+
+    def __init__(self, workspace: Workspace, detector: DetectorChoice) -> None:
+        self.workspace, self.detector = workspace, detector
+        self.first = 0
+        self.start()
+
+    def start(self) -> None:
+        self.jobs = Jobs()
+        self.wake()
+
+    def wake(self) -> None:
+        """Call this when messages came, or are to be read again."""
+        self._queues = waiting(self.workspace, self.detector.in_use)
+        self.jobs.ensure(ANALYSIS, "", self._analyse)
+
+    def index(self) -> None:
+        """Give every message that is new, or was cut, its vector."""
+        if self.uses_models:
+            self.jobs.ensure(INDEXING, "Indexing for search", partial(embed_missing, self.workspace))
+
+    @property
+    def waiting(self) -> int:
+        """How many messages the detector has yet to read."""
+        return sum(map(len, list(self._queues.values())))
+
+    @property
+    def uses_models(self) -> bool:
+        """False with the rules, which load none, and while the first one is still on its way."""
+        return self.detector.ready and self.detector.in_use != "rules"
+
+    def _analyse(self, report: Progress) -> None:
+        detector, failed = self.detector.get(), 0
+
+        def check(_: int = 0) -> None:
+            report(0, "")
+            if self.detector.get() is not detector:
+                raise Cancelled
+
+        queues = self._queues = waiting(self.workspace, detector.name)
+        while queues:
+            check()
+            if queues is not self._queues:  # `wake` has asked for another run, which starts from newer queues.
+                return
+            id = self.first if self.first in queues else next(iter(queues))
+            failed += analyse(self.workspace, detector, queues[id][:_MESSAGES_AT_ONCE], check)
+            del queues[id][:_MESSAGES_AT_ONCE]
+            if not queues[id]:
+                del queues[id]
+        self.index()
+        if failed:
+            count = f"Messages that the detector could not analyse, and that are not sent: {failed:,}."
+            raise ModelError(" ".join([count, *remarks(detector)]))

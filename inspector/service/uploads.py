@@ -1,0 +1,73 @@
+"""Files and text that are loaded in the page, within the server's quota and under the right name."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import Field
+
+from inspector.core.conversation import LabelKind, Message, current
+from inspector.core.errors import InputError
+from inspector.formats import read_text, read_upload
+from inspector.formats.reading import Choices, Loaded
+from inspector.service.ingest import store
+from inspector.service.session import Session
+
+Owner = Annotated[str, Field(max_length=200)]
+_CHARACTERS_A_MESSAGE = 1000
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    """The conversations' ids, sentences on what was stored and on the files, and the label names that are no type."""
+
+    ids: list[int]
+    said: list[str]
+    notes: list[str]
+    unknown: list[str]
+
+
+def upload(
+    session: Session, files: list[tuple[str, bytes]], owner: Owner = "", labels: str = "", dates: str = ""
+) -> Uploaded:
+    limit, choices = session.quota.file_bytes, _choices(session, labels, dates)
+    return _keep(
+        session, [read_upload(data, name, owner, limit=limit // len(files), choices=choices) for name, data in files]
+    )
+
+
+def paste(session: Session, text: str, owner: Owner = "", labels: str = "", dates: str = "") -> Uploaded:
+    return _keep(session, [read_text(text, "Pasted text", owner, choices=_choices(session, labels, dates))])
+
+
+def _choices(session: Session, labels: str, dates: str) -> Choices:
+    return Choices.parse(labels.splitlines(), dates, session.workspace.policy.types)
+
+
+def _keep(session: Session, files: list[Loaded]) -> Uploaded:
+    conversations, name = [each for file in files for each in file.conversations], session.annotator.name
+    if "manage" not in session.rights:  # Only an admin may bring in labels under other people's names.
+        conversations = [replace(c, messages=tuple(_signed(m, name) for m in c.messages)) for c in conversations]
+    most = session.quota.messages
+    too_much = InputError(f"This server keeps up to {most or 0:,} average messages for you; load less, or forget some.")
+    if most and sum(len(each.messages) for each in conversations) > most:
+        raise too_much
+    with session.workspace.writing():
+        imported = store(session.workspace, conversations, name)
+        if most:
+            messages, characters = session.workspace.store.conversations.totals()
+            if messages > most or characters > most * _CHARACTERS_A_MESSAGE:
+                raise too_much
+    session.runtime.first = next(iter(imported.ids), 0)
+    session.runtime.wake()
+    unknown = {name for file in files for name in file.unknown} - session.workspace.policy.types.keys()
+    notes = [note for file in files for note in file.notes]
+    return Uploaded(imported.ids, imported.sentences(), notes, sorted(unknown))
+
+
+def _signed(message: Message, name: str) -> Message:
+    """The message with its people's labels as those of one annotator."""
+    latest = current(message.versions)
+    if latest is None or latest.kind == "detector":
+        return message
+    kind: LabelKind = "imported" if latest.kind == "imported" else "person"
+    return message.with_versions([replace(latest, kind=kind, author=name)])

@@ -1,0 +1,44 @@
+"""Opening a workspace."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from inspector.core.errors import WorkspaceError
+from inspector.forgetting.execution import resume
+from inspector.forgetting.repair import repair_owners
+from inspector.store.database import FILE_NAME
+from inspector.workspace import Workspace
+
+__all__ = ["Workspace", "default_folder", "exists", "open_workspace"]
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("INSPECTOR_HOME") or user_data_path("memory-privacy-inspector", appauthor=False))
+
+
+def exists(folder: Path) -> bool:
+    """A folder that may not be read counts too: opening it then says so."""
+    try:
+        return (folder / FILE_NAME).exists()
+    except OSError:
+        return True
+
+
+def open_workspace(folder: Path, *, create: bool = False) -> Workspace:
+    """The folder's one workspace in this process, with any interrupted forgetting finished. Close it once.
+
+    Only work that stores something may `create` it: a mistyped path must not pass for a workspace that holds nothing.
+    """
+    if not (create or exists(folder)):
+        raise WorkspaceError(
+            f"There is no workspace in {folder}; check --workspace, or start one with `inspector import`."
+        )
+    return Workspace.open(folder, _recover)
+
+
+def _recover(workspace: Workspace) -> None:
+    if workspace.store.db.setting("last request"):
+        resume(workspace)
+        repair_owners(workspace)
