@@ -1,16 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test browser
+.PHONY: run test lint-js node browser
 
 run: .venv/app-installed
 	$(BIN)/inspector serve
 
-test: .venv/tools-installed browser
+test: lint-js .venv/tools-installed browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint-js: node_modules/.installed
+	node scripts/lint-js.js
+
+node_modules/.installed: package.json package-lock.json | node
+	npm ci --include=dev --no-audit --no-fund
+	touch $@
+
+node:
+	sh scripts/install-node.sh
 
 .venv/app-installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
