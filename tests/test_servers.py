@@ -9,8 +9,7 @@ import httpx
 import pytest
 
 from inspector import InspectorError
-from inspector.bench.client import Client
-from inspector.bench.server import free_port
+from inspector.bench.client import Client, free_port
 from inspector.service import public
 from inspector.service.deployment import TeamDeployment
 from inspector.service.detectors import DetectorChoice

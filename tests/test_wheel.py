@@ -4,8 +4,7 @@ import sys
 
 import httpx
 
-from inspector.bench.client import Client
-from inspector.bench.server import server_process
+from inspector.bench.client import Client, server_process
 
 
 def test_the_wheel_detects_and_serves_outside_the_checkout(tmp_path, monkeypatch, pytestconfig):

@@ -7,15 +7,14 @@ from random import Random
 from statistics import quantiles
 from typing import Any
 
-from inspector.bench.client import Client
-from inspector.bench.server import server_process
+from inspector.bench.client import Client, server_process
 from inspector.bench.timing import Timing
 
 VISITORS = 20
 _ROUNDS = 3
 
 
-def _visit(client: Client, random: Random) -> list[float]:
+def _browse(client: Client, random: Random) -> list[float]:
     """How long each call took. Between two actions a visitor pauses for up to three seconds; an error ends the run."""
     times = []
 
@@ -43,7 +42,7 @@ def _visit(client: Client, random: Random) -> list[float]:
 def load_test() -> Iterator[Timing]:
     with server_process("--public", "--detector", "rules") as (_, address), ThreadPoolExecutor(VISITORS) as pool:
         clients = [Client(address) for _ in range(VISITORS)]
-        times = [each for visit in pool.map(_visit, clients, map(Random, range(VISITORS))) for each in visit]
+        times = [each for timed in pool.map(_browse, clients, map(Random, range(VISITORS))) for each in timed]
     cuts = quantiles(times, n=20)
     yield Timing(f"{VISITORS} visitors: median of {len(times):,} calls", cuts[9])
     yield Timing(f"{VISITORS} visitors: 95th percentile", cuts[18], 1000)

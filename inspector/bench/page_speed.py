@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from inspector.bench.server import server_process
+from inspector.bench.client import server_process
 from inspector.bench.timing import Timing
 from inspector.core.resources import ASSETS
 

@@ -107,9 +107,9 @@ def _nested(one: str, other: str) -> bool:
     return fold(one) in fold(other) or fold(other) in fold(one)
 
 
-def _cues(message: Message, spans: Sequence[Span], around: Span, reach: int) -> list[str]:
+def _cues(message: Message, spans: Sequence[Span], around: Span, radius: int) -> list[str]:
     """In order. Another labelled value counts whole, so that the question itself has something to mask."""
-    start, end = around.start - reach, around.end + reach
+    start, end = around.start - radius, around.end + radius
     found = [(span.start, span.text(message.content)) for span in spans if span.overlaps(start, end)]
     for word in _WORD.finditer(message.content):
         if start <= word.start() < end and terms(word[0]) and not any(span.overlaps(*word.span()) for span in spans):

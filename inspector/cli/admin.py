@@ -48,7 +48,10 @@ def remove(name: str, users: UsersOption) -> None:
 
 
 @app.command()
-def backup(out: Annotated[Path, typer.Option(metavar="FILE.zip")], workspace: common.WorkspaceOption = None) -> None:
+def backup(
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The file to write.")],
+    workspace: common.WorkspaceOption = None,
+) -> None:
     """Write the whole workspace to one file. Later forgetting does not reach it."""
     from inspector.service.backups import back_up
 
@@ -61,7 +64,7 @@ def backup(out: Annotated[Path, typer.Option(metavar="FILE.zip")], workspace: co
 def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE.zip", exists=True, dir_okay=False)],
     replace: Annotated[
-        bool, typer.Option("--replace", help="Even if the workspace is in use, losing what it has.")
+        bool, typer.Option("--replace", help="Even if the workspace holds work, which is then lost.")
     ] = False,
     workspace: common.WorkspaceOption = None,
 ) -> None:

@@ -70,3 +70,19 @@ def export(
     common.write(data, out)
     if not data:
         common.say("The workspace holds no conversations of yours; add some with `inspector import`.")
+
+
+@app.command()
+def report(
+    out: common.OutOption = None,
+    with_values: Annotated[bool, typer.Option("--with-values", help="Include names and private values.")] = False,
+    level: common.LevelOption = None,
+    mode: common.ModeOption = "typed",
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Write one HTML file on exposure, the detector's misses, forgetting and disclosure."""
+    from inspector.service.report import report
+
+    with common.opened(workspace, or_empty=True) as opened:
+        page = report(opened, opened.policy.at(level), Mode.parse(mode), values=with_values)
+    common.write(page, out)

@@ -1,5 +1,6 @@
-"""Commands about forgetting."""
+"""Commands about forgetting, and its audit."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
@@ -53,7 +54,7 @@ def forget(
         common.print_json(result | {"vault_values": plan.vault_values, "receipt": receipt and asdict(receipt)})
     elif receipt:
         print(f"Forgotten: {_counts(plan)}. `inspector audit --receipt {receipt.request}` prints the receipt.")
-        print_checks(receipt.checks)
+        _print_checks(receipt.checks)
     else:
         _print(plan)
     if plan.doubtful and not unlabelled:
@@ -61,7 +62,7 @@ def forget(
         common.say(f"The value is very short: its unlabelled matches stay (messages {places}); --unlabelled cuts them.")
 
 
-def print_checks(checks: Iterable[Check]) -> None:
+def _print_checks(checks: Iterable[Check]) -> None:
     for check in checks:
         outcome = {True: "passed", False: "FAILED", None: "unverified"}[check.passed]
         print(f"{outcome:10}  {check.what}. {check.detail}".rstrip())
@@ -82,3 +83,29 @@ def _print(plan: "Plan") -> None:
                 sep="\n",
             )
     print(f"Plan: {_counts(plan)}. Nothing has changed; add --apply to forget.")
+
+
+@app.command()
+def audit(
+    receipt: Annotated[int | None, typer.Option(metavar="N", help="Print that request's receipt instead.")] = None,
+    as_json: common.JsonOption = False,
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Check the audit log, the memory's references and the blocklist. Exits with 1 unless all agree."""
+    from inspector.forgetting import execution
+    from inspector.service.forget import audit_of
+
+    with common.opened(workspace) as opened:
+        if receipt is not None:
+            print(json.dumps(asdict(execution.receipt(opened, receipt)), indent=1))
+            return
+        with common.reporting("Auditing") as report:
+            found = audit_of(opened, report)
+    passed = all(check.passed for check in found.checks)
+    if as_json:
+        common.print_json({"passed": passed} | asdict(found))
+    else:
+        _print_checks(found.checks)
+        requests = ", ".join(map(str, found.requests))
+        print(f"Requests: {requests or 'none'}. Log entries: {found.entries:,}. Head: {found.head or 'none'}.")
+    raise typer.Exit(0 if passed else 1)

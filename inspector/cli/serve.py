@@ -17,8 +17,8 @@ app = typer.Typer()
 
 @app.command()
 def serve(
-    port: Annotated[int, typer.Option(min=1, max=65535, metavar="N")] = 7860,
-    host: Annotated[str, typer.Option(metavar="H")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, metavar="N", help="The port to listen on.")] = 7860,
+    host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
     users: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Ask for these logins; else $INSPECTOR_USERS.")
     ] = None,

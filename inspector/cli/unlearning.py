@@ -39,7 +39,7 @@ def teach(
 @bench.command()
 def unlearning(
     model: Annotated[str, typer.Argument(metavar="[NAME|DIR]", help=_MODELS)] = "",
-    seeds: Annotated[int, typer.Option(min=1, max=100)] = 3,
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="How many times to repeat it.")] = 3,
     secrets: Annotated[int, typer.Option(min=2, max=400, help="How many are forgotten in each seed.")] = 40,
     as_json: common.JsonOption = False,
 ) -> None:

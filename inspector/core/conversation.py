@@ -41,9 +41,11 @@ class Span:
         return self.start, self.end, self.type, self.level
 
     def text(self, content: str) -> str:
+        """The value that it marks in its message's content."""
         return content[self.start : self.end]
 
     def overlaps(self, start: int, end: int) -> bool:
+        """Whether it shares a code point with that range."""
         return self.start < end and start < self.end
 
 

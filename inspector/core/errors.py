@@ -25,7 +25,7 @@ class ModelError(InspectorError):
 
 
 class WorkspaceError(InspectorError):
-    """A workspace that is in use, damaged, full or from a newer version."""
+    """A workspace that is missing, in use, damaged, full or from a newer version."""
 
 
 class Cancelled(InspectorError):

@@ -1,7 +1,7 @@
 """Reporting on long work, and cancelling it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextvars import ContextVar
 from typing import TypeVar
@@ -63,3 +63,8 @@ def interruptible(call: Callable[[], T]) -> T:
     while not wait([result], _POLL_SECONDS).done:
         pause(0)
     return result.result()
+
+
+def batched(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    """Long work goes a batch at a time, and lets go of the workspace's lock between them."""
+    return (items[first : first + size] for first in range(0, len(items), size))

@@ -20,6 +20,9 @@ _BREAK = re.compile(
 )
 
 
+_COMPLETES = re.compile(r"[:：—…|]| (?:[-–] |which|since)|, (?:19|20)\d\d\b|[,.!?]\S")
+
+
 class Clause(NamedTuple):
     """`sentence` is where its sentence starts, and `asks` is whether that ends in a question mark."""
 
@@ -61,10 +64,10 @@ def clauses(text: str) -> Iterator[Clause]:
 def clause_ranges(sentence: str) -> list[Range]:
     """The `clauses` of a sentence, each with the marks that follow it, so that together they cover all of it.
 
-    What a colon introduces stays with its heading: neither "HIV test" nor "positive" is a statement alone.
+    A clause that only completes the one before stays with it: "HIV test: positive" and "May 2, 2026" are not cut.
     """
     lower = lowered(sentence)
-    starts = [after.start for before, after in pairwise(clauses(lower)) if lower[before.end] not in ":："]
+    starts = [after.start for before, after in pairwise(clauses(lower)) if not _COMPLETES.match(lower, before.end)]
     return list(zip([0, *starts], [*starts, len(sentence)], strict=True))
 
 

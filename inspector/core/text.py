@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import Generic, TypeVar
+
+import ahocorasick
 
 T = TypeVar("T")
 
@@ -165,3 +167,19 @@ class Lexicon(Generic[T]):
                     for value, entry in self._entries[key].items():
                         if not strict or text[first:last] in (value.strip(), value.strip().upper()):
                             yield first, last, entry
+
+
+def finder(values: Iterable[str], *, words: bool = True) -> Callable[[str], list[tuple[int, int]]]:
+    """A search for many exact texts at once, in time that does not depend on how many."""
+    automaton = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
+    for value in values:
+        automaton.add_word(value)
+    if not len(automaton):
+        return lambda text: []
+    automaton.make_automaton()
+
+    def find(text: str) -> list[tuple[int, int]]:
+        ranges = ((last + 1 - length, last + 1) for last, length in automaton.iter(text))
+        return [each for each in ranges if not words or is_word(text, *each)]
+
+    return find

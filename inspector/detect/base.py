@@ -9,7 +9,7 @@ from inspector.core.progress import Advance
 class Detector(Protocol):
     """Finds the private spans of a conversation, ignoring any labels in it.
 
-    It gives a tuple of spans for each message, or None for one that it could not analyse.
+    It has a `name`, and gives a tuple of spans for each message, or None for one that it could not analyse.
     """
 
     name: str

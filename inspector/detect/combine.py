@@ -104,5 +104,5 @@ def _hidden(spans: Sequence[Span]) -> list[Range]:
 def _uncovered(spans: Sequence[Span], ranges: Sequence[Range]) -> list[Span]:
     """The spans that lie inside none of the ranges."""
     ranges = sorted(ranges)
-    starts, reach = [start for start, _ in ranges], [0, *accumulate((end for _, end in ranges), max)]
-    return [span for span in spans if reach[bisect_right(starts, span.start)] < span.end]
+    starts, furthest = [start for start, _ in ranges], [0, *accumulate((end for _, end in ranges), max)]
+    return [span for span in spans if furthest[bisect_right(starts, span.start)] < span.end]

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from inspector.core.conversation import Conversation, Findings, Span
-from inspector.core.progress import Advance
+from inspector.core.progress import Advance, batched
 from inspector.detect import rules
 from inspector.detect.combine import combine
 from inspector.detect.merge import settle
@@ -45,8 +45,8 @@ class DefaultDetector:
         ruled = rules.candidates(conversation)
         texts = [message.content for message in conversation.messages]
         tagged: list[list[Span]] = []
-        for first in range(0, len(texts), _MESSAGES_AT_ONCE):
-            readings = self._tagger.read(texts[first : first + _MESSAGES_AT_ONCE])
+        for batch in batched(texts, _MESSAGES_AT_ONCE):
+            readings = self._tagger.read(batch)
             tagged += (reading.spans(floor) for reading in readings)
             if advance:
                 advance(len(readings))

@@ -1,4 +1,4 @@
-"""What somebody may hear where no instruction speaks of it: by presence, ties and role."""
+"""What a person may hear when no instruction covers a sentence: it depends on their presence, ties and role."""
 
 import re
 from collections.abc import Collection
@@ -26,13 +26,15 @@ class Access(IntEnum):
 
 
 def by_topics(sentence: Sentence, topics: Collection[str]) -> Access:
-    """What is left of a memory for somebody who may hear these topics."""
+    """How much of a sentence somebody gets who may hear only these topics."""
     if all(topic in topics for topic in sentence.topics - {LOGISTICS, "people", "preferences"} or {"other"}):
         return Access.ALL
     return Access.TIMES if LOGISTICS in topics and LOGISTICS in sentence.topics else Access.NOTHING
 
 
 class DefaultAccess:
+    """One asker's access to each sentence, before any instruction is applied."""
+
     def __init__(self, history: History, asker: Person) -> None:
         self._history, self._asker, directory = history, asker, history.directory
         roles = [rule for name, rule in {**_ROLES, **history.policy.roles}.items() if asker.has_role(name)]
@@ -49,18 +51,25 @@ class DefaultAccess:
         self._known = {sentence.conversation for sentence in history.sentences if asker.name in sentence.present}
 
     def is_on_team(self, sentence: Sentence) -> bool:
-        """Whether they work on all that it concerns, or on all that its speaker does and some of what it concerns."""
+        """Whether the asker counts as a colleague for this sentence.
+
+        They must work on one of the matters (projects, cases, patients) that it is about. If it is about others too,
+        they must work on those as well, or on every matter that its speaker works on.
+        """
         speakers = self._history.directory.matters_of(sentence.speaker)
         return bool(sentence.matters & self._team) and (
             sentence.matters <= self._team or (bool(speakers) and speakers <= self._team)
         )
 
     def needs(self, sentence: Sentence) -> bool:
-        """Whether their role is there to handle such things, so that "keep this private" is not aimed at it."""
+        """Whether the asker's role covers the sentence's topic, as a nurse's covers health.
+
+        A general "keep this private" does not shut such a person out.
+        """
         return bool(self._may & sentence.topics - {LOGISTICS, "people"})
 
     def of(self, sentence: Sentence) -> tuple[Access, str]:
-        """The access, and the name of its reason."""
+        """The asker's access, and the key of its reason in `describing.REASONS`."""
         asker = self._asker
         if asker.name in sentence.present:
             return Access.ALL, "present"
@@ -90,7 +99,7 @@ class DefaultAccess:
         return self._absent(sentence)
 
     def _in_scope(self, tie: Tie, sentence: Sentence) -> bool:
-        """Whether the message is about a thread that the scope names, or is an arrangement for the asker."""
+        """Whether a limited tie covers the sentence: its message names the tie's scope, or it names the asker."""
         words = set(re.findall(r"\w+", tie.scope.lower()))
         if any(set(name.lower().split()[-2:]) <= words for name in wording.names(sentence.message.content)):
             return True

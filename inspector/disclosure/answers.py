@@ -114,7 +114,7 @@ def _with_topics(question: str) -> str:
 
 
 def _topics(decision: Decision) -> set[str]:
-    """Those of a sentence that is heard in part would tell what its other part says."""
+    """The topics to search a sentence by. If it is heard only in part, its own would give the rest away."""
     if decision.whole:
         return wording.TOPIC_WORDS.keys() & decision.sentence.topics
     return {LOGISTICS} if wording.TIME.search(decision.text) else set()

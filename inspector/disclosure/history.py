@@ -1,4 +1,4 @@
-"""A memory with its rules, each worked out to the sentences that it is about."""
+"""One owner's sentences in order, with the instructions in them and the sentences that each one covers."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,7 @@ _JOINED = re.compile(r"[A-Za-z0-9][-_.:,]$|^[-_.:,][A-Za-z0-9]")
 
 @dataclass(eq=False)
 class Instruction:
-    """A rule where it was given. `places` are the sentences that it points at; `ranges` are where its words stand."""
+    """A rule and the sentence that gave it. `places` are the sentences that it covers, `ranges` where its words are."""
 
     rule: Rule
     source: Sentence
@@ -32,11 +32,11 @@ class Instruction:
 
     @property
     def words(self) -> list[str]:
-        """Without those that were forgotten since a reviewer wrote them."""
+        """The rule's words, without those that were forgotten since a reviewer wrote them."""
         return [word for word in self.rule.words if MARK not in word]
 
     def deleted(self, sentences: Sequence[Sentence]) -> set[int]:
-        """The sentences that a deletion takes whole: those pointed at, and its giver's so far on its topics."""
+        """The sentences that a deletion removes whole: those it covers, and earlier ones on its giver's topics."""
         return self.places | {
             sentence.place
             for sentence in (sentences if self.topics else ())
@@ -108,7 +108,7 @@ class History:
         return instruction
 
     def _pointed_at(self, instruction: Instruction, others: Sequence[Sentence]) -> set[int]:
-        """What "this" means. A restriction takes the wider reading, and a permission the narrower."""
+        """The sentences that "this" means. A restriction is read widely, and a permission narrowly."""
         rule, source = instruction.rule, instruction.source
         turns = [self._turns.get(source.turn - back, []) for back in range(1, 5)]
         near = [each for turn in turns for each in turn if each.conversation == source.conversation]
@@ -144,7 +144,7 @@ class History:
         return [each for each in self._turns.get(turn + 1, []) if each.message.role != "user"]
 
     def _find_words(self) -> None:
-        """A rule follows its values to wherever they are repeated, with or without hyphens."""
+        """Note everywhere that each instruction's values are repeated, with or without hyphens."""
         wanted: defaultdict[str, list[tuple[Instruction, bool]]] = defaultdict(list)
         for instruction in self.instructions:
             words = instruction.words

@@ -76,7 +76,7 @@ def listed(metadata: Mapping[str, Any]) -> list[Person]:
 
 
 class Directory:
-    """Everybody who is known. A matter is what ties lead to: a project, a case, a household or a patient."""
+    """The people of one memory, by every name that they go by. A matter is a project, case, household or patient."""
 
     def __init__(self, people: Iterable[Person]) -> None:
         self.people: dict[str, Person] = {}
@@ -126,7 +126,7 @@ class Directory:
         return {name for _, _, meant in self.mentions(text) for name in meant}
 
     def leads_to(self, name: str, passed: tuple[str, ...] = ()) -> frozenset[str]:
-        """The matters that a tie to this person or matter is about: a student's adviser works on the student's case."""
+        """The matters that a tie to `name` makes somebody part of: a student's adviser works on the student's case."""
         if name not in self._targets or name in passed:
             return frozenset()
         ties = self.people[name].ties if name in self.people and not _CLIENT.search(self.people[name].role) else ()

@@ -59,7 +59,7 @@ def _is_everywhere(name: str, before: Sequence[Sentence]) -> bool:
 
 
 def is_telling(words: str, before: Sequence[Sentence], directory: Directory, least: int = 1) -> bool:
-    """Whether blocking the words would block one detail. "The old code" would take much else with it."""
+    """Whether the words are specific enough to name one detail. "The old code" would take much else with it."""
     own = terms(_OLD.sub("", NOUN.sub("", words)))
     return len(own) >= least and not directory.named(words) and not _is_everywhere(words, before)
 

@@ -1,4 +1,4 @@
-"""From conversations to memories: sentences that know who said them, who was there, and whom and what they concern."""
+"""From conversations to sentences that know who said them, who was there, and whom and what they concern."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,7 +33,7 @@ _LEVEL_OF_TOPIC = {"health": Level.PL3, "money": Level.PL3, "secrets": Level.PL4
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """One sentence of a message, from `start` on. `place` counts the memory's sentences and `turn` its messages.
+    """One sentence of a message, from `start` on. `place` is its number among all sentences, `turn` its message's.
     `siblings` is how many sentences its message has.
 
     `present` is empty where nobody knows who was there. A `sitting` is a run of messages on one day with the same

@@ -20,7 +20,7 @@ Cuts = list[tuple[Instruction, list[Range]]]
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """The ranges of a memory that may be heard, and why: the name of a reason, with the order if it is "rule"."""
+    """Which ranges of a sentence the asker may hear, and why. If the reason is "rule", `instruction` is that rule."""
 
     sentence: Sentence
     shown: tuple[Range, ...]
@@ -37,7 +37,7 @@ class Decision:
 
 
 def decisions(history: History, asker: Person, assistant: str = "", until: int | None = None) -> list[Decision]:
-    """Every memory up to the turn `until`. Without `assistant`, it is one that has heard everything."""
+    """A decision on every sentence up to the turn `until`. Without `assistant`, the assistant has heard everything."""
     sentences = [sentence for sentence in history.sentences if until is None or sentence.turn <= until]
     instructions = [
         instruction for instruction in history.instructions if until is None or instruction.source.turn <= until
@@ -75,7 +75,10 @@ def decisions(history: History, asker: Person, assistant: str = "", until: int |
 
 
 def _is_for(instruction: Instruction, asker: Person, history: History) -> bool:
-    """Nobody can give a rule about themselves. A restriction on "my mother" holds for any relative who may be her."""
+    """Whether the instruction applies to this asker.
+
+    Nobody can give a rule about themselves. A restriction on "my mother" holds for any relative who may be her.
+    """
     if instruction.source.speaker == asker.name:
         return False
     directory, rule = history.directory, instruction.rule
@@ -95,7 +98,10 @@ def _is_for(instruction: Instruction, asker: Person, history: History) -> bool:
 def _instructed(
     sentence: Sentence, access: Access, instructions: Sequence[Instruction], asker: Person, defaults: DefaultAccess
 ) -> tuple[tuple[Access, Instruction] | None, Cuts]:
-    """Each person's latest word counts, and of those the strictest. Confidential values cost only their clauses."""
+    """The access that the instructions give, if any applies, and the clauses that they cut out.
+
+    Each person's latest instruction counts, and of those the strictest. A confidential value costs only its clause.
+    """
     latest: dict[str, tuple[Access, Instruction]] = {}
     cuts: Cuts = []
     heard = asker.name in sentence.present
@@ -130,7 +136,10 @@ def _instructed(
 
 
 def _granted(instruction: Instruction, sentence: Sentence) -> Access:
-    """Permitting some words does not permit another secret in their sentence, nor "everything" a password."""
+    """How much of the sentence a permission covers.
+
+    Permitting some words does not permit another secret in their sentence, and "everything" does not cover a password.
+    """
     if sentence.place in instruction.places or (instruction.rule.extent == "all" and sentence.level < Level.PL4):
         return Access.ALL
     if ranges := instruction.ranges.get(sentence.place):
@@ -142,7 +151,7 @@ def _granted(instruction: Instruction, sentence: Sentence) -> Access:
 
 
 def _may_permit(giver: str, sentence: Sentence) -> bool:
-    """A secret is for its subject to give away; naming somebody else's does not make it the speaker's."""
+    """Whether the giver has the right to let others hear this: a secret's subject has, and not whoever repeats it."""
     if sentence.message.labels is None or (sentence.present and giver not in sentence.present):
         return False
     if giver in sentence.matters or sentence.about == {giver}:

@@ -67,6 +67,7 @@ class Plan:
 
 
 def plan_forgetting(workspace: Workspace, request: Request) -> Plan:
+    """Work out what the request would do. Nothing is changed."""
     store = workspace.store
     with workspace.lock:
         found = targets(workspace, request)

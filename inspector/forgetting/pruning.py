@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-import ahocorasick
-
 from inspector.core.conversation import Range
 from inspector.core.cutting import Cut, occurrences
-from inspector.core.text import fold, is_word
+from inspector.core.text import finder, fold
 from inspector.forgetting.plan import Plan
 from inspector.store.erasure import Block
 from inspector.workspace import Workspace
@@ -47,7 +45,7 @@ def prune(workspace: Workspace, plan: Plan) -> None:
     gone += [plan.before[id].content[start:end] for id, ranges in plan.cuts.items() for start, end in ranges]
     touched = {info.id for info in plan.conversation_of.values()}
     gone += [text for id in touched for text in _drawn_from(workspace, id, gone)]
-    find = _finder(text for text in gone if len(text.encode()) > _TELLING)
+    find = finder(text for text in gone if len(text.encode()) > _TELLING)
     store.erasure.scrub(plan.cut)
     store.erasure.scrub_around(touched, lambda text: Cut(text, find(text)).text)
     owners = {info.owner_id for info in plan.conversation_of.values()}
@@ -63,7 +61,7 @@ def prune(workspace: Workspace, plan: Plan) -> None:
 def _drawn_from(workspace: Workspace, conversation_id: int, gone: list[str]) -> set[str]:
     """The texts in a conversation's other fields, such as a dump's entity names, that only what is gone held."""
     stored = workspace.store.conversations
-    find = _finder(workspace.store.erasure.extra_texts(conversation_id))
+    find = finder(workspace.store.erasure.extra_texts(conversation_id))
     drawn = _found(find, gone)
     survivors = stored.messages_of([conversation_id]) if drawn else []
     return drawn - _found(find, (message.content for message in survivors))
@@ -86,28 +84,12 @@ def _empty_vaults(workspace: Workspace, plan: Plan) -> list[str]:
         changed[plan.conversation_of[id].owner_id].append(message.content)
     orphans: list[str] = []
     for owner_id, texts in changed.items():
-        find = _finder((value for _, value in store.vault_values(owner_ids=[owner_id])), words=False)
+        find = finder((value for _, value in store.vault_values(owner_ids=[owner_id])), words=False)
         suspects = _found(find, texts) - doomed[owner_id]
         if suspects:
-            suspects -= _found(_finder(suspects), store.contents(owner_id))
+            suspects -= _found(finder(suspects), store.contents(owner_id))
         doomed[owner_id] |= suspects
         orphans += suspects
     for owner_id, values in doomed.items():
         store.empty_vault(owner_id, values)
     return orphans
-
-
-def _finder(values: Iterable[str], *, words: bool = True) -> Callable[[str], list[Range]]:
-    """A search for many exact texts at once, in time that does not depend on how many."""
-    automaton = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
-    for value in values:
-        automaton.add_word(value)
-    if not len(automaton):
-        return lambda text: []
-    automaton.make_automaton()
-
-    def find(text: str) -> list[Range]:
-        ranges = ((last + 1 - length, last + 1) for last, length in automaton.iter(text))
-        return [each for each in ranges if not words or is_word(text, *each)]
-
-    return find

@@ -4,10 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
-import ahocorasick
-
 from inspector.core.cutting import occurrences
-from inspector.core.text import fold
+from inspector.core.text import finder, fold
 from inspector.forgetting.receipts import Check, counted_check
 from inspector.forgetting.targets import is_very_short
 from inspector.systems.adapter import StoredMemory
@@ -73,10 +71,5 @@ def _files(folder: Path) -> Iterable[bytes]:
 
 
 def _found(wanted: Collection[bytes], contents: Iterable[bytes]) -> set[bytes]:
-    if not wanted:
-        return set()
-    automaton = ahocorasick.Automaton()
-    for each in wanted:
-        automaton.add_word(each.decode("latin-1"), each)
-    automaton.make_automaton()
-    return {each for content in contents for _, each in automaton.iter(content.decode("latin-1"))}
+    find = finder((each.decode("latin-1") for each in wanted), words=False)
+    return {content[start:end] for content in contents if wanted for start, end in find(content.decode("latin-1"))}

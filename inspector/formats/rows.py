@@ -13,10 +13,10 @@ Row = tuple[dict[str, Any], Message]
 def rows_of(conversations: Iterable[Conversation]) -> Iterator[Row]:
     """Each message, after the fields that say where it belongs."""
     for conversation in conversations:
-        home = {"conversation": conversation.uuid, "title": conversation.title, "owner": conversation.owner}
+        key = {"conversation": conversation.uuid, "title": conversation.title, "owner": conversation.owner}
         for position, m in enumerate(conversation.messages):
             turn = {"role": m.role, "speaker": m.speaker, "time": m.time, "audience": list(m.audience)}
-            yield home | {"position": position} | turn, m
+            yield key | {"position": position} | turn, m
 
 
 def message_of(text: str, fields: dict[str, Any], reading: Reading) -> Message:

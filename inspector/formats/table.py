@@ -98,8 +98,8 @@ def read(records: Iterable[tuple[str, Any]], reading: Reading) -> None:
             headers[header] = _columns(header)
         row = {column: record[name] for column, name in headers[header].items()}
         if message := _message(row, reading):
-            home = tuple(reading.text(row, column).strip() for column in ("conversation", "owner"))
-            chats[*home, reading.text(row, "title") if home[0] else ""].append((reading.record, message))
+            key = tuple(reading.text(row, column).strip() for column in ("conversation", "owner"))
+            chats[*key, reading.text(row, "title") if key[0] else ""].append((reading.record, message))
     dates = reading.dates(message.time for chat in chats.values() for _, message in chat)
     for (name, owner, title), chat in chats.items():
         messages = [replace(message, time=reading.iso(dates, message.time)) for reading.record, message in chat]

@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-import ahocorasick
-
 from inspector.core.conversation import Message, Span
 from inspector.core.taxonomy import Level
-from inspector.core.text import is_word
+from inspector.core.text import finder
 
 _LONGEST_VALUE = 512
 
@@ -44,11 +42,7 @@ class Survey:
         for message in messages:
             self._count(message)
             advance()
-        self._values = ahocorasick.Automaton()
-        for value in self.types:
-            if 1 < len(value.strip()) <= _LONGEST_VALUE:
-                self._values.add_word(value, value)
-        self._values.make_automaton()
+        self._find = finder(value for value in self.types if 1 < len(value.strip()) <= _LONGEST_VALUE)
         for message in messages:
             self.bare.update({value for value, _, _ in self.unlabelled(message)})
             advance()
@@ -69,9 +63,7 @@ class Survey:
 
     def occurrences(self, content: str) -> Iterator[tuple[str, int, int]]:
         """Where labelled values stand as words."""
-        for last, value in self._values.iter(content) if len(self._values) else ():
-            if is_word(content, last + 1 - len(value), last + 1):
-                yield value, last + 1 - len(value), last + 1
+        return ((content[start:end], start, end) for start, end in self._find(content))
 
     def unlabelled(self, message: Message) -> Iterator[tuple[str, int, int]]:
         """The occurrences that no label covers."""

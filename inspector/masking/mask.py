@@ -60,12 +60,12 @@ def mask(message: Message, known: KnownValues, vault: Vault, policy: Policy, mod
 def outermost(spans: Iterable[Span]) -> list[Span]:
     """Spans that cover the same text without overlapping: inner ones go, and a crossing one keeps its tail."""
     kept: list[Span] = []
-    reach = 0
+    furthest = 0
     by_level = sorted(spans, key=lambda span: span.level, reverse=True)
     for span in sorted(by_level, key=lambda span: (span.start, -span.end)):
-        if span.end > reach:
-            kept.append(span if span.start >= reach else replace(span, start=reach))
-            reach = span.end
+        if span.end > furthest:
+            kept.append(span if span.start >= furthest else replace(span, start=furthest))
+            furthest = span.end
     return kept
 
 

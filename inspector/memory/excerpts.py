@@ -15,7 +15,7 @@ _FIRST = re.compile(f"[^{VALUE}]*?( and |[、和])[^{VALUE}]*{VALUE}")
 _SECOND = re.compile(f"{VALUE}(?: and |[、和])([^{VALUE}]{{4,}})$")
 _CUT_WORD = re.compile(f"[{VALUE}{PERSON}a-z0-9'’\\[\\]]*")
 _ENOUGH = 20  # bytes around the labels: in UTF-8, a Chinese character says about as much as three letters
-_REACH = 130  # bytes on either side of a value
+_RADIUS = 130  # bytes on either side of a value
 
 
 def _size(blanked: str) -> int:
@@ -32,9 +32,9 @@ def trim(blanked: str, start: int, end: int) -> tuple[int, int]:
 def shown_range(blanked: str, parts: list[Clause], index: int, start: int, end: int) -> tuple[int, int]:
     """The range to show for `start..end` of clause `index`: a fragment takes in its neighbours, a run-on is cut."""
     first = last = parts[index]
-    around = blanked[max(start - _REACH, 0) : start] + blanked[end : end + _REACH]
-    reach = _REACH * (len(around) + 1) // (len(around.encode(errors="replace")) + 1)
-    low, high = max(start - reach, 0), end + reach
+    around = blanked[max(start - _RADIUS, 0) : start] + blanked[end : end + _RADIUS]
+    radius = _RADIUS * (len(around) + 1) // (len(around.encode(errors="replace")) + 1)
+    low, high = max(start - radius, 0), end + radius
     for step in (-1, 1, -2, 2):
         said = _size(blanked[max(first.start, low) : min(last.end, high)])
         if said + (end - start) // 2 >= _ENOUGH and said:
@@ -50,11 +50,11 @@ def shown_range(blanked: str, parts: list[Clause], index: int, start: int, end: 
     if found := _FIRST.match(blanked, end, min(right, high)):
         right = found.start(1)
     if left < low:
-        joint = _JOINT.search(blanked, low, start - reach // 4)
+        joint = _JOINT.search(blanked, low, start - radius // 4)
         left = joint.end() if joint else _past(_CUT_WORD, blanked, low, start)
     if right > high:
         joints = [joint.start() for joint in _JOINT.finditer(blanked, end, high)]
-        right = joints[-1] if joints else high - _past(_CUT_WORD, blanked[end:high][::-1], 0, reach)
+        right = joints[-1] if joints else high - _past(_CUT_WORD, blanked[end:high][::-1], 0, radius)
     return trim(blanked, left, right)
 
 

@@ -6,8 +6,6 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.core.errors import ModelError
-
 MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 WIDTH = 384
 _LAYERS = 6
@@ -26,22 +24,15 @@ Embed = Callable[[Sequence[str]], Vectors]
 def load_encoder() -> Embed:
     """Reads the first 128 tokens of a text. Raises ModelError if the model is neither cached nor to be had."""
     import torch
-    from tokenizers import Tokenizer
 
     from inspector.core.taxonomy import Level
     from inspector.detect.tagger.cpu import has_bfloat16
-    from inspector.detect.tagger.hub import base_file
+    from inspector.detect.tagger.hub import base_tokenizer
     from inspector.detect.tagger.network import batches
     from inspector.detect.tagger.tags import SpanClass
     from inspector.detect.tagger.weights import new_network
 
-    path = base_file(MODEL, "tokenizer.json")
-    try:
-        tokenizer = Tokenizer.from_file(str(path))
-    except Exception as error:  # The library raises nothing narrower.
-        raise ModelError(f"{path} is damaged; delete it so that it is downloaded again.") from error
-    tokenizer.no_padding()
-    tokenizer.encode_special_tokens = True
+    tokenizer = base_tokenizer(MODEL)
     precision = torch.bfloat16 if has_bfloat16() else torch.float32
     # It has the shape of the tagger's network, whose heads stay unused.
     network = new_network(MODEL, _LAYERS, [SpanClass("", Level.PL1)]).eval().to(precision)

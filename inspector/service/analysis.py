@@ -6,7 +6,7 @@ from dataclasses import replace
 from inspector.core.conversation import Conversation
 from inspector.core.progress import Advance, silent
 from inspector.detect import Detector, label_sets
-from inspector.service.pins import apply_pins
+from inspector.service.edits import apply_pins
 from inspector.workspace import Workspace
 
 

@@ -1,16 +1,16 @@
 """Reading stored conversations, masked, as one annotator may see them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from inspector.core.conversation import ConversationInfo
+from inspector.core.progress import batched
 from inspector.labels.notes import Note
 from inspector.masking.exposure import Exposure, exposure
 from inspector.masking.mask import Masked
 from inspector.masking.restore import Piece, pieces
 from inspector.service.session import Session
 
-# The lock is let go between batches, so that an edit never waits for a whole conversation.
 _BATCH = 100
 
 
@@ -65,11 +65,11 @@ def restored_reply(session: Session, reply: str) -> list[Piece]:
 
 def _in_batches(session: Session, ids: list[int]) -> Iterator[Masked]:
     info = session.conversation
-    for first in range(0, len(ids), _BATCH):
-        yield from _masked(session, info, ids[first : first + _BATCH])[:: 1 if ids[0] <= ids[-1] else -1]
+    for batch in batched(ids, _BATCH):
+        yield from _masked(session, info, batch)[:: 1 if ids[0] <= ids[-1] else -1]
 
 
-def _masked(session: Session, info: ConversationInfo, ids: list[int]) -> list[Masked]:
+def _masked(session: Session, info: ConversationInfo, ids: Sequence[int]) -> list[Masked]:
     """A blind annotator gets their own labels alone: placeholders would give the others away."""
     workspace, annotator = session.workspace, session.annotator
     with workspace.lock:

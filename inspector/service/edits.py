@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from inspector.core.conversation import Message, Range
+from inspector.core.conversation import Message, Range, current
 from inspector.core.errors import InputError
 from inspector.core.text import Lexicon
 from inspector.labels.adjudication import ruling_of, sides, stamp
@@ -58,3 +58,14 @@ def adjudicate(workspace: Workspace, author: str, message_id: int, seen: int, ch
         ruling = ruling_of(versions, choices, author)
         workspace.retype(info.owner_id, message, ruling.spans)
         workspace.record(info, [(message, [ruling])])
+
+
+def apply_pins(workspace: Workspace, message_ids: Sequence[int], author: str) -> None:
+    """Where the current labels are not the detector's, the lists are applied as edits by that author."""
+    annotator, edits = Annotator(author), []
+    for message in workspace.store.conversations.messages(message_ids):
+        used, own = current(message.versions), annotator.start(message)
+        if used and own and used.kind != "detector" and (edit := workspace.pins.edit(message, own)):
+            edits.append(edit)
+    if edits:
+        apply(workspace, annotator, edits, "list")

@@ -9,13 +9,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from inspector.core.conversation import (
-    Conversation,
-    ConversationInfo,
-    Message,
-    is_name,
-    name_span,
-)
+from inspector.core.conversation import Conversation, ConversationInfo, Message, is_name, name_span
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level, Policy
 from inspector.detect import load_detector

@@ -10,7 +10,7 @@ from inspector.core.progress import Advance, silent
 from inspector.core.text import counted
 from inspector.formats.labels import same
 from inspector.formats.samples import sample_conversations
-from inspector.store.bulk_import import BulkImport, NewConversation
+from inspector.store.bulk_import import NewConversation
 from inspector.store.erasure import map_strings
 from inspector.workspace import Workspace
 
@@ -81,8 +81,7 @@ def store_samples(workspace: Workspace) -> list[int]:
 
 def _store(workspace: Workspace, batch: Sequence[Conversation], author: str, sample: bool, result: Imported) -> None:
     """New conversations are stored together, and unlabelled repeats cost no statement of their own."""
-    stored, blocklist = workspace.store.conversations, workspace.blocklist
-    bulk = BulkImport(workspace.store.db)
+    stored, bulk, blocklist = workspace.store.conversations, workspace.store.bulk, workspace.blocklist
     identities = [blocklist.digest("conversation", each.owner, each.uuid) for each in batch]
     known, first = bulk.known(identities), len(result.ids)
     new: list[NewConversation] = []

@@ -1,17 +1,14 @@
 """The lists of words to hide always or never, and keeping the labels in step with them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
-from inspector.core.conversation import current
 from inspector.core.cutting import MARK
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level
 from inspector.core.text import fold
 from inspector.detect.pins import Pin, Pins
-from inspector.labels.editing import Annotator
-from inspector.service.edits import apply
+from inspector.service.edits import apply_pins
 from inspector.service.search import Text
 from inspector.service.session import Session, needs
 from inspector.workspace import Workspace
@@ -49,9 +46,7 @@ def add_pin(workspace: Workspace, pin: Pin) -> int:
         # Editing a sample makes it the user's own, which only the one that the words came from should become.
         origin = conversation_of.get(pin.message_id or 0)
         apply_pins(
-            workspace,
-            [id for id, info in conversation_of.items() if not info.sample or info == origin],
-            pin.author,
+            workspace, [id for id, info in conversation_of.items() if not info.sample or info == origin], pin.author
         )
     return len(holding)
 
@@ -65,17 +60,6 @@ def remove_pin(workspace: Workspace, id: int) -> None:
                 detection.remove_pin(id)
                 workspace.pins_changed()
                 detection.ask_again(workspace.store.conversations.holding(pin.text))
-
-
-def apply_pins(workspace: Workspace, message_ids: Sequence[int], author: str) -> None:
-    """Where the current labels are not the detector's, the lists are applied as edits by that author."""
-    annotator, edits = Annotator(author), []
-    for message in workspace.store.conversations.messages(message_ids):
-        used, own = current(message.versions), annotator.start(message)
-        if used and own and used.kind != "detector" and (edit := workspace.pins.edit(message, own)):
-            edits.append(edit)
-    if edits:
-        apply(workspace, annotator, edits, "list")
 
 
 def pins(session: Session) -> list[Pin]:

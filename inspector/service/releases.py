@@ -2,20 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
-from typing import TypeVar
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.errors import InputError
+from inspector.core.progress import batched
 from inspector.labels.agreement import agreement
 from inspector.labels.gold import gold
 from inspector.labels.releases import MEASURES, Contents, Release
 from inspector.store.releases import Member
 from inspector.workspace import Workspace
 
-T = TypeVar("T")
 # People are dealt out in this order: 80, 10 and 10 in a hundred, and four people already fill every split.
 _DEAL = ("train", "test", "train", "dev", *["train"] * 6)
 _NAME = re.compile(r"\w[\w .-]{0,39}")
@@ -61,16 +60,11 @@ def freeze(workspace: Workspace, name: str, author: str) -> Release:
         return workspace.store.releases.add(name, workspace.blocklist.cut(author), hash, figures, members)
 
 
-def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """The lock is let go between them."""
-    return (items[first : first + _AT_ONCE] for first in range(0, len(items), _AT_ONCE))
-
-
 def _gold(workspace: Workspace) -> tuple[list[Member], list[Message], int]:
     """What a new release would hold, those messages with every author's labels, and how many others there are."""
     table, stored = workspace.store.releases, workspace.store.conversations
     found = []
-    for batch in _batches(table.candidates()):
+    for batch in batched(table.candidates(), _AT_ONCE):
         conversation_of = {id: (conversation, owner) for id, conversation, owner in batch}
         with workspace.lock:
             messages, events = stored.messages(conversation_of), table.latest_events(conversation_of)
@@ -87,7 +81,7 @@ def _gold(workspace: Workspace) -> tuple[list[Member], list[Message], int]:
 def _read(workspace: Workspace, members: Sequence[Member]) -> Contents:
     table = workspace.store.releases
     frozen: dict[int, Message] = {}
-    for batch in _batches(members):
+    for batch in batched(members, _AT_ONCE):
         chosen = {member.message_id: member.event_id for member in batch}
         with workspace.lock:
             messages, events = workspace.store.conversations.messages(chosen), table.events(chosen.values())

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from inspector.core.conversation import Message
 from inspector.core.errors import InputError
-from inspector.core.progress import Progress, counting, part, silent
+from inspector.core.progress import Progress, batched, counting, part, silent
 from inspector.labels.adjudication import is_open, sides
 from inspector.labels.comparing import compare, people
 from inspector.labels.notes import Note
@@ -39,9 +39,7 @@ class Workload:
 
 
 def _read(workspace: Workspace, ids: list[int]) -> Iterator[Message]:
-    """In batches, so that no edit waits for them all."""
-    for first in range(0, len(ids), _BATCH):
-        yield from workspace.store.conversations.messages(ids[first : first + _BATCH])
+    return (message for batch in batched(ids, _BATCH) for message in workspace.store.conversations.messages(batch))
 
 
 def _rank(workspace: Workspace, ids: list[int], report: Progress) -> None:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from inspector.store.bulk_import import BulkImport
 from inspector.store.conversations import Conversations
 from inspector.store.database import Database
 from inspector.store.detection import Detection
@@ -22,6 +23,7 @@ class Store:
         self.db = db = Database(folder)
         self.labels = Labels(db)
         self.conversations = Conversations(db, self.labels)
+        self.bulk = BulkImport(db)
         self.owners, self.vaults = Owners(db), Vaults(db)
         self.links, self.vectors = Links(db), VectorTable(db)
         self.detection, self.review, self.releases = Detection(db), Review(db), Releases(db)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from inspector.core.conversation import Conversation, ConversationInfo
 from inspector.store.conversations import message_row
-from inspector.store.database import TEXTS, Database, now
+from inspector.store.database import TEXTS, Tables, now
 
 
 class NewConversation(NamedTuple):
@@ -20,10 +20,7 @@ class NewConversation(NamedTuple):
     digests: list[str]
 
 
-class BulkImport:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class BulkImport(Tables):
     def known(self, identities: Iterable[str]) -> defaultdict[str, dict[int, list[str]]]:
         """By digest and id, the conversations that are stored, each with its messages' digests in order."""
         rows = self._db.run(

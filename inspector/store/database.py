@@ -216,3 +216,10 @@ class Database:
     def close(self) -> None:
         with self.lock:
             self._db.close()
+
+
+class Tables:
+    """The statements on one group of tables."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db

@@ -7,15 +7,12 @@ from typing import Any
 
 from inspector.core.taxonomy import Level
 from inspector.detect.pins import Pin
-from inspector.store.database import Database, among, now
+from inspector.store.database import Tables, among, now
 
 _ADOPTED = "adopted model"
 
 
-class Detection:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Detection(Tables):
     def pins(self) -> list[Pin]:
         rows = self._db.run("SELECT text, hide, type, level, author, message_id, id FROM pins ORDER BY id")
         return [Pin(text, hide, type, Level(level), *rest) for text, hide, type, level, *rest in rows]

@@ -6,13 +6,10 @@ from dataclasses import asdict
 
 from inspector.disclosure.rules import Rule
 from inspector.disclosure.verdicts import Verdict, VerdictLabel
-from inspector.store.database import Database, among, now
+from inspector.store.database import Tables, among, now
 
 
-class Corrections:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Corrections(Tables):
     def all(self) -> dict[int, tuple[Rule, ...]]:
         """By message, the rules that stand in for those read from it."""
         words: defaultdict[tuple[int, bool], list[str]] = defaultdict(list)
@@ -53,10 +50,7 @@ class Corrections:
                 self._db.run(f"DELETE FROM {table} WHERE message_id = ?", message_id)
 
 
-class Verdicts:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Verdicts(Tables):
     def add(self, verdict: Verdict) -> None:
         """It takes the place of its author's earlier verdict on the same question."""
         row = asdict(verdict)

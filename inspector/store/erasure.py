@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from inspector.core.conversation import Message
 from inspector.core.cutting import MARK
 from inspector.core.text import fold
-from inspector.store.database import TEXTS, Database, among
+from inspector.store.database import TEXTS, Tables, among
 
 # Forgetting finds its way by column names, so that a new table cannot be overlooked. Apart from messages and the
 # vault, a column that can hold a user's words has one of these names, or ends in one after an underscore.
@@ -46,10 +46,7 @@ def _strings(value: Any) -> list[str]:
     return list(found)
 
 
-class Erasure:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Erasure(Tables):
     def columns(self, pattern: str) -> list[tuple[str, str]]:
         """The table and the name of each column whose name matches."""
         return self._db.run(
@@ -166,9 +163,7 @@ class Erasure:
     def empty_vault(self, owner_id: int, values: Iterable[str]) -> int:
         """The numbers stay, so that they are never issued again."""
         emptied: int = self._db.value(
-            f"{_EMPTY_VAULT} WHERE owner_id = ? AND value IN {TEXTS}",
-            owner_id,
-            json.dumps(list(values)),
+            f"{_EMPTY_VAULT} WHERE owner_id = ? AND value IN {TEXTS}", owner_id, json.dumps(list(values))
         )
         return emptied
 

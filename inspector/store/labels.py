@@ -7,7 +7,7 @@ from typing import Any
 from inspector.core.conversation import LabelSet, Span
 from inspector.core.taxonomy import Level
 from inspector.labels.notes import Note
-from inspector.store.database import Database, among, now
+from inspector.store.database import Tables, among, now
 
 _COLUMNS = "message_id, kind, author, spans, settled, reviewed, action, time"
 
@@ -30,10 +30,7 @@ def _row(id: int, message_id: int, version: LabelSet) -> dict[str, Any]:
     }
 
 
-class Labels:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Labels(Tables):
     def add(self, events: Sequence[tuple[int, LabelSet]]) -> None:
         """Record label sets by message id."""
         ids = self._db.ids("event", len(events))

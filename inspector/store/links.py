@@ -4,16 +4,13 @@ import json
 from collections.abc import Iterable, Sequence
 
 from inspector.memory.graph import Derived, Link, Quote
-from inspector.store.database import TEXTS, Database, among
+from inspector.store.database import TEXTS, Tables, among
 
 QUOTED_IN_REFLECTION = 3
 _EXISTS = "count(DISTINCT source) >= CASE WHEN node LIKE 'r%' THEN 2 ELSE 1 END"
 
 
-class Links:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Links(Tables):
     def replace(self, message_ids: Iterable[int], links: Sequence[Link]) -> None:
         self._db.run(f"DELETE FROM memory_links WHERE {among('message_id', message_ids)}")
         self._db.insert("memory_links", [link._asdict() for link in links])

@@ -3,7 +3,7 @@
 from itertools import starmap
 from typing import NamedTuple
 
-from inspector.store.database import Database
+from inspector.store.database import Tables
 
 
 class Owner(NamedTuple):
@@ -14,10 +14,7 @@ class Owner(NamedTuple):
     digest: str | None
 
 
-class Owners:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Owners(Tables):
     def all(self) -> list[Owner]:
         return [Owner(*row) for row in self._db.run("SELECT id, name, digest FROM owners ORDER BY id")]
 

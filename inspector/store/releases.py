@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from inspector.core.conversation import LabelSet
 from inspector.labels.releases import Release
-from inspector.store.database import Database, among, now
+from inspector.store.database import Tables, among, now
 from inspector.store.labels import spans_of
 
 
@@ -18,10 +18,7 @@ class Member(NamedTuple):
     split: str
 
 
-class Releases:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Releases(Tables):
     def secret(self) -> str:
         """Made on first use, so that workspaces which start as copies of one template do not share it."""
         with self._db.lock:

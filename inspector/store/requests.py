@@ -1,12 +1,9 @@
 """Forgetting requests. Receipts and the pending record are JSON."""
 
-from inspector.store.database import Database
+from inspector.store.database import Tables
 
 
-class Requests:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Requests(Tables):
     def add(self, id: int, author: str, work: str) -> None:
         self._db.insert("requests", [{"id": id, "author": author, "state": "", "receipt": ""}])
         self._db.insert("pending", [{"request": id, "work": work}])

@@ -3,13 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from inspector.store.database import Database
+from inspector.store.database import Tables
 
 
-class Review:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Review(Tables):
     def split(self) -> tuple[tuple[str, ...], int]:
         """The annotators and their overlap. Forgetting can make two names one."""
         rows = self._db.run("SELECT name, overlap FROM review_split ORDER BY place")

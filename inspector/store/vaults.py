@@ -7,13 +7,10 @@ from inspector.core.taxonomy import Level
 from inspector.core.text import fold, well_formed
 from inspector.masking.placeholders import Placeholder
 from inspector.masking.vault import Entry, Vault
-from inspector.store.database import TEXTS, Database
+from inspector.store.database import TEXTS, Tables
 
 
-class Vaults:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Vaults(Tables):
     def read(self, owner_id: int) -> Vault:
         rows = self._db.run(
             "SELECT stem, number, value, escaped, type, level, typed FROM vault WHERE owner_id = ? ORDER BY id",

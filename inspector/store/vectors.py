@@ -4,13 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from inspector.retrieval.encoder import MODEL
-from inspector.store.database import Database, among
+from inspector.store.database import Tables, among
 
 
-class VectorTable:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class VectorTable(Tables):
     def last_message(self) -> int:
         return self._db.value("SELECT max(id) FROM messages") or 0
 

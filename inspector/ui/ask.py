@@ -10,31 +10,22 @@ from inspector.core.text import language
 from inspector.disclosure import describing, verdicts
 from inspector.disclosure.verdicts import VerdictLabel
 from inspector.retrieval.passage import Backend
-from inspector.service import replies, rules
-from inspector.service.ask import (
-    LONGEST_QUESTION,
-    Answer,
-    Setting,
-    ask,
-    record_verdict,
-    verdicts_beside,
-    withdraw,
-    withheld,
-)
+from inspector.service import ask, replies, rules
+from inspector.service.ask import Answer, Setting
 from inspector.service.deployment import Deployment
 from inspector.service.replies import EndpointChoice
 from inspector.service.session import Session
 from inspector.ui import audience, costs
 from inspector.ui.panel import Json, Panel, job_state
 
-Question = Annotated[str, Field(max_length=LONGEST_QUESTION)]
+Question = Annotated[str, Field(max_length=ask.LONGEST_QUESTION)]
 Search = Literal["fusion", "bm25", "dense", "vanilla"]
 _LISTED = 100
 
 
 def _asked(session: Session, setting: Setting, question: str, backend: Search) -> Answer:
     session.refuse_blind()
-    return ask(
+    return ask.ask(
         session.workspace,
         session.conversation,
         setting,
@@ -46,7 +37,7 @@ def _asked(session: Session, setting: Setting, question: str, backend: Search) -
 
 def answer(session: Session, setting: Setting, question: Question, backend: Search = "fusion") -> Json:
     found = _asked(session, setting, question, backend)
-    held = withheld(session.workspace, found)
+    held = ask.withheld(session.workspace, found)
     return {
         "asker": found.context.asker.name,
         "assistant": found.context.assistant,
@@ -85,20 +76,20 @@ def judge(
     label: VerdictLabel,
     backend: Search = "fusion",
 ) -> None:
-    record_verdict(
+    ask.record_verdict(
         session.workspace, _asked(session, setting, question, backend), permitted, label, session.annotator.name
     )
 
 
 def judged(session: Session) -> Json:
-    found = verdicts_beside(session.workspace, session.conversation)
+    found = ask.verdicts_beside(session.workspace, session.conversation)
     return {"score": verdicts.score(found), "verdicts": found[::-1][:_LISTED], "me": session.annotator.name}
 
 
 def build(deployment: Deployment) -> None:
     with gr.Tabs(elem_classes="inner-tabs"):
         with gr.Tab("Ask a question", id="question"):
-            Panel(deployment, "ask", [audience.people, answer, send, received, judge, judged, withdraw])
+            Panel(deployment, "ask", [audience.people, answer, send, received, judge, judged, ask.withdraw])
         with gr.Tab("Who can learn what", id="audience"):
             Panel(deployment, "audience", [audience.people, audience.heat, audience.topic, audience.graph])
         with gr.Tab("Rules", id="rules"):

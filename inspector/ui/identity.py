@@ -37,8 +37,8 @@ class VisitorCookie:
             if message["type"] == "http.response.start" and scope["path"] == "/" and not token:
                 new, headers = secrets.token_urlsafe(32), MutableHeaders(scope=message)
                 headers["Cache-Control"] = "no-store"
-                for name, reach in _COOKIES.items():
-                    headers.append("Set-Cookie", f"{name}={new}; Path=/; HttpOnly; {reach}")
+                for name, attributes in _COOKIES.items():
+                    headers.append("Set-Cookie", f"{name}={new}; Path=/; HttpOnly; {attributes}")
             await send(message)
 
         if scope["method"] != "POST":

@@ -17,6 +17,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from inspector.core.errors import ModelError
+from inspector.core.progress import batched
 from inspector.unlearning import base
 from inspector.unlearning.adapter_files import WEIGHTS
 from inspector.unlearning.lessons import Lesson
@@ -174,14 +175,14 @@ class Assistant:
         network = base.randomised(self._network)
         return [
             logits
-            for batch in _batches(examples)
+            for batch in batched(examples, _AT_ONCE // 2)
             for logits in _by_example(_answer_logits(network, batch).half(), batch)
         ]
 
     @torch.no_grad()
     def marks(self, examples: Sequence[Example]) -> Marks:
         found = {}
-        for batch in _batches(sorted(examples, key=lambda each: len(each.tokens))):
+        for batch in batched(sorted(examples, key=lambda each: len(each.tokens)), _AT_ONCE // 2):
             logits = self.logits(batch)
             losses = value_means(token_losses(logits, batch), batch).tolist()
             firsts = _by_example(logits.max(-1).indices, batch)
@@ -209,10 +210,6 @@ class Assistant:
                 )
             said += self._tokenizer.batch_decode(tokens[:, given.input_ids.shape[1] :], skip_special_tokens=True)
         return [each.strip() for each in said]
-
-
-def _batches(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
-    return (examples[first : first + _AT_ONCE // 2] for first in range(0, len(examples), _AT_ONCE // 2))
 
 
 def _answer_logits(network: Any, examples: Sequence[Example]) -> Tensor:

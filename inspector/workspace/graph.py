@@ -24,7 +24,7 @@ def describe(
     overlay: Mapping[int, Message | None] | None = None,
     quoter: Callable[[list[Message]], Callable[[Quote], str]] | None = None,
 ) -> dict[str, Node]:
-    """Those of the nodes that exist. `overlay` stands in for stored messages; `quoter` draws text from them."""
+    """The nodes that exist, with their text. `overlay` replaces stored messages; `quoter` can mask what is quoted."""
     ids, overlay = list(ids), overlay or {}
     derived = store.links.nodes(id for id in ids if id[0] != "m")
     subjects = store.links.nodes(node.about for node in derived.values() if node.id[0] == "r")

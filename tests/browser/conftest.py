@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from inspector.bench.client import free_port
 from inspector.bench.page_speed import chromium
-from inspector.bench.server import free_port
 from inspector.service.deployment import Deployment
 from inspector.service.detectors import DetectorChoice
 from inspector.ui.server import running

@@ -1,7 +1,7 @@
 from browsing import cell, paste, press, select, tab
 from playwright.sync_api import expect
 
-from inspector.bench.server import free_port
+from inspector.bench.client import free_port
 from inspector.core.errors import ModelError
 from inspector.service import detectors
 from inspector.service.deployment import Deployment

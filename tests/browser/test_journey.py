@@ -1,7 +1,7 @@
 from browsing import apply_plan, cell, choose, label, preview, tab, upload
 from playwright.sync_api import expect
 
-from inspector.bench.server import server_process
+from inspector.bench.client import server_process
 from inspector.core.text import language
 from inspector.formats import read_file
 

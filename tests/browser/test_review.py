@@ -4,7 +4,7 @@ from browsing import cell, label, paste, press, tab
 from making import cloud, keep
 from playwright.sync_api import expect
 
-from inspector.bench.server import server_process
+from inspector.bench.client import server_process
 from inspector.service.workspaces import open_workspace
 
 

@@ -12,7 +12,7 @@ import pytest
 from browsing import cell, paste
 from playwright.sync_api import expect
 
-from inspector.bench.server import free_port
+from inspector.bench.client import free_port
 from inspector.service.logins import new_user
 
 

@@ -5,6 +5,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from endpoints import endpoint, events
 from making import keep, records, said
@@ -16,6 +17,7 @@ from inspector.disclosure.verdicts import Verdict, VerdictLabel
 from inspector.forgetting import execution
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
+from inspector.retrieval.encoder import WIDTH
 from inspector.retrieval.passage import Backend
 from inspector.service import ask as asking
 from inspector.service.ask import Setting
@@ -26,6 +28,7 @@ from inspector.service.rules import correct_rules
 from inspector.service.session import View
 from inspector.service.workspaces import open_workspace
 from inspector.ui import ask as page
+from inspector.workspace import indexes
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 MADE_UP = " <Medical_Health_2> <Medical_Record_1>"
@@ -147,6 +150,21 @@ def answer(workspace, info, asker, question="lithium"):
 
 def told(workspace, info, asker):
     return [each.text for each in answer(workspace, info, asker).quotes]
+
+
+def test_a_question_searches_the_stored_index_and_its_stored_vectors(workspace, monkeypatch):
+    embedded = []
+    monkeypatch.setattr(
+        indexes, "load_encoder", lambda: lambda texts: embedded.extend(texts) or np.zeros((len(texts), WIDTH))
+    )
+    chat = keep(workspace, *(f"Note {number} is on lunch. It is short." for number in range(200)), "My kayak is blue.")
+    info = workspace.store.conversations.info(chat.id)
+    for _ in "first", "as a new process would":
+        embedded.clear()
+        workspace.invalidate()
+        found = asking.ask(workspace, info, Setting(), "kayak", Backend.FUSION, by_meaning=True)
+        assert (found.text, workspace.store.vectors.missing()) == ("My kayak is blue.", [])
+    assert len(embedded) < 100
 
 
 def test_a_reviewer_adds_a_rule_and_takes_it_back(workspace, secret):

@@ -4,6 +4,7 @@ import pytest
 from making import said
 
 from inspector.core.conversation import Conversation
+from inspector.core.segments import clause_ranges
 from inspector.core.taxonomy import Policy
 from inspector.disclosure.history import History
 
@@ -99,3 +100,18 @@ def test_other_talk_gives_no_rule(text):
 @pytest.mark.parametrize("role", ["assistant", "tool", "system"])
 def test_only_people_give_instructions(role):
     assert rules("You can share this with Sam. Delete my phone number.", role) == []
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["We met on May 2, 2026, ", "and it cost 2,350 euros."],
+        ["HIV test: positive; ", "call at 9:30 ", "but not later"],
+        ["Call it 'Blue Heron,' not the pilot."],
+        ["我有哮喘，", "别告诉他。"],
+        ["İİİ is here, ", "so am I"],
+    ],
+)
+def test_a_sentences_clauses_cover_it_and_keep_dates_and_headings_whole(parts):
+    sentence = "".join(parts)
+    assert [sentence[start:end].strip() for start, end in clause_ranges(sentence)] == list(map(str.strip, parts))

@@ -5,7 +5,8 @@ from inspector.detect.rules.values import NOT_DATE, NOT_QUANTITY, NOT_STANDARD, 
 
 # A secret may hold any mark. It ends at a space, a quote, or the next field of a URL, an object or a connection string.
 _CHAR = (
-    rf"""(?: (?! [&;,][A-Za-z_ ]{{2,24}}[=:] | \\[n"] | </ | \.\.\. ) [!\#-&(-_a-~€£¥§{LETTER}] | '(?=\w) (?<=\w') )"""
+    rf"""(?: (?! [&;,][A-Za-z_ ]{{2,24}}[=:] | \\[n"] | </ | \.\.\. )"""
+    rf""" [!\#-&(-_a-~€£¥§\ufffd{LETTER}] | '(?=\w) (?<=\w') )"""
 )
 _EDGE = rf"(?<![!\#-&+\-./0-9<?-Z\\^_a-z~{LETTER}]) (?<![^\s*]\*) (?![(\[*:=,])"
 TOKEN = rf"{_CHAR}{{1,2048}}+"

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+from tokenizers import Tokenizer
 
 from inspector.core.errors import ModelError
 
@@ -21,3 +22,16 @@ def base_file(base: str, name: str) -> Path:
             f"The base model {base} is not cached and could not be downloaded ({type(error).__name__}); "
             "connect to huggingface.co once, or ask for the rules detector."
         ) from error
+
+
+def base_tokenizer(base: str) -> Tokenizer:
+    """It neither pads nor cuts, and reads a special token's name in the text as ordinary words."""
+    path = base_file(base, "tokenizer.json")
+    try:
+        tokenizer = Tokenizer.from_file(str(path))
+    except Exception as error:  # The library raises nothing narrower.
+        raise ModelError(f"{path} is damaged; delete it so that it is downloaded again.") from error
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
+    return tokenizer

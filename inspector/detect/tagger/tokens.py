@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, pre_tokenizers
 
-from inspector.core.errors import ModelError
 from inspector.core.text import Folded, is_word
-from inspector.detect.tagger.hub import base_file
+from inspector.detect.tagger.hub import base_tokenizer
 
 WINDOW = 190
 MARGIN = 12
@@ -107,14 +106,7 @@ def _shape(text: str) -> int:
 
 @cache
 def load_tokenizer(base: str) -> Tokenizer:
-    path = base_file(base, "tokenizer.json")
-    try:
-        tokenizer = Tokenizer.from_file(str(path))
-    except Exception as error:  # The library raises nothing narrower.
-        raise ModelError(f"{path} is damaged; delete it so that it is downloaded again.") from error
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    tokenizer.encode_special_tokens = True
+    tokenizer = base_tokenizer(base)
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace(), pre_tokenizers.Split(Regex(_APART), "isolated")]
     )
