@@ -30,6 +30,7 @@ def import_(
     owner: common.OwnerOption = "",
     label: LabelOption = None,
     dates: common.DatesOption = "",
+    unhide: Annotated[bool, typer.Option("--unhide", help="Let the files remove labels from stored messages.")] = False,
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Store files in the workspace, then detect, mask and remember them."""
@@ -43,12 +44,14 @@ def import_(
         )
         find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote, opened)
         with common.progress(sum(len(each.messages) for each in conversations), "Storing") as bar:
-            imported = store(opened, conversations, common.user_name(), advance=bar.update)
+            imported = store(opened, conversations, common.user_name(), unhide=unhide, advance=bar.update)
         unread = waiting(opened, find.name)
         batches = [unread[id] for id in dict.fromkeys(imported.ids) if id in unread]
         with common.progress(sum(map(len, batches)), "Detecting") as bar:
             failed = sum(analyse(opened, find, ids, bar.update) for ids in batches)
     print(*imported.sentences(), sep="\n")
+    if imported.held_back:
+        common.say("To take those labels too, and send that text to the cloud in clear, run this again with --unhide.")
     common.refuse_unanalysed(failed, find)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from inspector.core.in_force import settled, spans_in_force
 from inspector.core.taxonomy import Level
 
 Role = Literal["user", "assistant", "tool", "system"]
@@ -66,7 +67,9 @@ class Item:
 class LabelSet:
     """One author's labels for one message, as they stood after an `action`.
 
-    `settled` are the ranges whose label the author removed or changed. `reviewed` says that they checked it all.
+    `settled` are the ranges whose label the author removed or changed. `reviewed` says that they checked it all, and
+    `blind` that they did not see the others' labels. In a detector's set, `pinned` are the words on the list to always
+    hide and `settled` those to never hide. The sets of one `step` are undone together, and then count no more.
     """
 
     kind: LabelKind
@@ -76,6 +79,10 @@ class LabelSet:
     reviewed: bool = False
     action: str = ""
     time: str = ""
+    blind: bool = False
+    pinned: tuple[Span, ...] = ()
+    step: int | None = None
+    undone: bool = False
 
 
 def current(versions: Sequence[LabelSet]) -> LabelSet | None:
@@ -90,7 +97,7 @@ class Message:
     `time` is ISO 8601, a date alone or with a time, or empty. `labels` is None when nobody has labelled the message and
     empty when it holds nothing private. `unplaced` are a file's labels whose text the message does not hold.
     `versions` are each author's latest labels, oldest first, where the authors are known; `labels` are then the
-    current ones among them. `id` is 0 until the message is stored.
+    current one's, for exports and scores. `id` is 0 until the message is stored.
     """
 
     role: Role
@@ -107,11 +114,20 @@ class Message:
         winner = current(versions)
         return replace(self, versions=tuple(versions), labels=winner.spans if winner else None)
 
+    def with_added(self, versions: Sequence[LabelSet]) -> "Message":
+        """Each new set takes the place of its author's earlier one of that kind."""
+        newest = {(version.kind, version.author): version for version in versions}
+        return self.with_versions([*(v for v in self.versions if (v.kind, v.author) not in newest), *newest.values()])
+
     @property
-    def settled(self) -> tuple[Range, ...]:
-        """The ranges on which the author of the current labels has decided."""
-        winner = current(self.versions)
-        return winner.settled if winner else ()
+    def in_force(self) -> tuple[Span, ...] | None:
+        """The labels that masking and the memory go by: everybody's together. None while nothing of it may be sent."""
+        return spans_in_force(self.versions) if self.versions else self.labels
+
+    @property
+    def settled(self) -> set[Range]:
+        """The ranges on which somebody has decided."""
+        return settled(self.versions)
 
     def version(self, kind: LabelKind, author: str | None = None) -> LabelSet | None:
         """The latest label set of that kind, by that author if one is named."""

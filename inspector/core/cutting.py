@@ -59,7 +59,12 @@ class Cut:
 
     def versions(self, versions: Sequence[LabelSet]) -> list[LabelSet]:
         return [
-            replace(v, spans=self.spans(v.spans), settled=tuple(filter(None, (self.range(*old) for old in v.settled))))
+            replace(
+                v,
+                spans=self.spans(v.spans),
+                pinned=self.spans(v.pinned),
+                settled=tuple(filter(None, (self.range(*old) for old in v.settled))),
+            )
             for v in versions
         ]
 

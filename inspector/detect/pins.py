@@ -1,16 +1,17 @@
-"""Always hide and never hide: two lists of words, which outrank any detector."""
+"""Always hide and never hide: two lists of words, which outrank every label."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from inspector.core.conversation import LabelSet, Message, Range, Span
+from inspector.core.conversation import LabelSet, Message, Span
 from inspector.core.cutting import MARK
+from inspector.core.in_force import is_within, uncovered
 from inspector.core.taxonomy import Level
 from inspector.core.text import Lexicon
 from inspector.detect.merge import resolve
-from inspector.labels.editing import Edit
 
 SOURCE = "always hide"
+_REASON = "These words are on the list to always hide."
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,31 +40,21 @@ class Pins:
     def find(self, content: str) -> list[tuple[int, int, Pin]]:
         return list(self._words.find(content))
 
-    def _changes(self, content: str, spans: Sequence[Span]) -> tuple[list[Span], list[Span], list[Range]]:
-        """The spans to add, those to remove, and the ranges to leave in clear."""
-        found = self.find(content)
-        clear = [(start, end) for start, end, pin in found if not pin.hide]
-        ordered = {(start, end) for start, end, pin in found if pin.hide}
-        within = (span for span in spans if any(start <= span.start and span.end <= end for start, end in clear))
-        lifted = [span for span in within if (span.start, span.end) not in ordered]
-        kept = [span for span in spans if span not in lifted]
-        added = [
-            Span(start, end, pin.type, pin.level, 1.0, SOURCE, "These words are on the list to always hide.")
-            for start, end, pin in found
-            if pin.hide and not any(s.start <= start and end <= s.end and s.level >= pin.level for s in kept)
-        ]
-        return added, lifted, clear
-
     def over(self, content: str, found: LabelSet) -> LabelSet:
-        """A detector's labels with the lists applied."""
-        added, lifted, clear = self._changes(content, found.spans)
-        if not (added or clear):
+        """A detector's labels with the lists applied. Through that set they hold against everybody else's labels too."""
+        listed = self.find(content)
+        if not (listed or found.pinned or found.settled):
             return found
-        spans = resolve([*added, *(span for span in found.spans if span not in lifted)])
-        return replace(found, spans=spans, settled=tuple(sorted({*found.settled, *clear})))
+        clear = tuple(sorted({(start, end) for start, end, pin in listed if not pin.hide}))
+        pinned = tuple(
+            Span(start, end, pin.type, pin.level, 1.0, SOURCE, _REASON) for start, end, pin in listed if pin.hide
+        )
+        ordered = {(span.start, span.end) for span in pinned}
+        kept = [span for span in found.spans if (span.start, span.end) in ordered or not is_within(span, clear)]
+        return replace(found, spans=resolve([*uncovered(pinned, kept), *kept]), settled=clear, pinned=pinned)
 
-    def edit(self, message: Message, labels: LabelSet) -> Edit | None:
-        """The edit that applies the lists to labels that are not the detector's, if anything has to change."""
-        added, lifted, _ = self._changes(message.content, labels.spans)
-        settled = tuple((span.start, span.end) for span in lifted)
-        return Edit(message.id, len(message.content), tuple(added), tuple(lifted), settled) if added or lifted else None
+    def until_analysed(self, message: Message) -> Message:
+        """The lists also hold for a message that has a file's labels, and none yet from a detector."""
+        if not self.listed or not message.versions or message.in_force is None or message.version("detector"):
+            return message
+        return message.with_added([self.over(message.content, LabelSet("detector", SOURCE))])

@@ -73,7 +73,7 @@ class DefaultAccess:
         asker = self._asker
         if asker.name in sentence.present:
             return Access.ALL, "present"
-        if sentence.message.labels is None:
+        if sentence.message.in_force is None:
             return Access.NOTHING, "unread"
         if self.is_on_team(sentence):
             theirs = asker.name in sentence.about or self._history.directory.leads_to(asker.name)

@@ -31,7 +31,7 @@ def prompt_of(
 ) -> MaskedPrompt:
     # A message that nobody has labelled yet cannot be masked.
     quotes = sorted(
-        (each for each in quotes if each.sentence.message.labels is not None), key=lambda q: q.sentence.place
+        (each for each in quotes if each.sentence.message.in_force is not None), key=lambda q: q.sentence.place
     )
     vault, directory = Vault(), context.history.directory
     for text in question.content, *(quote.text for quote in quotes):

@@ -110,7 +110,7 @@ def sentences_of(conversations: Sequence[Conversation], directory: Directory, po
                 about = frozenset({speaker}).union(others if _SECOND_PERSON.search(text) else ())
             else:
                 about = _subjects(text, directory) or about
-            spans = tuple(within(message.labels or (), start, end))
+            spans = tuple(within(message.in_force or (), start, end))
             topics, level = _topics(text, spans, policy)
             sentence = Sentence(
                 place=len(found),

@@ -130,7 +130,7 @@ def _instructed(
                 cuts = [cut for cut in cuts if cut[0].source.speaker != giver or granted != Access.ALL]
         elif rule.kind == "only":
             # Anybody who heard it may pass on when and where.
-            knows = sentence.message.labels is not None and (giver in sentence.present or not sentence.present)
+            knows = sentence.message.in_force is not None and (giver in sentence.present or not sentence.present)
             latest[giver] = min(granted, max(access, Access.TIMES) if knows else access), instruction
     return min(latest.values(), key=lambda each: each[0], default=None), cuts
 
@@ -152,7 +152,7 @@ def _granted(instruction: Instruction, sentence: Sentence) -> Access:
 
 def _may_permit(giver: str, sentence: Sentence) -> bool:
     """Whether the giver has the right to let others hear this: a secret's subject has, and not whoever repeats it."""
-    if sentence.message.labels is None or (sentence.present and giver not in sentence.present):
+    if sentence.message.in_force is None or (sentence.present and giver not in sentence.present):
         return False
     if giver in sentence.matters or sentence.about == {giver}:
         return True

@@ -76,7 +76,7 @@ def _holds_blocked(workspace: Workspace, text: str) -> bool:
 
 def _miscounted(workspace: Workspace, messages: Sequence[Message]) -> int:
     conversation_of = workspace.store.conversations.by_message(message.id for message in messages)
-    labelled = (message for message in messages if message.labels is not None)
+    labelled = (message for message in messages if message.in_force is not None)
     balance = Counter(
         link for m in labelled for link in links(m, conversation_of[m.id].owner_id, conversation_of[m.id].owner)
     )

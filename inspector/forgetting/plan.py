@@ -86,7 +86,7 @@ def plan_forgetting(workspace: Workspace, request: Request) -> Plan:
             message = Cut(before[id].content, found.cuts.get(id, ())).message(before[id])
             audience = tuple(without(values, name) for name in message.audience)
             after[id] = message = replace(message, speaker=without(values, message.speaker), audience=audience)
-            if message.labels is not None:
+            if message.in_force is not None:
                 new_links += links(message, conversation_of[id].owner_id, without(values, conversation_of[id].owner))
 
         vault_values = len(store.erasure.vault_values(owner_ids=found.owners))

@@ -18,7 +18,7 @@ def blocks_of(workspace: Workspace, plan: Plan) -> list[Block]:
     """What the plan adds to the blocklist."""
     stored = workspace.store.conversations
     deleted = {id for id, message in plan.after.items() if message is None}
-    digests = set(stored.digests(deleted).values())
+    digests = set(stored.digests(deleted).values()) | stored.other_digests(deleted)
     # An export made since an earlier cut holds the same message in other words.
     for conversation_id in {plan.conversation_of[id].id for id in deleted}:
         conversation = stored.read(conversation_id)
@@ -38,6 +38,7 @@ def prune(workspace: Workspace, plan: Plan) -> None:
     store.erasure.rewrite_messages(survivors)
     cuts = {id: Cut(plan.before[id].content, ranges) for id, ranges in plan.cuts.items()}
     store.labels.move({id: cuts[id].versions(events) for id, events in store.labels.history(cuts).items()})
+    store.labels.combine(survivors)
     store.links.replace(plan.before, plan.links)
 
     gone = _empty_vaults(workspace, plan)

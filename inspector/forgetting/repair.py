@@ -88,7 +88,7 @@ def _separate(
         vault.unsaved = vault.entries()
         store.vaults.save(new, vault)
         store.owners.give(info.id, new)
-        labelled = [message for message in store.conversations.messages_of([info.id]) if message.labels is not None]
+        labelled = [message for message in store.conversations.messages_of([info.id]) if message.in_force is not None]
         workspace.remember(replace(info, owner_id=new), labelled)
         groups[new] = [info]
     for owner_id, theirs in groups.items():

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from inspector.core.conversation import Conversation, LabelSet, Span
+from inspector.core.in_force import same
 from inspector.formats import labels
 from inspector.formats.names import name_of
 from inspector.formats.reading import Reading
@@ -40,7 +41,7 @@ def row(task: dict[str, Any], reading: Reading) -> Row | None:
             reading.note("Cancelled annotations, skipped")
         elif (spans := _spans(text, annotation, reading)) is not None:
             # An annotation that left here and came back unchanged is what it was, reviewed or not.
-            version = next((v for v in before if v.kind != "detector" and labels.same(v.spans, spans)), None)
+            version = next((v for v in before if v.kind != "detector" and same(v.spans, spans)), None)
             if version:
                 before.remove(version)
             versions.append(version or _version(annotation, spans, str(number) * (len(annotations) > 1), reading))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from inspector.core.conversation import PRECEDENCE, LabelSet, Message, Range, Span, current
+from inspector.core.in_force import same
 from inspector.core.taxonomy import TYPES, Level
 from inspector.formats import names
 from inspector.formats.reading import Reading, Unreadable
@@ -72,10 +73,6 @@ def spans(content: str, given: Iterable[tuple[object, object, str, str | None]],
     return tuple(sorted(dict.fromkeys(found), key=lambda span: (span.start, -span.end)))
 
 
-def same(one: Iterable[Span], other: Iterable[Span]) -> bool:
-    return {span.label for span in one} == {span.label for span in other}
-
-
 def carried(message: Message) -> list[dict[str, Any]]:
     """Each author's labels, for a field that other tools pass on untouched."""
     return [
@@ -88,6 +85,7 @@ def carried(message: Message) -> list[dict[str, Any]]:
             ],
             "settled": [{"start": start, "end": end} for start, end in version.settled],
         }
+        | ({"blind": True} if version.blind else {})
         for version in message.versions
         if version.kind != "detector" or version is message.version("detector")
     ]
@@ -103,8 +101,10 @@ def read_carried(content: str, record: dict[str, Any], reading: Reading) -> list
         ranges = (placed(content, s.get("start"), s.get("end"), None, quiet) for s in quiet.objects(entry, "settled"))
         # A detector's name is not kept: it would say that this workspace's own detector has read the message.
         author = "imported" if kind == "detector" else author_name(reading.text(entry, "author")) or "imported"
-        reviewed = entry.get("reviewed") is True
-        versions.append(LabelSet(kind, author, spans(content, given, quiet), tuple(filter(None, ranges)), reviewed))
+        reviewed, blind = entry.get("reviewed") is True, kind == "person" and entry.get("blind") is True
+        versions.append(
+            LabelSet(kind, author, spans(content, given, quiet), tuple(filter(None, ranges)), reviewed, blind=blind)
+        )
     return versions
 
 
@@ -123,6 +123,8 @@ def with_carried(message: Message, record: dict[str, Any], reading: Reading, edi
     if latest is None or message.labels is None:
         return message
     if not same(latest.spans, message.labels):
-        edited = LabelSet("person", editor or "edited file", message.labels, reviewed=bool(editor))
+        kept = {span.label for span in message.labels}
+        removed = tuple(sorted({(span.start, span.end) for span in latest.spans if span.label not in kept}))
+        edited = LabelSet("person", editor or "edited file", message.labels, removed, bool(editor), blind=latest.blind)
         versions = [*(version for version in versions if version.kind != "adjudicated"), edited]
     return message.with_versions(versions)

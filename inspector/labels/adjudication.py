@@ -6,6 +6,7 @@ from zlib import crc32
 
 from inspector.core.conversation import LabelSet, Message
 from inspector.core.errors import InputError
+from inspector.core.in_force import ordered, standing, uncovered
 from inspector.labels.comparing import compare, people
 from inspector.labels.gold import gold
 
@@ -25,9 +26,17 @@ def is_open(message: Message) -> bool:
 
 
 def sides(message: Message) -> list[LabelSet]:
-    """The sets to choose between. An earlier ruling is the last."""
-    ruling = message.version("adjudicated")
-    return [*(objections(message) or people(message)), *([ruling] if ruling else [])]
+    """The sets to choose between. The last is an earlier ruling, or else holds what no annotator has seen and kept."""
+    versions = objections(message) or people(message)
+    if ruling := message.version("adjudicated"):
+        return [*versions, ruling]
+    first, labelled = standing(message.versions), [span for version in versions for span in version.spans]
+    if not (versions and first and (missed := uncovered(first.spans, labelled))):
+        return versions
+    # It agrees wherever the annotators do, so that it adds no conflict but those.
+    disputed = [span for span in first.spans if any(span.label == other.label for other in labelled)]
+    spans = ordered([*compare(versions)[0], *disputed, *missed])
+    return [*versions, replace(first, spans=spans, settled=versions[0].settled)]
 
 
 def stamp(message: Message) -> int:
@@ -47,5 +56,6 @@ def ruling_of(versions: Sequence[LabelSet], choices: Sequence[int | None], autho
     # What was ruled on stays as ruled, even if the same value is labelled elsewhere.
     settled = set.intersection(*(set(version.settled) for version in versions))
     settled |= {(span.start, span.end) for conflict in conflicts for side in conflict.sides for span in side}
+    settled.update(*(version.settled for version in versions if version.kind == "adjudicated"))
     spans.sort(key=lambda span: (span.start, -span.end))
     return LabelSet("adjudicated", author, tuple(spans), tuple(sorted(settled)), True, "adjudicate")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from inspector.core.conversation import LabelSet, Message, Range, Span, current
 from inspector.core.errors import InputError
+from inspector.core.in_force import decided, is_within, ordered, standing, uncovered
 from inspector.labels.notes import Note
 
 MAX_NAME = 80
@@ -19,7 +20,6 @@ class Edit:
     add: tuple[Span, ...] = ()
     remove: tuple[Span, ...] = ()
     settle: tuple[Range, ...] = ()
-    unsettle: tuple[Range, ...] = ()
     reviewed: bool | None = None
 
 
@@ -38,11 +38,26 @@ class Annotator:
         return [note for note in notes if not self.blind or note.author == self.name]
 
     def start(self, message: Message) -> LabelSet | None:
-        """The labels that they see and edit: their own, else the current ones. None while there are none to see."""
+        """The labels that they see and edit: their own, else everybody's. None while there are none to see."""
         if own := message.version("person", self.name):
             return own
-        other = LabelSet("person", self.name) if self.blind else current(message.versions)
-        return other and replace(other, reviewed=False)
+        if self.blind:
+            return LabelSet("person", self.name, blind=True)
+        if not (other := current(message.versions)) or message.in_force is None:
+            return None
+        spans = ordered([*other.spans, *uncovered(decided(message.versions), other.spans)])
+        return LabelSet(other.kind, other.author, spans, time=other.time)
+
+    def unseen(self, message: Message) -> list[Span]:
+        """What a detector, a file or the list hides, and their own labels neither have nor have removed."""
+        if self.blind or not (own := self.start(message)):
+            return []
+        first, found = standing(message.versions), message.version("detector")
+        spans = ordered([*(first.spans if first else ()), *(found.pinned if found else ())])
+        lifted = found.settled if found else ()
+        return [
+            s for s in uncovered(spans, own.spans) if (s.start, s.end) not in own.settled and not is_within(s, lifted)
+        ]
 
 
 def relabel(message_id: int, length: int, old: Iterable[Span], new: Iterable[Span]) -> Edit:
@@ -52,32 +67,22 @@ def relabel(message_id: int, length: int, old: Iterable[Span], new: Iterable[Spa
     return Edit(message_id, length, added, old, tuple((span.start, span.end) for span in old))
 
 
-def edited(old: LabelSet, edit: Edit, author: str, action: str) -> LabelSet:
+def edited(old: LabelSet, edit: Edit, annotator: Annotator, action: str) -> LabelSet | None:
+    """The annotator's set after the edit, or None if that changes nothing. A blind edit settles nothing."""
     for span in edit.add:
         if not 0 <= span.start < span.end <= edit.length:
             raise InputError("That span lies outside its message; select the text again.")
         if not span.type.strip() or len(span.type) > MAX_NAME:
             raise InputError("That span has no usable type; choose one from the list.")
     removed = {span.label for span in edit.remove}
-    spans = {span.label: span for span in (*edit.add, *(span for span in old.spans if span.label not in removed))}
-    settled = sorted({*old.settled, *edit.settle} - set(edit.unsettle))
+    spans = ordered([*(span for span in old.spans if span.label not in removed), *edit.add])
+    settled = tuple(sorted({*old.settled, *(() if annotator.blind else edit.settle)}))
     reviewed = old.reviewed if edit.reviewed is None else edit.reviewed
-    ordered = sorted(spans.values(), key=lambda span: (span.start, -span.end))
-    return LabelSet("person", author, tuple(ordered), tuple(settled), reviewed, action)
-
-
-def edit_between(old: LabelSet, new: LabelSet, edit: Edit) -> Edit:
-    """The edit that turns `old` into `new`, on the message that `edit` is for."""
-    had, has = {span.label for span in old.spans}, {span.label for span in new.spans}
-    return Edit(
-        edit.message_id,
-        edit.length,
-        add=tuple(span for span in new.spans if span.label not in had),
-        remove=tuple(span for span in old.spans if span.label not in has),
-        settle=tuple(sorted(set(new.settled) - set(old.settled))),
-        unsettle=tuple(sorted(set(old.settled) - set(new.settled))),
-        reviewed=None if old.reviewed == new.reviewed else new.reviewed,
-    )
+    blind = annotator.blind if edit.reviewed else old.blind
+    same_labels = {span.label for span in spans} == {span.label for span in old.spans}
+    if same_labels and (settled, reviewed, blind) == (old.settled, old.reviewed, old.blind):
+        return None
+    return LabelSet("person", annotator.name, spans, settled, reviewed, action, blind=blind)
 
 
 def relabel_all(annotator: Annotator, found: Iterable[tuple[Message, list[Range]]], like: Span | None) -> list[Edit]:

@@ -29,7 +29,7 @@ def exposure(masked: Iterable[Masked], policy: Policy) -> Exposure:
     found = Exposure(dated="" not in days and len(days) > 1)
     run = -(-len(messages) // _STRETCHES)
     for number, each in enumerate(messages):
-        if each.message.labels is None:
+        if each.message.in_force is None:
             found.unanalysed += 1
             continue
         when = each.message.time[:10] if found.dated else str(number // run * run + 1)

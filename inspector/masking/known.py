@@ -50,7 +50,7 @@ class KnownValues:
 
         There is no echo on a range whose label a person removed or changed: there, their decision stands.
         """
-        labels, settled = message.labels or (), set(message.settled)
+        labels, settled = message.in_force or (), message.settled
         levels = {(span.start, span.end): span.level for span in sorted(labels, key=lambda span: span.level)}
         echoes: dict[Range, Span] = {}
         for start, end, (type, level) in self._lexicon.find(message.content):

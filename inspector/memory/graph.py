@@ -79,7 +79,7 @@ def links(message: Message, owner_id: int, owner: str) -> Iterator[Link]:
     def link(node: str, source: str, start: int, end: int, about: str, level: Level) -> Link:
         return Link(owner_id, node, source, message.id, start, end, message.role == "user", about, level)
 
-    for said in statements(message, message.labels or (), owner):
+    for said in statements(message, message.in_force or (), owner):
         fact = node("f", said.fact)
         level = max((mention.level for mention in said.mentions), default=Level.PL1)
         yield link(fact, episode(message.id), said.start, said.end, said.topic, level)

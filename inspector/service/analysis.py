@@ -6,7 +6,6 @@ from dataclasses import replace
 from inspector.core.conversation import Conversation
 from inspector.core.progress import Advance, silent
 from inspector.detect import Detector, label_sets
-from inspector.service.edits import apply_pins
 from inspector.workspace import Workspace
 
 
@@ -36,8 +35,4 @@ def analyse(workspace: Workspace, detector: Detector, message_ids: Sequence[int]
             info, pins = stored.info(info.id), workspace.pins
             workspace.record(info, [(message, [pins.over(*found[message.id])]) for message in same])
             workspace.store.detection.analysed(message.id for message in same)
-            # A file's labels outrank the detector's, so in a new message the lists have to reach those too.
-            if pins.listed and not info.sample:
-                imported = [m.id for m in same if [version.kind for version in m.versions] == ["imported"]]
-                apply_pins(workspace, imported, pins.listed[-1].author)
     return len(messages) - len(found)

@@ -1,6 +1,7 @@
 """Reading stored conversations, masked, as one annotator may see them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from inspector.core.conversation import ConversationInfo
@@ -76,5 +77,9 @@ def _masked(session: Session, info: ConversationInfo, ids: Sequence[int]) -> lis
         messages = workspace.store.conversations.messages(ids, info.id)
         if not annotator.blind:
             return workspace.mask(info.owner_id, messages, session.policy, session.view.mode)
-    own = (message.with_versions([start]) for message in messages if (start := annotator.start(message)))
+    own = (
+        message.with_versions([replace(start, blind=False)])
+        for message in messages
+        if (start := annotator.start(message))
+    )
     return [Masked(message, list(message.labels or ()), []) for message in own]

@@ -1,53 +1,61 @@
-"""What an annotator does in the label editor. Each edit is committed at once, and gives the edits that undo it."""
+"""What an annotator does in the label editor. Each edit is committed at once, and gives the messages that it changed."""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from inspector.core.conversation import LabelSet, Message, Range, Span
 from inspector.core.errors import InputError
+from inspector.core.in_force import same, uncovered
 from inspector.labels.editing import Edit, relabel, relabel_all
 from inspector.labels.notes import Note, NoteKind
 from inspector.masking.known import ECHO
-from inspector.service.edits import apply, occurrences
+from inspector.service.edits import apply, occurrences, take_back
 from inspector.service.session import Scope, Session
 
 
-def label(session: Session, message: int, length: int, old: Span | None = None, new: Span | None = None) -> list[Edit]:
+def label(session: Session, message: int, length: int, old: Span | None = None, new: Span | None = None) -> list[int]:
     """Add, change or delete one label."""
     action = "change" if old and new else "add" if new else "delete"
     return _commit(session, [relabel(message, length, [old] if old else [], [new] if new else [])], action)
 
 
-def review(session: Session, message: int, length: int, seen: list[Span]) -> list[Edit]:
+def review(session: Session, message: int, length: int, seen: list[Span]) -> list[int]:
     """Accept the spans that the page showed: its echoes become labels. Nothing unseen is ever accepted."""
     with session.workspace.lock:
-        start = session.annotator.start(session.workspace.store.conversations.message(message)[0])
-        if start and {span.label for span in start.spans} != {span.label for span in seen if span.source != ECHO}:
+        found, _ = session.workspace.store.conversations.message(message)
+        start = session.annotator.start(found)
+        own = [span for span in seen if span.source != ECHO]
+        if start and (not same(start.spans, own) or uncovered(session.annotator.unseen(found), seen)):
             raise InputError("The labels of that message have changed since you opened it; look at them again.")
         edit = relabel(message, length, [], [span for span in seen if span.source == ECHO])
         return _commit(session, [replace(edit, reviewed=True)], "review")
 
 
-def reopen(session: Session, message: int, length: int) -> list[Edit]:
+def reopen(session: Session, message: int, length: int) -> list[int]:
     return _commit(session, [Edit(message, length, reviewed=False)], "reopen")
 
 
-def replay(session: Session, edits: list[Edit], action: Literal["undo", "redo"]) -> list[Edit]:
-    return _commit(session, edits, action)
+def replay(session: Session, action: Literal["undo", "redo"]) -> list[int]:
+    return take_back(session.workspace, session.annotator.name, action)
 
 
-def label_all(session: Session, value: str, scope: Scope, like: Span | None) -> list[Edit]:
+def steps(session: Session) -> dict[str, bool]:
+    """Whether the annotator has something to undo, and something to redo."""
+    table, name = session.workspace.store.steps, session.annotator.name
+    return {"undo": bool(table.last(name, undone=False)), "redo": bool(table.last(name, undone=True))}
+
+
+def label_all(session: Session, value: str, scope: Scope, like: Span | None) -> list[int]:
     with session.workspace.lock:
         changes = relabel_all(session.annotator, occurrences_of(session, value, scope), like)
         return _commit(session, changes, "every occurrence")
 
 
-def _commit(session: Session, changes: list[Edit], action: str) -> list[Edit]:
+def _commit(session: Session, changes: list[Edit], action: str) -> list[int]:
     return apply(session.workspace, session.annotator, changes, action)
 
 
 def occurrences_of(session: Session, value: str, scope: Scope) -> list[tuple[Message, list[Range]]]:
-    # Editing a sample makes it the user's own, which only the open one should become.
     infos = [] if scope == "conversation" else session.workspace.store.conversations.own()
     return occurrences(session.workspace, value, [session.view.conversation, *(info.id for info in infos)])
 

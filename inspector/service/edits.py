@@ -1,23 +1,25 @@
 """Committing a person's edits and rulings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
 
-from inspector.core.conversation import Message, Range, current
+from inspector.core.conversation import LabelSet, Message, Range, Span
 from inspector.core.errors import InputError
 from inspector.core.text import Lexicon
 from inspector.labels.adjudication import ruling_of, sides, stamp
-from inspector.labels.editing import Annotator, Edit, edit_between, edited
+from inspector.labels.editing import Annotator, Edit, edited
 from inspector.workspace import Workspace
 
 
-def apply(workspace: Workspace, annotator: Annotator, edits: Sequence[Edit], action: str) -> list[Edit]:
-    """Commit the edits, at most one a message, together. Returns the edits that undo them."""
-    stored = workspace.store.conversations
-    undo, changes = [], defaultdict(list)
+def apply(workspace: Workspace, annotator: Annotator, edits: Sequence[Edit], action: str) -> list[int]:
+    """Commit the edits, at most one a message, as one step. Returns the messages that changed."""
     with workspace.writing():
-        ids = [edit.message_id for edit in edits]
-        messages, conversation_of = {message.id: message for message in stored.messages(ids)}, stored.by_message(ids)
+        messages = {
+            message.id: message for message in workspace.store.conversations.messages(e.message_id for e in edits)
+        }
+        changes = {}
         for edit in edits:
             message = messages.get(edit.message_id)
             if message is None or len(message.content) != edit.length:
@@ -25,17 +27,51 @@ def apply(workspace: Workspace, annotator: Annotator, edits: Sequence[Edit], act
             old = annotator.start(message)
             if old is None:
                 raise InputError("That message is still being analysed; wait a moment, or label it in blind mode.")
-            new = edited(old, edit, annotator.name, action)
-            inverse = edit_between(new, old, edit)
-            if inverse != Edit(edit.message_id, edit.length):
-                undo.append(inverse)
-                changes[conversation_of[message.id]].append((message, [new]))
-                if not message.version("adjudicated"):
-                    workspace.retype(conversation_of[message.id].owner_id, message, edit.add)
-        for info, changed in changes.items():
-            workspace.record(info, changed)
-        stored.adopt(info.id for info in changes if info.sample)
-    return undo
+            if new := edited(old, edit, annotator, action):
+                changes[message.id] = new
+        if changes:
+            workspace.store.steps.clear([annotator.name], only_undone=True)
+            _push(workspace, annotator.name, changes, [messages[id] for id in changes])
+    return list(changes)
+
+
+def take_back(workspace: Workspace, author: str, action: Literal["undo", "redo"]) -> list[int]:
+    """Undo the author's last step, or redo the last one undone. Returns its messages.
+
+    An undone step is as if it had never been made. Its copy, which counts as little, waits to be redone.
+    """
+    store = workspace.store
+    with workspace.writing():
+        if not (last := store.steps.last(author, undone=action == "redo")):
+            return []
+        step, ids = last
+        before, history = store.conversations.messages(ids), store.labels.history(ids)
+        events = {id: event for id in ids for event in history[id] if event.step == step}
+        store.steps.pop(step)
+        copies = {id: replace(event, action=action, time="", undone=action == "undo") for id, event in events.items()}
+        _push(workspace, author, copies, before)
+    return ids
+
+
+def _push(workspace: Workspace, author: str, events: Mapping[int, LabelSet], before: Sequence[Message]) -> None:
+    """Record events by message id as the author's newest step. `before` are those messages as they were."""
+    stored, step = workspace.store.conversations, workspace.store.steps.new()
+    workspace.store.labels.add([(id, replace(event, step=step)) for id, event in events.items()])
+    conversation_of, pairs = stored.by_message(events), defaultdict(list)
+    for old, new in zip(sorted(before, key=lambda message: message.id), stored.messages(events), strict=True):
+        info = conversation_of[old.id]
+        pairs[info].append((old, new))
+        if not new.version("adjudicated"):
+            workspace.retype(info.owner_id, new, _newly_shown(author, old, new))
+    for info, changed in pairs.items():
+        workspace.follow(info, changed)
+
+
+def _newly_shown(author: str, old: Message, new: Message) -> list[Span]:
+    had, has = (
+        {span.label: span for span in own.spans} if (own := Annotator(author).start(m)) else {} for m in (old, new)
+    )
+    return [span for label, span in has.items() if label not in had]
 
 
 def occurrences(workspace: Workspace, value: str, conversation_ids: Iterable[int]) -> list[tuple[Message, list[Range]]]:
@@ -49,23 +85,16 @@ def occurrences(workspace: Workspace, value: str, conversation_ids: Iterable[int
     return [(message, ranges) for message, ranges in found if ranges]
 
 
-def adjudicate(workspace: Workspace, author: str, message_id: int, seen: int, choices: Sequence[int | None]) -> None:
+def adjudicate(
+    workspace: Workspace, author: str, message_id: int, seen: int, choices: Sequence[int | None], *, admin: bool = True
+) -> None:
     """Rule on a message. `seen` is its `stamp` as the adjudicator saw it."""
     with workspace.writing():
         message, info = workspace.store.conversations.message(message_id)
+        if (earlier := message.version("adjudicated")) and earlier.author != author and not admin:
+            raise InputError("Somebody else has ruled on that message; only they or an admin can change the ruling.")
         if stamp(message) != seen or not (versions := sides(message)):
             raise InputError("That message has changed since you opened it; look at it again.")
         ruling = ruling_of(versions, choices, author)
         workspace.retype(info.owner_id, message, ruling.spans)
         workspace.record(info, [(message, [ruling])])
-
-
-def apply_pins(workspace: Workspace, message_ids: Sequence[int], author: str) -> None:
-    """Where the current labels are not the detector's, the lists are applied as edits by that author."""
-    annotator, edits = Annotator(author), []
-    for message in workspace.store.conversations.messages(message_ids):
-        used, own = current(message.versions), annotator.start(message)
-        if used and own and used.kind != "detector" and (edit := workspace.pins.edit(message, own)):
-            edits.append(edit)
-    if edits:
-        apply(workspace, annotator, edits, "list")

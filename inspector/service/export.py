@@ -31,7 +31,7 @@ def _for_cloud(
     workspace: Workspace, owner_id: int, conversation: Conversation, policy: Policy, mode: Mode
 ) -> Conversation:
     """Titles, questions and a file's other fields were never analysed, so they stay behind."""
-    if waiting := next((message for message in conversation.messages if message.labels is None), None):
+    if waiting := next((message for message in conversation.messages if message.in_force is None), None):
         raise InputError(f"Message {waiting.id} is not analysed and would leave in clear; import its file again.")
 
     def masked(*messages: Message) -> list[str]:

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from inspector.core.conversation import Conversation, ConversationInfo, LabelSet, Message
+from inspector.core.copies import OPENING
 from inspector.core.cutting import MARK
 from inspector.core.progress import Advance, silent
 from inspector.core.text import counted
-from inspector.formats.labels import same
 from inspector.formats.samples import sample_conversations
+from inspector.labels.gold import gold
+from inspector.labels.importing import news, unhides
+from inspector.service.matching import Match, Matcher, sharing_messages
 from inspector.store.bulk_import import NewConversation
 from inspector.store.erasure import map_strings
 from inspector.workspace import Workspace
 
-# A conversation without an id is known by how it opens, so that a longer copy of it is recognised.
-_OPENING = 3
 _CHARACTERS_AT_ONCE = 4_000_000
 _WEIGHT_OF_A_MESSAGE = 300
 
@@ -27,15 +28,25 @@ class Imported:
     ids: list[int] = field(default_factory=list)
     added: int = 0
     known: int = 0
+    moved: int = 0
     blocked: int = 0
     cut: int = 0
+    relabelled: int = 0
+    no_longer_gold: int = 0
+    unhidden: int = 0
+    held_back: int = 0
 
     def sentences(self) -> list[str]:
         said = [f"Stored {counted(self.added, 'new message')} in {counted(len(self.ids), 'conversation')}."]
         counts = {
             "Messages that were already here": self.known,
+            "New messages that stand earlier in the file, and were added at the end": self.moved,
             "Messages blocked because they were forgotten": self.blocked,
             "Messages in which a forgotten value was blocked and cut out": self.cut,
+            "Stored messages that got new labels": self.relabelled,
+            "Stored messages that are no longer gold": self.no_longer_gold,
+            "Stored messages from which labels were removed": self.unhidden,
+            "Stored messages left as they were, because the file would remove labels from them": self.held_back,
         }
         return said + [f"{what}: {count:,}." for what, count in counts.items() if count]
 
@@ -46,136 +57,177 @@ def store(
     author: str,
     *,
     sample: bool = False,
+    unhide: bool = False,
     advance: Advance = silent,
 ) -> Imported:
-    """Store all or nothing. `author` signs labels that name none. What is already here, or forgotten, is left out."""
-    result = Imported()
-    openings: Counter[str] = Counter()
+    """Store all or nothing. `author` signs labels that name none. What is already here, or forgotten, is left out.
+
+    Labels that would take any from a stored message are held back, unless somebody has agreed to `unhide` its text.
+    """
     batch: list[Conversation] = []
     size = 0
 
     def flush() -> None:
-        _store(workspace, batch, workspace.blocklist.cut(author), sample, result)
+        run.store(batch)
         advance(sum(len(each.messages) for each in batch))
         batch.clear()
 
     with workspace.writing():
+        run = _Import(workspace, workspace.blocklist.cut(author), sample, unhide)
         for conversation in conversations:
-            if not conversation.uuid:
-                opening = workspace.blocklist.digest(*((m.role, m.content) for m in conversation.messages[:_OPENING]))
-                openings[opening] += 1
-                conversation = replace(conversation, uuid=workspace.blocklist.digest(opening, openings[opening])[:16])
             batch.append(conversation)
             size += sum(_WEIGHT_OF_A_MESSAGE + len(message.content) for message in conversation.messages)
             if size > _CHARACTERS_AT_ONCE:
                 flush()
                 size = 0
         flush()
-    return result
+    return run.result
 
 
 def store_samples(workspace: Workspace) -> list[int]:
-    """Samples reach no export, training run or release until somebody imports or edits them."""
+    """Samples reach no export, training run or release until somebody adopts them or imports their file."""
     return store(workspace, sample_conversations(), "model", sample=True).ids
 
 
-def _store(workspace: Workspace, batch: Sequence[Conversation], author: str, sample: bool, result: Imported) -> None:
+class _Import:
     """New conversations are stored together, and unlabelled repeats cost no statement of their own."""
-    stored, bulk, blocklist = workspace.store.conversations, workspace.store.bulk, workspace.blocklist
-    identities = [blocklist.digest("conversation", each.owner, each.uuid) for each in batch]
-    known, first = bulk.known(identities), len(result.ids)
-    new: list[NewConversation] = []
 
-    def add_new() -> None:
-        for (each, *_), (info, ids) in zip(new, bulk.add(new, sample) if new else [], strict=True):
-            pairs = zip(each.messages, ids, strict=True)
-            _label(workspace, info, [(replace(m, id=id).with_versions([]), m) for m, id in pairs if m.versions], {})
-            result.ids.append(info.id)
-            result.added += info.size
-        new.clear()
+    def __init__(self, workspace: Workspace, author: str, sample: bool, unhide: bool) -> None:
+        self.result = Imported()
+        self._workspace, self._author, self._sample, self._unhide = workspace, author, sample, unhide
+        self._earlier = workspace.store.bulk.last_conversation()
+        self._matcher = Matcher(workspace)
+        self._openings: Counter[str] = Counter()
+        self._matched: set[int] = set()
+        self._new: list[NewConversation] = []
 
-    for conversation, identity in zip(batch, identities, strict=True):
-        if not (incoming := _admitted(workspace, conversation, author, result)):
-            continue
-        id = None
-        if identity in known:
-            add_new()
-            id = next((id for id, digests in known[identity].items() if digests == list(incoming)), None)
-            if id is not None and not any(message.versions for message in incoming.values()):
-                result.known += len(incoming)
-            else:
-                id = _continue(workspace, identity, incoming, result)
-        if id is None:
-            owner, title, uuid = map(blocklist.cut, (conversation.owner, conversation.title, conversation.uuid))
-            extra = map_strings(conversation.extra, blocklist.cut)
+    def store(self, batch: Sequence[Conversation]) -> None:
+        workspace, first = self._workspace, len(self.result.ids)
+        uuids = [each.uuid or self._made_up_uuid(each) for each in batch]
+        identities = [
+            workspace.blocklist.digest("conversation", c.owner, uuid) for c, uuid in zip(batch, uuids, strict=True)
+        ]
+        known = workspace.store.bulk.known(identities)
+        unnamed = [each for each in batch if not each.uuid and self._earlier]
+        similar = iter(sharing_messages(workspace, unnamed, self._earlier))
+        seen = set()
+        for conversation, uuid, identity in zip(batch, uuids, identities, strict=True):
+            if identity in seen:
+                self._add_new()
+                known |= workspace.store.bulk.known([identity])
+            seen.add(identity)
+            others = () if conversation.uuid else next(similar, ())
+            self._store_one(conversation, uuid, identity, known.get(identity, {}), others)
+        self._add_new()
+        if not self._sample:
+            workspace.store.conversations.adopt(self.result.ids[first:])
+
+    def _made_up_uuid(self, conversation: Conversation) -> str:
+        """The same in every import, so that a message which was forgotten is known when it comes again."""
+        digest = self._workspace.blocklist.digest
+        opening = digest(*((message.role, message.content) for message in conversation.messages[:OPENING]))
+        self._openings[opening] += 1
+        return digest(opening, self._openings[opening])[:16]
+
+    def _store_one(
+        self,
+        conversation: Conversation,
+        uuid: str,
+        identity: str,
+        namesakes: Mapping[int, list[str]],
+        similar: Iterable[int],
+    ) -> None:
+        """`namesakes` are the stored conversations of that identity, and `similar` those that share a message."""
+        workspace, messages = self._workspace, conversation.messages
+        digests = workspace.blocklist.message_digests(uuid, messages)
+        if namesakes and all(message.labels is None for message in messages):
+            said = [digest + message.speaker for digest, message in zip(digests, messages, strict=True)]
+            if id := next((id for id, stored in namesakes.items() if stored == said), None):
+                self.result.known += len(said)
+                self._matches(id)
+                return
+        # Two conversations of one import that have no id are never the same one.
+        candidates = [
+            id for id in dict.fromkeys([*namesakes, *similar]) if conversation.uuid or id not in self._matched
+        ]
+        match = self._matcher.best(conversation, digests, candidates)
+        incoming = self._admitted(messages, digests, match.digests if match else digests)
+        if match:
+            self._continue(match, incoming, digests)
+        elif incoming:
+            cut = workspace.blocklist.cut
+            extra = map_strings(conversation.extra, cut)
             # In an export, all owners whose name was forgotten are called the same.
             owner_id = workspace.owner_id(conversation.owner, apart=identity if conversation.owner == MARK else "")
-            kept = Conversation(tuple(incoming.values()), owner, title, uuid, extra)
-            new.append(NewConversation(kept, owner_id, identity, list(incoming)))
-            known.setdefault(identity, {})
-        else:
-            result.ids.append(id)
-    add_new()
-    if not sample:
-        stored.adopt(result.ids[first:])
+            kept = Conversation(
+                tuple(incoming.values()), cut(conversation.owner), cut(conversation.title), cut(uuid), extra
+            )
+            self._new.append(NewConversation(kept, owner_id, identity, [digests[place] for place in incoming]))
 
+    def _matches(self, id: int) -> None:
+        self._add_new()
+        self._matched.add(id)
+        self.result.ids.append(id)
 
-def _admitted(workspace: Workspace, conversation: Conversation, author: str, result: Imported) -> dict[str, Message]:
-    """By digest, the messages that were not forgotten, without the values that were."""
-    incoming: dict[str, Message] = {}
-    digests = workspace.blocklist.message_digests(conversation.uuid, conversation.messages)
-    for digest, message in zip(digests, conversation.messages, strict=True):
-        if digest in workspace.blocklist:
-            result.blocked += 1
-            continue
-        if not message.versions and message.labels is not None:
-            message = message.with_versions([LabelSet("imported", author, message.labels)])
-        incoming[digest] = workspace.blocklist.screen(message)
-        result.cut += incoming[digest].content != message.content
-    return incoming
+    def _admitted(self, messages: Sequence[Message], *digests: Sequence[str]) -> dict[int, Message]:
+        """By their place, the messages that were not forgotten, without the values that were."""
+        incoming, blocklist = {}, self._workspace.blocklist
+        for place, message in enumerate(messages):
+            if any(each[place] in blocklist for each in digests):
+                self.result.blocked += 1
+                continue
+            if not message.versions and message.labels is not None:
+                message = message.with_versions([LabelSet("imported", self._author, message.labels)])
+            incoming[place] = blocklist.screen(message)
+            self.result.cut += incoming[place].content != message.content
+        return incoming
 
+    def _add_new(self) -> None:
+        added = self._workspace.store.bulk.add(self._new, self._sample) if self._new else []
+        for (each, *_), (info, ids) in zip(self._new, added, strict=True):
+            pairs = zip(each.messages, ids, strict=True)
+            self._label_new(info, [(replace(m, id=id).with_versions([]), m) for m, id in pairs if m.versions])
+            self.result.ids.append(info.id)
+            self.result.added += info.size
+        self._new.clear()
 
-def _continue(workspace: Workspace, identity: str, incoming: dict[str, Message], result: Imported) -> int | None:
-    """Bring the stored conversation that these messages repeat or continue up to date, if there is one."""
-    stored = workspace.store.conversations
-    for id in stored.with_digest(identity):
-        messages = stored.messages_of([id])
-        digests = stored.digests(message.id for message in messages)
-        twins = list(zip(messages, incoming.items(), strict=False))
-        if all(digests[kept.id] == digest or kept.content == given.content for kept, (digest, given) in twins):
-            new = list(incoming)[len(twins) :]
-            added = stored.append(id, [incoming[digest] for digest in new], new) if new else []
-            pairs = zip([*messages[: len(twins)], *added], incoming.values(), strict=True)
-            _label(workspace, stored.info(id), pairs, workspace.store.labels.history(digests))
-            result.added += len(added)
-            result.known += len(twins)
-            return id
-    return None
-
-
-def _label(
-    workspace: Workspace,
-    info: ConversationInfo,
-    pairs: Iterable[tuple[Message, Message]],
-    history: Mapping[int, Sequence[LabelSet]],
-) -> None:
-    """Give each stored message the labels of its incoming twin."""
-    if changes := [(kept, news) for kept, given in pairs if (news := _news(kept, given, history.get(kept.id, ())))]:
-        workspace.record(info, changes)
-
-
-def _news(kept: Message, given: Message, history: Sequence[LabelSet]) -> list[LabelSet]:
-    """The label sets of an incoming message that its stored twin never had, so that an old file undoes no edit."""
-
-    def is_known(version: LabelSet) -> bool:
-        signed = version.kind, version.author, version.reviewed
-        unsigned = version.kind in ("imported", "detector")
-        rivals = [v for v in history if unsigned or (v.kind, v.author, v.reviewed) == signed]
-        # A file's labels that the detector had found too are news: they are gold, and the detector's are not.
-        return any(
-            same(v.spans, version.spans) and (v.kind != "detector" or version.kind == "detector") for v in rivals
+    def _continue(self, match: Match, incoming: Mapping[int, Message], digests: list[str]) -> None:
+        """Bring a stored conversation up to date. Nothing is taken from it, whatever the copy lacks."""
+        self._matches(match.id)
+        stored, last = self._workspace.store.conversations, max(match.twins)
+        new = {place: message for place, message in incoming.items() if place not in match.twins}
+        added = stored.append(match.id, list(new.values()), [match.digests[place] for place in new]) if new else []
+        if digests != match.digests:
+            held = match.twins | dict(zip(new, added, strict=True))
+            stored.add_other_digests({message.id: digests[place] for place, message in held.items()})
+        info = stored.info(match.id)
+        self._relabel(
+            info, [(kept, incoming[place]) for place, kept in match.twins.items() if incoming[place].versions]
         )
+        self._label_new(info, zip(added, new.values(), strict=True))
+        self.result.added += len(added)
+        self.result.known += len(match.twins)
+        self.result.moved += sum(place < last for place in new)
 
-    if kept.content != given.content:
-        return []
-    return [replace(version, action="import") for version in given.versions if not is_known(version)]
+    def _label_new(self, info: ConversationInfo, pairs: Iterable[tuple[Message, Message]]) -> None:
+        if changes := [(kept, sets) for kept, given in pairs if (sets := news(kept, given, ()))]:
+            self._workspace.record(info, changes)
+
+    def _relabel(self, info: ConversationInfo, pairs: Sequence[tuple[Message, Message]]) -> None:
+        """Give each stored message the new labels of its incoming twin."""
+        workspace, result, changes = self._workspace, self.result, []
+        history = workspace.store.labels.history(kept.id for kept, _ in pairs) if pairs else {}
+        for kept, given in pairs:
+            if not (sets := news(kept, given, history[kept.id])):
+                continue
+            if (removes := unhides(kept, sets)) and not self._unhide:
+                result.held_back += 1
+                continue
+            changes.append((kept, sets))
+            result.relabelled += 1
+            result.unhidden += removes
+            result.no_longer_gold += bool(gold(kept)) and not gold(kept.with_added(sets))
+        if changes:
+            workspace.record(info, changes)
+            # Their earlier steps would be undone, or redone, under or over labels that those steps never knew.
+            workspace.store.steps.clear({v.author for _, sets in changes for v in sets if v.kind == "person"})

@@ -1,14 +1,13 @@
 """The lists of words to hide always or never, and keeping the labels in step with them."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from inspector.core.cutting import MARK
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level
 from inspector.core.text import fold
 from inspector.detect.pins import Pin, Pins
-from inspector.service.edits import apply_pins
 from inspector.service.search import Text
 from inspector.service.session import Session, needs
 from inspector.workspace import Workspace
@@ -16,8 +15,16 @@ from inspector.workspace import Workspace
 _LONGEST_PIN = 500
 
 
-def add_pin(workspace: Workspace, pin: Pin) -> int:
-    """Hide the words always or never, in place of any earlier entry for them. Returns how many messages hold them."""
+@dataclass(frozen=True)
+class Listed:
+    """How many messages hold the words, and those in which the other list or a longer label hides them after all."""
+
+    messages: int
+    still_hidden: list[int]
+
+
+def add_pin(workspace: Workspace, pin: Pin) -> Listed:
+    """Hide the words always or never, in place of any earlier entry for them."""
     pin = replace(pin, text=workspace.blocklist.cut(pin.text.strip()))
     if MARK in pin.text:
         raise InputError("Those words hold something that was forgotten, which is kept out anyway; choose others.")
@@ -32,23 +39,34 @@ def add_pin(workspace: Workspace, pin: Pin) -> int:
                 remove_pin(workspace, earlier.id)
         workspace.store.detection.add_pin(pin)
         workspace.pins_changed()
-        pins, alone = workspace.pins, Pins([pin])
-        holding = [m for m in stored.messages(stored.holding(pin.text)) if alone.find(m.content)]
-        conversation_of = stored.by_message(message.id for message in holding)
-        if pin.message_id and pin.message_id not in conversation_of:
+        alone = Pins([pin])
+        holding = [m.id for m in stored.messages(stored.holding(pin.text)) if alone.find(m.content)]
+        if pin.message_id and pin.message_id not in holding:
             raise InputError("The list matches whole words, and that is part of one; select the whole word.")
-        changes = defaultdict(list)
-        for message in holding:
-            if (found := message.version("detector")) and (ordered := pins.over(message.content, found)) != found:
-                changes[conversation_of[message.id]].append((message, [replace(ordered, action="list", time="")]))
-        for info, changed in changes.items():
-            workspace.record(info, changed)
-        # Editing a sample makes it the user's own, which only the one that the words came from should become.
-        origin = conversation_of.get(pin.message_id or 0)
-        apply_pins(
-            workspace, [id for id, info in conversation_of.items() if not info.sample or info == origin], pin.author
-        )
-    return len(holding)
+        _apply_lists(workspace, holding)
+        return Listed(len(holding), [] if pin.hide else _hiding(workspace, holding, alone))
+
+
+def _apply_lists(workspace: Workspace, message_ids: list[int]) -> None:
+    stored, pins, changes = workspace.store.conversations, workspace.pins, defaultdict(list)
+    conversation_of = stored.by_message(message_ids)
+    for message in stored.messages(message_ids):
+        if (found := message.version("detector")) and (ordered := pins.over(message.content, found)) != found:
+            changes[conversation_of[message.id]].append((message, [replace(ordered, action="list", time="")]))
+    for info, changed in changes.items():
+        workspace.record(info, changed)
+
+
+def _hiding(workspace: Workspace, message_ids: list[int], words: Pins) -> list[int]:
+    """The messages in which some of the words still do not reach the cloud."""
+    stored, hiding = workspace.store.conversations, []
+    conversation_of = stored.by_message(message_ids)
+    for message in stored.messages(message_ids):
+        spans = workspace.known(conversation_of[message.id].owner_id).spans(workspace.pins.until_analysed(message))
+        places = words.find(message.content)
+        if any(span.level > Level.PL1 and span.overlaps(start, end) for span in spans for start, end, _ in places):
+            hiding.append(message.id)
+    return hiding
 
 
 def remove_pin(workspace: Workspace, id: int) -> None:
@@ -59,7 +77,9 @@ def remove_pin(workspace: Workspace, id: int) -> None:
             if pin.id == id:
                 detection.remove_pin(id)
                 workspace.pins_changed()
-                detection.ask_again(workspace.store.conversations.holding(pin.text))
+                holding = workspace.store.conversations.holding(pin.text)
+                _apply_lists(workspace, holding)
+                detection.ask_again(holding)
 
 
 def pins(session: Session) -> list[Pin]:
@@ -68,7 +88,7 @@ def pins(session: Session) -> list[Pin]:
 
 
 @needs("manage")
-def pin(session: Session, text: Text, hide: bool, type: str = "", message: int = 0) -> int:
+def pin(session: Session, text: Text, hide: bool, type: str = "", message: int = 0) -> Listed:
     known = session.policy.types.get(type)
     if hide and not known:
         raise InputError("That type is not known; choose one from the list.")
@@ -76,9 +96,9 @@ def pin(session: Session, text: Text, hide: bool, type: str = "", message: int =
     with session.workspace.lock:
         if message and text not in session.workspace.store.conversations.message(message)[0].content:
             raise InputError("Text was forgotten from that message after you opened it; select the words again.")
-        holding = add_pin(session.workspace, Pin(text, hide, *kind, session.annotator.name, message or None))
+        listed = add_pin(session.workspace, Pin(text, hide, *kind, session.annotator.name, message or None))
     session.runtime.wake()
-    return holding
+    return listed
 
 
 @needs("manage")

@@ -17,7 +17,7 @@ from inspector.labels.notes import Note
 from inspector.labels.queue import Split, rank
 from inspector.labels.reasons import Reason, Why
 from inspector.service.edits import adjudicate as record_ruling
-from inspector.service.session import Session
+from inspector.service.session import Session, needs
 from inspector.workspace import Workspace
 
 Only = Why | Literal["", "flagged"]
@@ -102,10 +102,13 @@ class Queue:
         ] or [Workload(name, len(done), len(self._ids)) for name, done in self._reviewed.items() if done]
 
 
+@needs("manage")
 def split_queue(session: Session, names: list[str], overlap: Annotated[int, Field(ge=0, le=100)]) -> None:
     """Without names, everybody shares one queue again."""
     with session.workspace.lock:
         split = Split(tuple(session.workspace.blocklist.cut(name.strip()) for name in names if name.strip()), overlap)
+        if session.logins is not None and not session.logins.issuperset(split.names):
+            raise InputError("One of those names is no login, so nobody would get its share; check the spelling.")
         session.workspace.store.review.set_split(split.names, split.overlap)
 
 
@@ -140,4 +143,4 @@ def disputed(session: Session, id: int) -> tuple[Message, list[Note]]:
 
 def adjudicate(session: Session, message: int, stamp: int, choices: list[int | None]) -> None:
     session.refuse_blind()
-    record_ruling(session.workspace, session.annotator.name, message, stamp, choices)
+    record_ruling(session.workspace, session.annotator.name, message, stamp, choices, admin="manage" in session.rights)

@@ -46,7 +46,10 @@ class View:
 
 @dataclass(frozen=True)
 class Session:
-    """One call by one person. `user` signs labels; unless it is a `login`, they may type another name."""
+    """One call by one person. `user` signs labels; unless it is a `login`, they may type another name.
+
+    `logins` are everybody's, on a team's server.
+    """
 
     runtime: Runtime
     user: str
@@ -55,6 +58,7 @@ class Session:
     login: bool = False
     kind: DeploymentKind = "own"
     quota: Quota = field(default_factory=Quota)
+    logins: frozenset[str] | None = None
 
     @property
     def workspace(self) -> Workspace:

@@ -64,7 +64,7 @@ def holdings_of(workspace: Workspace, system: System, conversations: Collection[
             outdated, vault = mirror.outdated(entries, sent[info.id]), workspace.vault(info.owner_id)
             result.unsent += unanalysed + sum(entry.message not in sent[info.id].digests for entry in entries)
             labels = {
-                message.id: {span.text(message.content): span for span in message.labels or ()}
+                message.id: {span.text(message.content): span for span in message.in_force or ()}
                 for message in stored.read(info.id).messages
             }
             for each in sorted((h for h in held if h.conversation == info.id), key=lambda h: h.sources):

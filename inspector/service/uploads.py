@@ -10,7 +10,7 @@ from inspector.core.errors import InputError
 from inspector.formats import read_text, read_upload
 from inspector.formats.reading import Choices, Loaded
 from inspector.service.ingest import store
-from inspector.service.session import Session
+from inspector.service.session import Session, needs
 
 Owner = Annotated[str, Field(max_length=200)]
 _CHARACTERS_A_MESSAGE = 1000
@@ -18,32 +18,47 @@ _CHARACTERS_A_MESSAGE = 1000
 
 @dataclass(frozen=True)
 class Uploaded:
-    """The conversations' ids, sentences on what was stored and on the files, and the label names that are no type."""
+    """The conversations' ids, sentences on what was stored and on the files, and the label names that are no type.
+
+    The labels of `held_back` messages wait for an admin to load the same again with `unhide`.
+    """
 
     ids: list[int]
     said: list[str]
     notes: list[str]
     unknown: list[str]
+    held_back: int
 
 
 def upload(
-    session: Session, files: list[tuple[str, bytes]], owner: Owner = "", labels: str = "", dates: str = ""
+    session: Session,
+    files: list[tuple[str, bytes]],
+    owner: Owner = "",
+    labels: str = "",
+    dates: str = "",
+    unhide: bool = False,
 ) -> Uploaded:
     limit, choices = session.quota.file_bytes, _choices(session, labels, dates)
     return _keep(
-        session, [read_upload(data, name, owner, limit=limit // len(files), choices=choices) for name, data in files]
+        session,
+        [read_upload(data, name, owner, limit=limit // len(files), choices=choices) for name, data in files],
+        unhide,
     )
 
 
-def paste(session: Session, text: str, owner: Owner = "", labels: str = "", dates: str = "") -> Uploaded:
-    return _keep(session, [read_text(text, "Pasted text", owner, choices=_choices(session, labels, dates))])
+def paste(
+    session: Session, text: str, owner: Owner = "", labels: str = "", dates: str = "", unhide: bool = False
+) -> Uploaded:
+    return _keep(session, [read_text(text, "Pasted text", owner, choices=_choices(session, labels, dates))], unhide)
 
 
 def _choices(session: Session, labels: str, dates: str) -> Choices:
     return Choices.parse(labels.splitlines(), dates, session.workspace.policy.types)
 
 
-def _keep(session: Session, files: list[Loaded]) -> Uploaded:
+def _keep(session: Session, files: list[Loaded], unhide: bool) -> Uploaded:
+    if unhide:
+        session.require("manage")
     conversations, name = [each for file in files for each in file.conversations], session.annotator.name
     if "manage" not in session.rights:  # Only an admin may bring in labels under other people's names.
         conversations = [replace(c, messages=tuple(_signed(m, name) for m in c.messages)) for c in conversations]
@@ -52,7 +67,7 @@ def _keep(session: Session, files: list[Loaded]) -> Uploaded:
     if most and sum(len(each.messages) for each in conversations) > most:
         raise too_much
     with session.workspace.writing():
-        imported = store(session.workspace, conversations, name)
+        imported = store(session.workspace, conversations, name, unhide=unhide)
         if most:
             messages, characters = session.workspace.store.conversations.totals()
             if messages > most or characters > most * _CHARACTERS_A_MESSAGE:
@@ -61,7 +76,7 @@ def _keep(session: Session, files: list[Loaded]) -> Uploaded:
     session.runtime.wake()
     unknown = {name for file in files for name in file.unknown} - session.workspace.policy.types.keys()
     notes = [note for file in files for note in file.notes]
-    return Uploaded(imported.ids, imported.sentences(), notes, sorted(unknown))
+    return Uploaded(imported.ids, imported.sentences(), notes, sorted(unknown), imported.held_back)
 
 
 def _signed(message: Message, name: str) -> Message:
@@ -71,3 +86,10 @@ def _signed(message: Message, name: str) -> Message:
         return message
     kind: LabelKind = "imported" if latest.kind == "imported" else "person"
     return message.with_versions([replace(latest, kind=kind, author=name)])
+
+
+@needs("manage")
+def adopt(session: Session, conversation: int) -> None:
+    """Make a sample the user's own, so that it enters reports, exports, training and releases."""
+    with session.workspace.writing():
+        session.workspace.store.conversations.adopt([conversation])

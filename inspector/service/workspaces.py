@@ -1,17 +1,22 @@
 """Opening a workspace."""
 
 import os
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from inspector.core.errors import WorkspaceError
+from inspector.core.progress import batched
 from inspector.forgetting.execution import resume
 from inspector.forgetting.repair import repair_owners
 from inspector.store.database import FILE_NAME
 from inspector.workspace import Workspace
 
 __all__ = ["Workspace", "default_folder", "exists", "open_workspace"]
+_TO_COMBINE = "labels to combine"
+_AT_ONCE = 1000
 
 
 def default_folder() -> Path:
@@ -39,6 +44,22 @@ def open_workspace(folder: Path, *, create: bool = False) -> Workspace:
 
 
 def _recover(workspace: Workspace) -> None:
+    if workspace.store.db.setting(_TO_COMBINE):
+        _combine_labels(workspace)
     if workspace.store.db.setting("last request"):
         resume(workspace)
         repair_owners(workspace)
+
+
+def _combine_labels(workspace: Workspace) -> None:
+    """Runs once, after migration 9 has asked for it. In format 1, a message followed its last annotator alone."""
+    store = workspace.store
+    with workspace.writing():
+        for ids in batched(store.labels.with_several_sets(), _AT_ONCE):
+            conversation_of, pairs = store.conversations.by_message(ids), defaultdict(list)
+            for message in store.conversations.messages(ids):
+                pairs[conversation_of[message.id]].append((replace(message, versions=()), message))
+            for info, changed in pairs.items():
+                workspace.follow(info, changed)
+        store.db.set_setting(_TO_COMBINE, False)
+    workspace.invalidate()

@@ -14,6 +14,7 @@ from inspector.store.owners import Owners
 from inspector.store.releases import Releases
 from inspector.store.requests import Requests
 from inspector.store.review import Review
+from inspector.store.steps import Steps
 from inspector.store.vaults import Vaults
 from inspector.store.vectors import VectorTable
 
@@ -22,6 +23,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.db = db = Database(folder)
         self.labels = Labels(db)
+        self.steps = Steps(db)
         self.conversations = Conversations(db, self.labels)
         self.bulk = BulkImport(db)
         self.owners, self.vaults = Owners(db), Vaults(db)

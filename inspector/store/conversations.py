@@ -1,7 +1,7 @@
 """Conversations and messages."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,11 +17,21 @@ class Conversations:
         self._db = db
         self._labels = labels
 
-    def with_digest(self, digest: str) -> list[int]:
-        return self._db.column("SELECT id FROM conversations WHERE digest = ? ORDER BY id", digest)
+    def uuid(self, id: int) -> str:
+        uuid: str = self._db.value("SELECT uuid FROM conversations WHERE id = ?", id)
+        return uuid
 
     def digests(self, message_ids: Iterable[int]) -> dict[int, str]:
         return dict(self._db.run(f"SELECT id, digest FROM messages WHERE {among('id', message_ids)}"))
+
+    def other_digests(self, message_ids: Iterable[int]) -> set[str]:
+        """What these messages are known by in copies of their conversation that open differently."""
+        return set(self._db.column(f"SELECT digest FROM other_digests WHERE {among('message_id', message_ids)}"))
+
+    def add_other_digests(self, digests: Mapping[int, str]) -> None:
+        known = self.other_digests(digests)
+        rows = [{"message_id": id, "digest": digest} for id, digest in digests.items() if digest not in known]
+        self._db.insert("other_digests", rows)
 
     def append(self, id: int, messages: Sequence[Message], digests: Sequence[str]) -> list[Message]:
         """Store messages, and give them back as they now are: with ids and without labels."""

@@ -44,7 +44,7 @@ class Detection(Tables):
         """By conversation, the messages whose current labels are not the detector's."""
         return dict(
             self._db.run("""SELECT conversation_id, list(id ORDER BY id) FROM messages
-                            WHERE id IN (SELECT message_id FROM label_events WHERE kind <> 'detector')
+                            WHERE id IN (SELECT message_id FROM label_events WHERE kind <> 'detector' AND NOT undone)
                             GROUP BY ALL ORDER BY conversation_id""")
         )
 

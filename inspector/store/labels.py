@@ -1,15 +1,15 @@
-"""Label events and notes. Each event is one author's whole set for one message; none is ever overwritten."""
+"""Label events and notes. Each event is one author's whole set for one message; undoing marks it, and removes nothing."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from inspector.core.conversation import LabelSet, Span
+from inspector.core.conversation import LabelKind, LabelSet, Message, Span
 from inspector.core.taxonomy import Level
 from inspector.labels.notes import Note
 from inspector.store.database import Tables, among, now
 
-_COLUMNS = "message_id, kind, author, spans, settled, reviewed, action, time"
+_COLUMNS = "message_id, kind, author, spans, settled, reviewed, action, time, blind, pinned, step, undone"
 
 
 def span_rows(spans: Iterable[Span]) -> list[dict[str, Any]]:
@@ -27,7 +27,25 @@ def _row(id: int, message_id: int, version: LabelSet) -> dict[str, Any]:
         "message_id": message_id,
         "time": version.time or now(),
         "spans": span_rows(version.spans),
+        "pinned": span_rows(version.pinned) or None,
     }
+
+
+def _event(kind: LabelKind, author: str, spans: Any, settled: Any, *rest: Any) -> LabelSet:
+    reviewed, action, time, blind, pinned, step, undone = rest
+    return LabelSet(
+        kind,
+        author,
+        spans_of(spans),
+        tuple(map(tuple, settled)),
+        reviewed,
+        action,
+        time,
+        blind,
+        spans_of(pinned or ()),
+        step,
+        undone,
+    )
 
 
 class Labels(Tables):
@@ -40,16 +58,16 @@ class Labels(Tables):
         """Every event of each message, oldest first."""
         events = defaultdict(list)
         rows = self._db.run(f"SELECT {_COLUMNS} FROM label_events WHERE {among('message_id', message_ids)} ORDER BY id")
-        for message_id, kind, author, spans, settled, *rest in rows:
-            events[message_id].append(LabelSet(kind, author, spans_of(spans), tuple(map(tuple, settled)), *rest))
+        for message_id, *fields in rows:
+            events[message_id].append(_event(*fields))
         return events
 
     def latest(self, message_ids: Iterable[int]) -> defaultdict[int, list[LabelSet]]:
-        """Each author's last event on each message, oldest first."""
+        """Each author's last event on each message that is not undone, oldest first."""
         events = self.history(message_ids)
         for message_id, history in events.items():
-            last = {(event.kind, event.author): event for event in history}
-            events[message_id] = [event for event in history if last[event.kind, event.author] is event]
+            last = {(event.kind, event.author): event for event in history if not event.undone}
+            events[message_id] = [event for event in history if last.get((event.kind, event.author)) is event]
         return events
 
     def move(self, histories: Mapping[int, Sequence[LabelSet]]) -> None:
@@ -64,8 +82,24 @@ class Labels(Tables):
         self._db.run(f"DELETE FROM label_events WHERE {where}")
         self._db.insert("label_events", moved)
 
+    def combine(self, messages: Sequence[Message]) -> None:
+        """Keep the views in step with what is in force on these messages."""
+        if messages:
+            self._db.run(f"DELETE FROM combined_labels WHERE {among('message_id', (m.id for m in messages))}")
+            rows = [
+                {"message_id": m.id, "spans": span_rows(m.in_force or ())} for m in messages if m.in_force != m.labels
+            ]
+            self._db.insert("combined_labels", rows)
+
+    def with_several_sets(self) -> list[int]:
+        """The messages on which what is in force may be more, or less, than one author's labels."""
+        return self._db.column(
+            """SELECT DISTINCT message_id FROM label_events
+               WHERE kind IN ('person', 'adjudicated') OR len(pinned) > 0 OR len(settled) > 0 ORDER BY ALL"""
+        )
+
     def values(self, owner_id: int) -> list[tuple[str, str, Level, int]]:
-        """The text, type, level and count of the owner's current labels, in order of first appearance."""
+        """The text, type, level and count of the owner's labels in force, in order of first appearance."""
         rows = self._db.run(
             """SELECT text, type, level, count(*) FROM current_spans
                WHERE conversation_id IN (SELECT id FROM conversations WHERE owner_id = ?)

@@ -67,7 +67,7 @@ class Releases(Tables):
 
     def latest_events(self, message_ids: Iterable[int]) -> dict[tuple[int, str, str], int]:
         """By message, kind and author, the id of the last event."""
-        where = among("message_id", message_ids)
+        where = among("message_id", message_ids) + " AND NOT undone"
         rows = self._db.run(f"SELECT message_id, kind, author, max(id) FROM label_events WHERE {where} GROUP BY ALL")
         return {(message_id, kind, author): id for message_id, kind, author, id in rows}
 

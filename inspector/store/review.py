@@ -24,7 +24,7 @@ class Review(Tables):
         rows = self._db.run(
             """SELECT author, list(message_id) FILTER (reviewed) FROM (
                    SELECT author, message_id, arg_max(reviewed, id) AS reviewed FROM label_events
-                   WHERE kind = 'person' GROUP BY ALL)
+                   WHERE kind = 'person' AND NOT undone GROUP BY ALL)
                GROUP BY ALL ORDER BY author"""
         )
         return defaultdict(set, {author: set(ids or ()) for author, ids in rows})
@@ -41,6 +41,6 @@ class Review(Tables):
     def labelled_twice(self) -> list[int]:
         """The messages with two or more sets of labels by annotators and adjudicators."""
         return self._db.column(
-            """SELECT message_id FROM label_events WHERE kind IN ('person', 'adjudicated')
+            """SELECT message_id FROM label_events WHERE kind IN ('person', 'adjudicated') AND NOT undone
                GROUP BY ALL HAVING count(DISTINCT (kind, author)) > 1 ORDER BY message_id"""
         )

@@ -67,16 +67,16 @@ def read(conversation: Conversation) -> "nx.DiGraph[str] | None":
         for node in dump.nodes
         if node.message is None and (node.text == MARK or (node.id in around and gone.issuperset(around[node.id])))
     }
-    labels = {(fold(s.text(m.content)), s.level) for m in conversation.messages for s in m.labels or ()}
+    labels = {(fold(s.text(m.content)), s.level) for m in conversation.messages for s in m.in_force or ()}
     levels = dict(sorted(labels, key=lambda label: label[1]))
-    unanalysed = sum(message.labels is None for message in places.values())
+    unanalysed = sum(message.in_force is None for message in places.values())
     graph: nx.DiGraph[str] = nx.DiGraph(forgotten=len(gone), unanalysed=unanalysed)
     ids = {}
     for number, node in enumerate(dump.nodes):
         if node.id not in gone:
             message = None if node.message is None else places[node.message]
             found = (
-                [span.level for span in message.labels or ()] if message else [levels.get(fold(node.text), Level.PL1)]
+                [span.level for span in message.in_force or ()] if message else [levels.get(fold(node.text), Level.PL1)]
             )
             id = ids[node.id] = f"{_LETTERS[node.kind]}-{number}"
             text = message.content if message and node.kind != "entity" else node.text or "(not in the dump)"

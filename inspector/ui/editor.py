@@ -1,4 +1,4 @@
-"""The label editor's calls. An edit is answered with its undoing, and with its message as the page now draws it."""
+"""The label editor's calls. An edit is answered with its message as the page now draws it."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from inspector.core.conversation import LabelSet, current
-from inspector.labels.editing import Edit
 from inspector.labels.notes import NoteKind
 from inspector.service import editor
 from inspector.service.browsing import home
@@ -21,12 +20,12 @@ from inspector.ui.rows import rows
 _OCCURRENCES_SHOWN = 200
 
 
-def with_rows(edit: Callable[..., list[Edit]]) -> Action:
+def with_rows(edit: Callable[..., list[int]]) -> Action:
     @wraps(edit)
     def handler(session: Session, **arguments: Any) -> Json:
-        undo = edit(session, **arguments)
-        ids = [arguments["message"]] if "message" in arguments else [each.message_id for each in undo]
-        return {"undo": undo, "rows": rows(session, ids) if len(ids) == 1 else []}
+        changed = edit(session, **arguments)
+        ids = [arguments["message"]] if "message" in arguments else changed
+        return {"changed": changed, "steps": editor.steps(session), "rows": rows(session, ids) if len(ids) == 1 else []}
 
     return handler
 
@@ -60,16 +59,19 @@ def history(session: Session, message: int) -> list[Json]:
     latest: dict[tuple[str, str], LabelSet] = {}
     for event in events:
         key = event.kind, event.author
-        before = latest.pop(key, None) or (
-            current(list(latest.values())) if event.kind in ("person", "adjudicated") else None
-        )
+        started_from_others = event.kind in ("person", "adjudicated") and not event.blind
+        before = latest.get(key) or (current(list(latest.values())) if started_from_others else None)
         changes = {"added": lacking(event, before), "removed": lacking(before, event)}
-        entries.append(
-            {"kind": event.kind, "author": event.author, "time": event.time, "action": event.action} | changes
-        )
-        latest[key] = event
+        about = {"kind": event.kind, "author": event.author, "time": event.time, "action": event.action}
+        if event.undone and event.action == "undo":
+            entries.append(about | {"added": changes["removed"], "removed": changes["added"]})
+        else:
+            entries.append(about | changes)
+        if not event.undone:
+            latest.pop(key, None)
+            latest[key] = event
     return sorted(entries, key=lambda entry: entry["time"])
 
 
 _EDITS: list[Action] = [editor.label, editor.review, editor.reopen, editor.replay, editor.label_all]
-HANDLERS: list[Action] = [*map(with_rows, _EDITS), occurrences, note, history, home]
+HANDLERS: list[Action] = [*map(with_rows, _EDITS), editor.steps, occurrences, note, history, home]

@@ -10,7 +10,7 @@ from inspector.service.export import EXPORT_FORMATS
 from inspector.service.export import export as export_workspace
 from inspector.service.report import report as review_report
 from inspector.service.session import Session, needs
-from inspector.service.uploads import paste, upload
+from inspector.service.uploads import adopt, paste, upload
 from inspector.ui.panel import Json, Panel, download
 
 
@@ -22,7 +22,7 @@ def formats(session: Session) -> Json:
 def export(session: Session, format: str) -> Json:
     data = export_workspace(session.workspace, format, session.policy, session.view.mode)
     if not data:
-        raise InputError("There is nothing of yours to export; load a conversation, or correct a label in a sample.")
+        raise InputError("There is nothing of yours to export; load a conversation, or adopt a sample.")
     return download(EXPORT_FORMATS[format].file_name, data)
 
 
@@ -44,5 +44,5 @@ def installed(session: Session) -> list[plugins.Installed]:
 
 
 def build(deployment: Deployment) -> None:
-    Panel(deployment, "files", [upload, paste, formats, export, report, backup, restore_backup])
+    Panel(deployment, "files", [upload, paste, adopt, formats, export, report, backup, restore_backup])
     Panel(deployment, "plugins", [installed])

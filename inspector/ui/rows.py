@@ -1,12 +1,13 @@
 """A message as the page draws it: the original's spans, the cloud's text and the restored text."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
 from zlib import crc32
 
-from inspector.core.conversation import Span, current
+from inspector.core.conversation import Message, Span
+from inspector.core.in_force import decided, uncovered
 from inspector.core.text import fold
-from inspector.labels.comparing import compare
+from inspector.labels.comparing import people
 from inspector.labels.editing import Annotator
 from inspector.labels.notes import is_flagged
 from inspector.masking.known import ECHO
@@ -38,26 +39,43 @@ def _row(view: MessageView, annotator: Annotator, mode: Mode) -> Json:
     row: Json = {"id": message.id, "role": message.role, "time": message.time, "text": message.content}
     row["speaker"] = message.speaker or (owner if message.role == "user" else "")
     row |= {"flagged": is_flagged(notes), "comments": sum(note.kind == "comment" for note in notes)}
-    shown, used = annotator.start(message), current(message.versions)
-    if shown is None or used is None:
+    shown = annotator.start(message)
+    if shown is None or (in_force := message.in_force) is None:
         return row | {"spans": [], "analysed": False}
-    echoes = [span for span in outermost([*shown.spans, *masked.spans[len(used.spans) :]]) if span.source == ECHO]
+    spans = [*shown.spans, *(replace(span, source=ECHO) for span in annotator.unseen(message))]
+    echoes = [span for span in outermost([*spans, *masked.spans[len(in_force) :]]) if span.source == ECHO]
     echoes += [swap.span for swap in masked.swaps if swap.span.source == ECHO and swap.span not in echoes]
-    overruled = bool(compare([shown, used])[1])
-    if overruled:  # The echoes go with the labels in force, and may fall on what this annotator decided otherwise.
-        decided = {*shown.settled, *((span.start, span.end) for span in shown.spans)}
-        echoes = [span for span in echoes if (span.start, span.end) not in decided]
+    # The echoes go with the labels in force, and may fall on what this annotator decided otherwise.
+    taken = {*shown.settled, *((span.start, span.end) for span in spans)}
+    overruled = None if annotator.blind else _overruled(message, spans)
+    echoes = [span for span in echoes if span not in spans and not (overruled and (span.start, span.end) in taken)]
     row |= {
         "analysed": True,
-        "spans": [span_json(span, message.content) for span in (*shown.spans, *echoes)],
+        "spans": [span_json(span, message.content) for span in (*spans, *echoes)],
         "by": {"kind": shown.kind, "author": shown.author} if shown.time else None,
-        "overruled": {"kind": used.kind, "author": used.author} if overruled else None,
+        "overruled": overruled,
         "reviewed": shown.reviewed,
     }
     if annotator.blind:
         return row
     cloud = list(_cloud(masked))
     return row | {"cloud": cloud, "restored": list(_restored(cloud, restored, mode))}
+
+
+def _overruled(message: Message, shown: Sequence[Span]) -> Json | None:
+    """Who makes the cloud's view differ from the labels that are shown: the lists, a ruling or other annotators."""
+    in_force = message.in_force or ()
+    more, fewer = uncovered(in_force, shown), uncovered(shown, in_force)
+    if not (more or fewer):
+        return None
+    others = [version.author for version in people(message) if any(span in more for span in version.spans)]
+    if others:
+        return {"kind": "person", "author": ", ".join(others)}
+    ruling = message.version("adjudicated")
+    own = [span for span in shown if span.source != ECHO]
+    if ruling and (uncovered(ruling.spans, shown) or uncovered(own, decided(message.versions))):
+        return {"kind": ruling.kind, "author": ruling.author}
+    return {"kind": "list", "author": ""}
 
 
 def _cloud(masked: Masked) -> Iterator[Json]:

@@ -44,7 +44,7 @@ def lesson_at(place: Place, owner: str, content: str) -> Lesson:
 
 def lessons_in(message: Message, owner: str) -> Iterator[Lesson]:
     """A cue starts after the label before it, so that forgetting one value costs no other lesson."""
-    content, spans = message.content, message.labels or ()
+    content, spans = message.content, message.in_force or ()
     for said in statements(message, spans, owner):
         for span in (span for span in spans if said.start <= span.start and span.end <= said.end):
             if any(other.start < span.start < other.end for other in spans):

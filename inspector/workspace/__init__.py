@@ -168,44 +168,47 @@ class Workspace:
             return self._written.get(("known", owner_id), read)
 
     def record(self, info: ConversationInfo, changes: Sequence[tuple[Message, Sequence[LabelSet]]]) -> None:
-        """Add label sets to messages of one conversation, and bring the vault and the memory up to date."""
+        """Add label sets to messages of one conversation."""
         with self.writing():
             self.store.labels.add([(message.id, version) for message, versions in changes for version in versions])
-            updated = (
-                (message, message.with_versions([*message.versions, *versions])) for message, versions in changes
-            )
-            pairs = [(old, new) for old, new in updated if old.labels != new.labels]
-            self._recount(info.owner_id, pairs)
-            self.issue(info.owner_id, [new for _, new in pairs])
-            self.remember(info, [new for _, new in pairs])
+            self.follow(info, [(message, message.with_added(versions)) for message, versions in changes])
+
+    def follow(self, info: ConversationInfo, pairs: Sequence[tuple[Message, Message]]) -> None:
+        """Bring the vault and the memory up to date with messages of one conversation, given before and after."""
+        self.store.labels.combine([new for old, new in pairs if any(m.in_force != m.labels for m in (old, new))])
+        pairs = [(old, new) for old, new in pairs if old.in_force != new.in_force]
+        self._recount(info.owner_id, pairs)
+        self.issue(info.owner_id, [new for _, new in pairs])
+        self.remember(info, [new for _, new in pairs])
 
     def _recount(self, owner_id: int, pairs: Sequence[tuple[Message, Message]]) -> None:
         """A value whose last label somebody removes is no longer known, even if a Shield once found it too."""
         if known := self._written.peek(("known", owner_id)):
             for old, new in pairs:
                 for message, change in (new, 1), (old, -1):
-                    for span in message.labels or ():
+                    for span in message.in_force or ():
                         known.count(span.text(message.content), span.type, span.level, change)
-        decided = {
-            s.text(old.content) for old, new in pairs for s in old.labels or () if (s.start, s.end) in new.settled
-        }
+        decided: set[str] = set()
+        for old, new in pairs:
+            settled = new.settled
+            decided.update(s.text(old.content) for s in old.in_force or () if (s.start, s.end) in settled)
         if released := [value for value in decided if self.known(owner_id).release(value)]:
             self.store.vaults.set_detected(owner_id, released, None)
 
     def issue(self, owner_id: int, messages: Sequence[Message]) -> None:
         """Give every label its placeholders now, so that no level or mode changes their numbers."""
         vault = self.vault(owner_id)
-        vault.expect(span.type for message in messages for span in message.labels or ())
+        vault.expect(span.type for message in messages for span in message.in_force or ())
         for message in messages:
             vault.reserve(message.content)
         for message in messages:
-            for span in sorted(message.labels or (), key=lambda span: (span.start, -span.end)):
+            for span in sorted(message.in_force or (), key=lambda span: (span.start, -span.end)):
                 for typed in (True, False) if span.level > Level.PL1 else ():
                     vault.issue(span.text(message.content), span.type, span.level, typed=typed)
         self._save(owner_id)
 
     def retype(self, owner_id: int, message: Message, spans: Iterable[Span]) -> None:
-        """Show a person's choice of type in each value's placeholder. The next `record` saves it."""
+        """Show a person's choice of type in each value's placeholder. The next `follow` saves it."""
         vault = self.vault(owner_id)
         for span in spans:
             if span.level > Level.PL1:
@@ -214,14 +217,14 @@ class Workspace:
 
     def remember(self, info: ConversationInfo, messages: Sequence[Message]) -> None:
         if messages:
-            rows = [link for message in messages for link in links(message, info.owner_id, info.owner)]
+            rows = [link for m in messages if m.in_force is not None for link in links(m, info.owner_id, info.owner)]
             self.store.links.replace((message.id for message in messages), rows)
 
     def mask(self, owner_id: int, messages: Iterable[Message], policy: Policy, mode: Mode) -> list[Masked]:
         """What the cloud gets of an owner's messages. Every placeholder in it has been saved."""
         with self.lock:
             vault, known = self.vault(owner_id), self.known(owner_id)
-            masked = [mask(message, known, vault, policy, mode) for message in messages]
+            masked = [mask(self.pins.until_analysed(message), known, vault, policy, mode) for message in messages]
             self._save(owner_id)
         return masked
 

@@ -35,7 +35,7 @@ def describe(
     quote = quoter(list(messages.values())) if quoter else lambda q: messages[q.message_id].content[q.start : q.end]
     nodes = {id: _derived(node, subjects.get(node.about), quote) for id, node in derived.items()}
     for message in (messages[id] for id in episodes if id in messages):
-        level = max((span.level for span in message.labels or ()), default=Level.PL1)
+        level = max((span.level for span in message.in_force or ()), default=Level.PL1)
         text = quote(Quote(message.id, 0, len(message.content)))
         nodes[episode(message.id)] = Node(episode(message.id), "episode", text, message.role, level)
     return nodes

@@ -98,7 +98,7 @@ class Mirror:
                 return [], 0
             owner = stored.info(conversation).owner_id
             worded = [message for message in messages if message.role != "system" and message.content.strip()]
-            analysed = [message for message in worded if message.labels is not None]
+            analysed = [message for message in worded if message.in_force is not None]
             masked = workspace.mask(owner, analysed, workspace.policy.at(sent.level), sent.mode)
         entries = [
             OutgoingMessage(owner, conversation, each.message.id, each.message.role, each.text()) for each in masked

@@ -32,7 +32,7 @@ def test_orders_hold_for_present_and_future_messages_whoever_labelled_them(works
         return chat.id
 
     present = arrive("Ana")
-    assert (add_pin(workspace, ALWAYS), add_pin(workspace, NEVER)) == (2, 2)
+    assert (add_pin(workspace, ALWAYS).messages, add_pin(workspace, NEVER).messages) == (2, 2)
     wanted = ["Tell help@corp.io about <Project_Code_1>", "Is help@corp.io on <Project_Code_2>?"]
     assert cloud(workspace, present) == wanted
     assert cloud(workspace, arrive("Bo")) == wanted
@@ -53,7 +53,8 @@ def test_removing_or_reversing_an_order_takes_effect(workspace):
 
 
 def test_never_hide_leaves_a_longer_span_hidden_and_a_shield_obeys_the_lists(workspace):
-    add_pin(workspace, Pin("corp", False, author="Ann"))
+    [message] = keep(workspace, "Ask {Email|bo@corp.io}").messages
+    assert add_pin(workspace, Pin("corp", False, author="Ann")).still_hidden == [message.id]
     add_pin(workspace, ALWAYS)
     shield = Shield(detector="rules", workspace=workspace.folder)
     assert shield.mask("Blue Heron: ana@corp.io") == "<Project_Code_1>: <Email_1>"

@@ -7,7 +7,7 @@ from inspector import InputError
 from inspector.core.conversation import Span
 from inspector.core.taxonomy import Level
 from inspector.labels.editing import Annotator, relabel, relabel_all
-from inspector.service.edits import apply, occurrences
+from inspector.service.edits import apply, occurrences, take_back
 
 ANN, BEN = Annotator("Ann"), Annotator("Ben")
 NAME = Span(0, 3, "Real Name", Level.PL2)
@@ -23,10 +23,10 @@ def reread(workspace, message):
 
 def test_an_edit_changes_the_cloud_view_and_the_memory_and_can_be_undone(workspace):
     chat = keep(workspace, "I have asthma.", "Noted: asthma.")
-    undo = edit(workspace, ANN, chat.messages[0], new=[Span(7, 13, "Medical Health", Level.PL3)])
+    edit(workspace, ANN, chat.messages[0], new=[Span(7, 13, "Medical Health", Level.PL3)])
     assert cloud(workspace, chat.id) == ["I have <Medical_Health_1>.", "Noted: <Medical_Health_1>."]
     assert workspace.store.links.counts(1)["e"] == (1, 0)
-    apply(workspace, ANN, undo, "undo")
+    take_back(workspace, "Ann", "undo")
     assert cloud(workspace, chat.id) == ["I have asthma.", "Noted: asthma."]
     assert "e" not in workspace.store.links.counts(1)
     assert [(e.author, e.action, bool(e.time)) for e in workspace.store.labels.history([1])[1][1:]] == [
@@ -64,9 +64,9 @@ def test_a_blind_annotator_starts_from_nothing(workspace):
 
 def test_every_occurrence_is_labelled_and_undone_at_once(workspace):
     chat = keep(workspace, "Lan has a plan", "叫Lan来")
-    undo = apply(workspace, ANN, relabel_all(ANN, occurrences(workspace, "Lan", [chat.id]), NAME), "all")
+    apply(workspace, ANN, relabel_all(ANN, occurrences(workspace, "Lan", [chat.id]), NAME), "all")
     assert cloud(workspace, chat.id) == ["<Real_Name_1> has a plan", "叫<Real_Name_1>来"]
-    apply(workspace, ANN, undo, "undo")
+    take_back(workspace, "Ann", "undo")
     assert [reread(workspace, message).labels for message in chat.messages] == [(), ()]
 
 
