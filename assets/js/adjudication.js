@@ -88,7 +88,7 @@ export function adjudication(call) {
     const conflict = conflicts[choices.length];
     const here = conflict?.sides[index];
     if (here?.length === 0) spans.push({ start: conflict.start, end: conflict.end, look: "draft" });
-    const name = [authorOf(side), !side.reviewed && h("span.hint", " ", t("(not marked reviewed)"))];
+    const name = [authorOf(side), side.kind === "person" && !side.reviewed && h("span.hint", " ", t("(not marked reviewed)"))];
     return h("section.card.version",
       h("div.bar", conflict ? button([index < 9 && h("kbd", String(index + 1)), name], () => inTurn(() => choose(index))) : h("b", name),
         here?.map((span) => h("span", badge(span.level, span.type), " ", h("b.words", { dir: "auto" }, slice(text, span)))), here?.length === 0 && hint(t("No label here"))),

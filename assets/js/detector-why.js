@@ -63,7 +63,8 @@ export async function showWhy(tab, place) {
       done(t("Labelled as {type}.", { type: type.value }));
     };
     const pin = (hide) => async () => {
-      const n = await tab.call("pin", { text: value, hide, type: type.value, message });
+      const { messages: n, still_hidden: left } = await tab.call("pin", { text: value, hide, type: type.value, message });
+      if (left.length) return done(t("Never hide is set, but the words stay hidden inside a longer label in {ids}. Change that label to release them.", { ids: left.slice(0, 8).map((id) => `#${id}`).join(", ") + (left.length > 8 ? ", …" : "") }));
       done(hide ? t("Hidden in {n} message, and in all that come.|Hidden in {n} messages, and in all that come.", { n })
         : t("Left in clear in {n} message, and in all that come.|Left in clear in {n} messages, and in all that come.", { n }));
     };

@@ -8,7 +8,7 @@ export async function showOccurrences(editor, value, like) {
   async function show(scope) {
     const { count, shown } = await editor.call("occurrences", { value, scope });
     const commit = (span) => () => editor.inTurn(async () => {
-      const n = await editor.commit("label_all", { value, scope, like: span });
+      const n = (await editor.commit("label_all", { value, scope, like: span })).length;
       box.close();
       await editor.goTo(editor.id, {}, false);
       toast(t("Changed {n} message. One undo takes it back.|Changed {n} messages. One undo takes it back.", { n }));
@@ -32,7 +32,7 @@ export const authorOf = ({ kind, author }) =>
 
 const actionName = (action) =>
   ({ add: t("Added a label"), change: t("Changed a label"), delete: t("Deleted a label"), review: t("Marked reviewed"), reopen: t("Took back the review"),
-    undo: t("Undid an edit"), redo: t("Redid an edit"), "every occurrence": t("Changed every occurrence"), detect: t("Detected"), import: t("Imported"), adjudicate: t("Adjudicated") })[action] ?? action;
+    undo: t("Undid an edit"), redo: t("Redid an edit"), "every occurrence": t("Changed every occurrence"), detect: t("Detected"), import: t("Imported"), list: t("Applied the lists of words"), adjudicate: t("Adjudicated") })[action] ?? action;
 
 export async function showHistory(editor) {
   const events = h("div");

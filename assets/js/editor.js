@@ -15,21 +15,24 @@ export class Editor {
   /** Where the cursor last was in this message, so that it goes on from there after a deletion. */
   last = null;
   busy = 0;
-  undone = [];
-  done = [];
+  /** Whether the server has a step of this annotator's to undo, and one to redo. */
+  steps = { undo: false, redo: false };
   queue = Promise.resolve();
 
   /** `moved` is told whenever the cursor or what is under it has changed. `visit` takes it to any message of the workspace. */
   constructor(list, call, moved, visit) {
     Object.assign(this, { list, call, moved, visit });
-    on("view", (changes) => ("name" in changes || "blind" in changes) && this.forgetSteps());
-    on("forgotten", () => this.forgetSteps());
+    on("view", (changes) => ("name" in changes || "blind" in changes) && this.letGo());
+    on("forgotten", () => this.letGo());
   }
 
-  forgetSteps() {
-    this.done = [];
-    this.undone = [];
+  letGo() {
     this.span = this.draft = this.last = null;
+    this.moved();
+  }
+
+  async readSteps() {
+    this.steps = await this.call("steps");
     this.moved();
   }
 
@@ -147,26 +150,28 @@ export class Editor {
 
   address = () => ({ message: this.id, length: [...this.row.text].length });
 
-  async commit(name, values, steps = this.done) {
-    const { undo, rows } = await this.call(name, values);
-    if (undo.length) steps.push(undo);
-    if (undo.length && name !== "replay") this.undone = [];
+  /** Gives the messages that changed. */
+  async commit(name, values) {
+    const { changed, steps, rows } = await this.call(name, values);
+    this.steps = steps;
     rows.forEach((row) => this.list.put(row));
     if (!rows.length) await this.list.refresh();
     emit("labels", { own: true });
     this.moved();
-    return undo.length;
+    return changed;
   }
 
   /** "undo" or "redo" */
   async replay(action) {
-    const [from, to] = action === "undo" ? [this.done, this.undone] : [this.undone, this.done];
-    const edits = from.at(-1);
-    if (!edits) return toast(action === "undo" ? t("There is nothing to undo.") : t("There is nothing to redo."));
-    await this.commit("replay", { edits, action }, to);
-    from.pop();
-    if (edits.length === 1) return this.visit({ message: edits[0].message_id, ...edits[0].add[0] });
-    toast(t("Changed {n} message.|Changed {n} messages.", { n: edits.length }));
+    const before = new Map([...this.list.rows].map(([id, { row }]) => [id, row.spans]));
+    const changed = await this.commit("replay", { action });
+    if (!changed.length) return toast(action === "undo" ? t("There is nothing to undo.") : t("There is nothing to redo."));
+    if (changed.length === 1) {
+      const [message] = changed;
+      const back = this.list.rows.get(message)?.row.spans.find((span) => before.get(message)?.every((old) => !same(old, span)));
+      return this.visit({ message, ...back });
+    }
+    toast(t("Changed {n} message.|Changed {n} messages.", { n: changed.length }));
     await this.goTo(this.id, {}, false);
   }
 }

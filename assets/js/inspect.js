@@ -14,6 +14,10 @@ import { replyRestorer, summary } from "./summary.js";
 import { typeahead } from "./typeahead.js";
 import { t } from "./words.js";
 
+const overruledBy = (set) =>
+  set.kind === "list" ? t("The cloud's view follows the lists of words to hide always or never")
+    : set.kind === "person" ? t("The cloud's view also hides what {author} labelled", set) : t("The cloud's view follows: {author}", { author: authorOf(set) });
+
 export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
   const titles = {
     original: [t("Original"), t("Select text to label it; click a span to change it")],
@@ -26,8 +30,8 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
   const editor = new Editor(list, call, () => {
     card.draw();
     fill(cursor, cursorLine(editor));
-    undo.disabled = !editor.done.length;
-    redo.disabled = !editor.undone.length;
+    undo.disabled = !editor.steps.undo;
+    redo.disabled = !editor.steps.redo;
   }, visit);
   const card = new SpanCard(editor);
   const walk = new QueueWalk(editor, card);
@@ -52,8 +56,8 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
     const speaker = row.speaker || { assistant: t("Assistant"), tool: t("Tool"), system: t("System") }[row.role];
     return h(`article.message${here ? ".here" : ""}`, { "data-id": row.id, "data-role": row.role },
       h("header", h("b", { dir: "auto" }, speaker), h("span", `#${row.id}`), row.time && h("span", row.time.replace("T", " ")),
-        row.by && h("span", authorOf(row.by)), row.overruled && h("span.overruled", t("The cloud's view follows: {author}", { author: authorOf(row.overruled) })),
-        row.overruled && onRow(t("Adjudicate…"), () => open("review", { message: row.id })),
+        row.by && h("span", authorOf(row.by)), row.overruled && h("span.overruled", overruledBy(row.overruled)),
+        row.overruled && row.overruled.kind !== "list" && onRow(t("Adjudicate…"), () => open("review", { message: row.id })),
         h("span.actions",
           row.analysed && onRow(row.reviewed ? t("✓ Reviewed") : t("Mark reviewed"), () => (row.reviewed ? editor.reopen() : editor.review()), { "aria-pressed": String(row.reviewed) }),
           onRow(row.flagged ? t("⚑ Flagged") : t("Flag"), () => editor.note(row.flagged ? "unflag" : "flag"), { "aria-pressed": String(row.flagged) }),
@@ -139,7 +143,7 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
     stale = false;
     if (!view.conversation) return fill(root, empty(t("The workspace is empty."), " ", button(t("Load a conversation"), () => open("files"), "primary")));
     if (!page.isConnected) fill(root, page);
-    const sizes = await call("outline");
+    const [sizes] = await Promise.all([call("outline"), editor.readSteps()]);
     card.close();
     if (JSON.stringify(sizes) === outline) await list.refresh();
     else {

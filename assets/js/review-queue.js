@@ -1,7 +1,7 @@
 // The head of the review queue, everybody's progress, and the splitting of the work.
 import { button, card, empty, field, fill, h, hint, latest, select, table, toast } from "./dom.js";
 import { progress, reasonList, reasonNames } from "./reasons.js";
-import { emit, open, view } from "./state.js";
+import { emit, may, open, view } from "./state.js";
 import { t } from "./words.js";
 
 export function reviewQueue(call) {
@@ -10,7 +10,7 @@ export function reviewQueue(call) {
   const names = h("input", { type: "text", placeholder: t("Ann, Ben") });
   const overlap = h("input", { type: "number", min: 0, max: 100, required: true, value: 20 });
   const side = h("div.stack", card(t("Progress"), team),
-    card(t("Split the queue"),
+    may("manage") && card(t("Split the queue"),
       h("form.stack", { onsubmit }, field(t("Annotators, separated by commas"), names), field(t("Overlap: % of messages that two people label"), overlap),
         h("div", h("button.button", t("Split")))),
       hint(t("Each gets their share under the name in “Labelling as”. Label the overlap blind, or agreement only shows who copied whom. No names means one queue for all."))));

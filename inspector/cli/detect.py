@@ -66,7 +66,7 @@ def bench_detect(
         conversations = common.read_all([path])
         find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote)
     else:
-        with common.opened(workspace) as opened:
+        with common.opened(workspace, or_empty=True) as opened:
             conversations = judged_conversations(opened, labelled_ids(opened))
             find = common.chosen_detector(detector, model, label_map, endpoint, allow_remote, opened)
     if not labelled_count(conversations):

@@ -14,7 +14,10 @@ from inspector.service.session import Scope, Session
 
 
 def label(session: Session, message: int, length: int, old: Span | None = None, new: Span | None = None) -> list[int]:
-    """Add, change or delete one label."""
+    """Add, change or delete one label. A new one on the very range of another takes its place."""
+    if new and not old:
+        start = session.annotator.start(session.workspace.store.conversations.message(message)[0])
+        old = next((s for s in (start.spans if start else ()) if (s.start, s.end) == (new.start, new.end)), None)
     action = "change" if old and new else "add" if new else "delete"
     return _commit(session, [relabel(message, length, [old] if old else [], [new] if new else [])], action)
 

@@ -9,7 +9,7 @@ from inspector.core.resources import SAMPLES
 SCRIPT = """
 import sys, pytest
 from inspector import Shield
-from inspector.background import DetectorChoice
+from inspector.service.detectors import DetectorChoice
 from inspector.cli import main
 from inspector.core.errors import ModelError
 

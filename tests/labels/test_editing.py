@@ -7,6 +7,7 @@ from inspector import InputError
 from inspector.core.conversation import Span
 from inspector.core.taxonomy import Level
 from inspector.labels.editing import Annotator, relabel, relabel_all
+from inspector.service.editor import label
 from inspector.service.edits import apply, occurrences, take_back
 
 ANN, BEN = Annotator("Ann"), Annotator("Ben")
@@ -76,3 +77,9 @@ def test_an_edit_that_does_not_fit_is_refused(workspace, length, span):
     with pytest.raises(InputError):
         apply(workspace, ANN, [relabel(message.id, length, [], [span])], "add")
     assert reread(workspace, message) == message
+
+
+def test_labelling_the_same_words_again_replaces_their_label(workspace, session):
+    [message] = keep(workspace, "{Real Name|Lan} called").messages
+    label(session, message.id, len(message.content), new=replace(NAME, type="School"))
+    assert [span.type for span in reread(workspace, message).in_force] == ["School"]

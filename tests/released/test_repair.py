@@ -3,11 +3,12 @@
 from pathlib import Path
 from zipfile import ZipFile
 
+import duckdb
 import pytest
 from making import records
 
 from inspector import Shield
-from inspector.store.database import Database
+from inspector.store.database import FILE_NAME, Database
 
 GONE = [b"ana@example.com", b"Tulip-42x", b"bob@example.com", b"dora@example.com"]
 
@@ -45,3 +46,18 @@ def test_a_repair_that_was_interrupted_is_finished_at_the_next_start(damaged, cl
         patch.setattr(Database, "erase", lambda *_: 1 / 0)
         assert cli("audit").code != 0
     assert (cli("audit").code, left_in(damaged)) == (0, [])
+
+
+def test_what_a_blind_review_uncovered_in_format_1_is_hidden_again(home, cli):
+    ZipFile(Path(__file__).parent / "format1/workspace.zip").extractall(home)
+    with duckdb.connect(home / FILE_NAME) as db:
+        [(id, value)] = db.execute(
+            """SELECT message_id, text FROM current_spans JOIN conversations c ON c.id = conversation_id
+               WHERE NOT sample AND kind IN ('detector', 'imported') AND level > 'PL1'
+               QUALIFY count(*) OVER (PARTITION BY text) = 1 ORDER BY ALL LIMIT 1"""
+        ).fetchall()
+        db.execute("INSERT INTO label_events VALUES (9999, ?, 'person', 'Cy', 'review', '2026', true, [], [])", [id])
+        db.execute("DELETE FROM memory_links WHERE message_id = ?", [id])
+    sent = [turn for each in records(cli("export", "--format", "cloud").out) for turn in each["dialogues"]]
+    assert [value in turn["content"] for turn in sent if turn["id"] == id] == [False]
+    assert cli("audit").code == 0

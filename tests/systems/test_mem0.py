@@ -15,6 +15,7 @@ from making import cloud, keep, said
 
 from inspector.core.conversation import LabelSet, Message, Span
 from inspector.core.errors import Cancelled, InputError, ModelError, WorkspaceError
+from inspector.core.progress import silent
 from inspector.core.taxonomy import Level
 from inspector.forgetting import execution, system_checks
 from inspector.forgetting.plan import plan_forgetting
@@ -89,7 +90,7 @@ def send(mirror, *conversations, level=Level.PL2, mode=Mode.TYPED, report=lambda
     return mirror.send([each.id for each in conversations], level, mode, configured_model(), report)
 
 
-def forget(workspace, report=None, **targets):
+def forget(workspace, report=silent, **targets):
     request = Request(**targets)
     return execution.forget(workspace, request, plan_forgetting(workspace, request).digest, report=report)
 
