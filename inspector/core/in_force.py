@@ -18,6 +18,8 @@ def spans_in_force(versions: Sequence[LabelSet]) -> tuple[Span, ...] | None:
     """None while only blind annotators have read the message, so that nothing of it is sent."""
     if all(version.blind for version in versions):
         return None
+    if len(versions) == 1:
+        return versions[0].spans
     spans, found = decided(versions), latest(versions, "detector")
     if not found or not (found.pinned or found.settled):
         return spans

@@ -47,6 +47,7 @@ def prune(workspace: Workspace, plan: Plan) -> None:
     touched = {info.id for info in plan.conversation_of.values()}
     gone += [text for id in touched for text in _drawn_from(workspace, id, gone)]
     find = finder(text for text in gone if len(text.encode()) > _TELLING)
+    store.labels.rename_authors(plan.cut)
     store.erasure.scrub(plan.cut)
     store.erasure.scrub_around(touched, lambda text: Cut(text, find(text)).text)
     owners = {info.owner_id for info in plan.conversation_of.values()}

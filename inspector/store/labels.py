@@ -1,7 +1,8 @@
 """Label events and notes. Each event is one author's whole set for one message; undoing marks it, and removes nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from inspector.core.conversation import LabelKind, LabelSet, Message, Span
@@ -82,6 +83,16 @@ class Labels(Tables):
         self._db.run(f"DELETE FROM label_events WHERE {where}")
         self._db.insert("label_events", moved)
 
+    def rename_authors(self, change: Callable[[str], str]) -> None:
+        """Two whose names come out the same are kept apart, or one's labels would take the place of the other's."""
+        authors = self._db.column("SELECT DISTINCT author FROM label_events ORDER BY ALL")
+        taken = set(authors)
+        for old in authors:
+            if (changed := change(old)) != old:
+                new = next(name for n in count() if (name := changed + "'" * n) not in taken)
+                taken.add(new)
+                self._db.run("UPDATE label_events SET author = ? WHERE author = ?", new, old)
+
     def combine(self, messages: Sequence[Message]) -> None:
         """Keep the views in step with what is in force on these messages."""
         if messages:
@@ -106,7 +117,7 @@ class Labels(Tables):
                GROUP BY ALL ORDER BY min((message_id, start)), type, level""",
             owner_id,
         )
-        return [(text, type, Level(level), count) for text, type, level, count in rows]
+        return [(text, type, Level(level), times) for text, type, level, times in rows]
 
     def last_event(self) -> int:
         """Grows with every change to any label."""

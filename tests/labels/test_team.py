@@ -12,6 +12,9 @@ from inspector.core.conversation import Conversation, LabelSet, Message, Span
 from inspector.core.taxonomy import Level
 from inspector.detect.pins import Pin
 from inspector.forgetting.audit import audit
+from inspector.forgetting.execution import forget
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.labels.adjudication import sides, stamp
 from inspector.labels.agreement import agreement
 from inspector.labels.comparing import compare
@@ -128,6 +131,15 @@ def test_an_edit_changes_only_the_spans_that_it_names(workspace, session):
     take_back(workspace, "Ben", "undo")
     assert chat.sent == "My password is <Password_1> and my doctor is <Real_Name_1>."
     assert chat.row(session, "Ben")["overruled"] == {"kind": "person", "author": "Ann"}
+
+
+def test_forgetting_two_annotators_names_loses_the_labels_of_neither(workspace):
+    chat = Chat(workspace)
+    chat.edit(Annotator("Annika", blind=True), new=[PASSWORD])
+    chat.edit(Annotator("Benedikt", blind=True), new=[DOCTOR])
+    request = Request(values=("Annika", "Benedikt"))
+    forget(workspace, request, plan_forgetting(workspace, request).digest)
+    assert chat.sent == "My password is <Password_1> and my doctor is <Real_Name_1>."
 
 
 def test_a_better_detector_is_heard_until_somebody_has_reviewed_the_message(workspace):
