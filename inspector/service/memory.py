@@ -1,10 +1,11 @@
 """The part of an owner's memory graph that one picture shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import networkx as nx
 
+from inspector.forgetting.plan import NodeChange, Plan
 from inspector.memory.graph import FACTS_DRAWN, KINDS, Node, NodeKind
 from inspector.service.session import Session
 from inspector.workspace import graph
@@ -45,3 +46,13 @@ def picture_of(session: Session, search: str, as_cloud: bool) -> Picture:
         else:
             focus = store.links.strongest_facts(store.conversations.message_ids([info.id]), FACTS_DRAWN)
         return picture_around(session, focus[:FACTS_DRAWN], as_cloud)
+
+
+def rows_as_cloud_sees(session: Session, plan: Plan, rows: Sequence[NodeChange]) -> list[NodeChange]:
+    """Rows of a plan with the texts that the cloud has now, and would have afterwards."""
+    workspace, ids, masking = session.workspace, [row.node for row in rows], (session.policy, session.view.mode)
+    with workspace.lock:
+        was = graph.as_cloud_sees(workspace, ids, *masking)
+        now = graph.as_cloud_would_see(workspace, ids, plan.after, plan.links, *masking)
+    before, after = ({id: node.text for id, node in nodes.items()} for nodes in (was, now))
+    return [replace(row, before=before.get(row.node, ""), after=after.get(row.node, "")) for row in rows]

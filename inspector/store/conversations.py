@@ -7,7 +7,7 @@ from typing import Any
 
 from inspector.core.conversation import Conversation, ConversationInfo, Message
 from inspector.core.errors import InputError
-from inspector.core.text import fold
+from inspector.core.text import finder, fold
 from inspector.store.database import Database, among
 from inspector.store.labels import Labels
 
@@ -120,6 +120,14 @@ class Conversations:
         """The messages in which the text stands, whatever its case, spacing or width, even inside a word."""
         where = among("conversation_id", conversation_ids)
         return self._db.column(f"SELECT id FROM messages WHERE {where} AND contains(folded, ?) ORDER BY id", fold(text))
+
+    def holding_any(self, texts: Sequence[str], conversation_ids: Iterable[int]) -> dict[int, list[str]]:
+        """As `holding`, for many texts in one pass: those that each message holds, in the order given."""
+        places = {fold(text): place for place, text in enumerate(texts)}
+        find = finder(places, words=False)
+        rows = self._db.run(f"SELECT id, folded FROM messages WHERE {among('conversation_id', conversation_ids)}")
+        found = {id: {places[folded[start:end]] for start, end in find(folded)} for id, folded in rows}
+        return {id: [texts[place] for place in sorted(held)] for id, held in found.items() if held}
 
     def unanalysed(self, detector: str) -> dict[int, list[int]]:
         """By conversation, the messages that this detector has yet to read. The rules never replace a model's work."""

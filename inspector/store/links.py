@@ -72,6 +72,15 @@ class Links(Tables):
                 GROUP BY node ORDER BY count(*) DESC, max(level) DESC, min(message_id), node LIMIT {int(most)}"""
         )
 
+    def facts_about(self, owner_id: int, about: str) -> list[str]:
+        """The owner's facts on a topic, or those that mention a value of a type."""
+        return self._db.column(
+            """SELECT DISTINCT if(node LIKE 'f%', node, source) FROM memory_links
+               WHERE owner_id = ? AND about = ? AND node NOT LIKE 'r%' ORDER BY ALL""",
+            owner_id,
+            about,
+        )
+
     def counts(self, owner_id: int) -> dict[str, tuple[int, int]]:
         """By the first letter of their ids: how many nodes there are, and how many of them have several sources."""
         rows = self._db.run(

@@ -12,7 +12,7 @@ from inspector.service.rules import corrected_messages
 from inspector.service.session import Session
 from inspector.ui.figures import as_text, drawn, wrapped
 from inspector.ui.graph_figure import graph_figure
-from inspector.ui.memory import Width
+from inspector.ui.memory_picture import Width
 from inspector.ui.panel import Json
 
 STRANGER = "A stranger"

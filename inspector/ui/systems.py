@@ -14,7 +14,7 @@ from inspector.systems import dumps
 from inspector.systems.model import configured_model
 from inspector.systems.registry import MEM0
 from inspector.ui.graph_figure import graph_figure
-from inspector.ui.memory import Width
+from inspector.ui.memory_picture import Width
 from inspector.ui.panel import Json, Panel
 from inspector.ui.rows import twin
 

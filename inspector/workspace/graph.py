@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from inspector.core.conversation import Message
 from inspector.core.taxonomy import Level, Policy
 from inspector.core.text import fold
-from inspector.masking.mask import Mode
-from inspector.memory.graph import FACTS_DRAWN, KINDS, SOURCES_DRAWN, Derived, Node, Quote, episode
+from inspector.masking.mask import Mode, mask
+from inspector.memory.graph import FACTS_DRAWN, KINDS, SOURCES_DRAWN, Derived, Link, Node, Quote, episode
 from inspector.store import Store
 from inspector.workspace import Workspace
 
@@ -58,6 +59,30 @@ def as_cloud_sees(workspace: Workspace, ids: Iterable[str], policy: Policy, mode
 
     with workspace.lock:
         return describe(workspace.store, ids, quoter=quoter)
+
+
+def as_cloud_would_see(
+    workspace: Workspace,
+    ids: Iterable[str],
+    changed: Mapping[int, Message | None],
+    links: Sequence[Link],
+    policy: Policy,
+    mode: Mode,
+) -> dict[str, Node]:
+    """As it would be with these messages `changed` (None: deleted) and giving memory these `links`."""
+    store = workspace.store
+    vault_of = cache(store.vaults.read)  # Copies: what is left of a cut label must not get into a vault.
+
+    def quoter(messages: list[Message]) -> Callable[[Quote], str]:
+        conversation_of, masked = store.conversations.by_message(message.id for message in messages), {}
+        for message in map(workspace.pins.until_analysed, messages):
+            owner_id = conversation_of[message.id].owner_id
+            masked[message.id] = mask(message, workspace.known(owner_id), vault_of(owner_id), policy, mode)
+        return lambda quote: masked[quote.message_id].text(quote.start, quote.end)
+
+    with store.db.transaction(keep=False):
+        store.links.replace(changed, links)
+        return describe(store, ids, changed, quoter)
 
 
 def neighbourhood(store: Store, focus: Sequence[str]) -> list[str]:

@@ -1,6 +1,6 @@
 import json
 
-from browsing import apply_plan, press, tab
+from browsing import apply_plan, press, preview, tab
 from playwright.sync_api import expect
 
 
@@ -22,3 +22,26 @@ def test_a_wish_becomes_a_plan_a_receipt_and_a_clean_audit(page):
     press(page, "Run the audit")
     expect(page.get_by_text("The log and the store agree.")).to_be_visible()
     expect(page.locator("[data-check=failed]")).to_have_count(0)
+
+
+def test_a_whole_topic_is_ticked_and_apply_waits_for_its_plan(page):
+    preview(page, "diabetes")
+    apply = page.get_by_role("button", name="Apply…")
+    expect(apply).to_be_enabled()
+    page.get_by_label("Kind of request").select_option("wish")
+    page.get_by_label("What to forget").fill("my health")
+    press(page, "Preview")
+    page.get_by_role("checkbox", name="Topic: health").check()
+    expect(page.get_by_role("checkbox", name="type 2 diabetes").first).to_be_checked()
+
+    held = []
+    page.route("**/component_server*", lambda r: held.append(r) if '"preview"' in r.request.post_data else r.fallback())
+    page.get_by_role("dialog").get_by_role("button", name="Preview").click()
+    expect(apply).to_be_disabled()
+    expect(page.get_by_text("Working out the plan…")).to_be_visible()
+    page.unroute_all()
+    expect(apply).to_be_enabled()
+    apply_plan(page)
+    page.get_by_label("What to forget").fill("my health")
+    press(page, "Preview")
+    expect(page.get_by_role("dialog")).to_contain_text("Nothing in this owner's memory matches.")

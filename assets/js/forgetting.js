@@ -1,0 +1,185 @@
+// The forgetting form of the Memory tab: a request, the verdict on its plan, and Apply.
+import { card, checkbox, confirmed, fill, h, hint, select, toast } from "./dom.js";
+import { quoted } from "./marks.js";
+import { fateTag, planTable } from "./plan.js";
+import { emit, may, view } from "./state.js";
+import { offer } from "./wish.js";
+import { t } from "./words.js";
+
+/**
+ * @typedef {object} Request As `Request` in inspector/forgetting/targets.py.
+ * @property {string[]} [values]
+ * @property {(number | string)[]} [messages]
+ * @property {string[]} [nodes]
+ * @property {number[]} [conversations]
+ * @property {string[]} [people]
+ * @property {number[][]} [ticked]
+ *
+ * @typedef {{ message: number, start: number, end: number, before: string, text: string, after: string, level: string }} Excerpt
+ *
+ * @typedef {object} Plan What `preview` in inspector/ui/forget_plan.py gives. It also has the picture.
+ * @property {string} digest
+ * @property {{ deleted: number, rebuilt: number, untouched: number }} fates
+ * @property {object[]} rows
+ * @property {string[]} values
+ * @property {number} vault
+ * @property {number} conversations
+ * @property {Excerpt[]} doubtful
+ *
+ * @typedef {object} Tab What the form needs of the Memory tab.
+ * @property {(name: string, values?: object) => Promise<any>} call
+ * @property {() => { width: number, cloud: boolean }} setting How the picture is to be drawn.
+ * @property {(plan: any) => unknown} show Draws a plan's picture, or with null the memory itself.
+ */
+
+export class Forgetting {
+  /** @type {Request | null} The one whose plan is shown, or is on its way. */
+  request = null;
+  /** @type {Plan | null} The plan of `request`; null until it has come, so that no older one can be applied. */
+  #plan = null;
+  #turn = 0;
+  #applying = false;
+  #tab;
+
+  #target = h("input.grow", { "aria-label": t("What to forget"), required: true });
+  #verdict = h("div.stack.verdict");
+  #status = h("p.hint", { role: "status" });
+  // The buttons are made once: one that is replaced while it is pressed loses the click.
+  #apply = h("button.button.danger", { type: "button", onclick: () => this.#confirm() }, t("Apply…"));
+  #actions = h("div.bar", { hidden: true }, may("manage") ? this.#apply : hint(t("Only an admin can apply it.")),
+    h("button.button", { type: "button", onclick: () => this.ask(null) }, t("Back to the memory")));
+
+  /** The plan as a table, for the tab to place. */
+  table = h("div.plan");
+
+  /** @param {Tab} tab */
+  constructor(tab) {
+    this.#tab = tab;
+    /** The form with the verdict, for the tab to place. */
+    this.card = card(t("Forget"), h("div.stack", this.#form(), this.#verdict, this.#status, this.#actions));
+  }
+
+  /**
+   * Show a request's plan, or with null go back to the memory.
+   * @param {Request | null} request
+   */
+  async ask(request) {
+    if (request) {
+      this.request = request;
+      return this.reload();
+    }
+    this.clear();
+    await this.#tab.show(null);
+  }
+
+  /** Drop the request, and whatever answer is still on its way. */
+  clear() {
+    [this.request, this.#plan] = [null, null];
+    this.#turn++;
+    fill(this.#verdict);
+    fill(this.table);
+    this.#drawState();
+  }
+
+  /**
+   * Work the plan out again.
+   * @param {number} [most] How many rows of each fate to list.
+   */
+  async reload(most) {
+    const [request, turn] = [this.request, ++this.#turn];
+    if (!request) return;
+    this.#plan = null;
+    this.#drawState();
+    /** @type {Plan} */
+    let plan;
+    try {
+      plan = await this.#tab.call("preview", { ...this.#tab.setting(), request, most });
+    } catch (error) {
+      if (turn !== this.#turn) return;
+      this.ask(null);
+      throw error;
+    }
+    if (turn !== this.#turn) return;
+    this.#plan = plan;
+    fill(this.#verdict, this.#verdictOn(request, plan));
+    fill(this.table, plan.rows.length > 0 && card(t("Forgetting plan"), planTable(plan, (/** @type {number} */ all) => this.reload(all))));
+    this.#drawState();
+    await this.#tab.show(plan);
+  }
+
+  #drawState() {
+    const loading = Boolean(this.request) && !this.#plan;
+    this.#actions.hidden = !this.request;
+    this.#apply.disabled = !this.#plan || this.#applying;
+    this.#verdict.ariaBusy = this.table.ariaBusy = String(loading);
+    fill(this.#status, this.#applying ? t("Forgetting…") : loading && t("Working out the plan…"));
+  }
+
+  #form() {
+    /** @type {Record<string, string>} */
+    const examples = { values: t("A name, a number…"), messages: "12", people: t("Their name"), wish: t("my diabetes") };
+    const kinds = [["values", t("A value")], ["messages", t("A message, by number")], ["people", t("A person")], ["wish", t("In my own words")], ["conversations", t("This conversation")]];
+    const chosen = (/** @type {string} */ kind) => Object.assign(this.#target, { disabled: kind === "conversations", placeholder: examples[kind] ?? "" });
+    const kind = select(kinds, "values", chosen, { "aria-label": t("Kind of request") });
+    const onsubmit = async (/** @type {Event} */ event) => {
+      event.preventDefault();
+      const typed = this.#target.value;
+      if (kind.value === "wish") return offer(await this.#tab.call("suggest", { wish: typed }), (/** @type {Request} */ request) => this.ask(request));
+      const named = kind.value === "conversations" ? view.conversation : kind.value === "messages" ? typed.replace(/^\s*#/, "") : typed;
+      return this.ask({ [kind.value]: [named] });
+    };
+    return h("form.stack", { onsubmit }, kind, h("div.bar", chosen("values"), h("button.button.primary", t("Preview"))));
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Plan} plan
+   */
+  #verdictOn(request, { fates, doubtful, conversations, vault }) {
+    const isTicked = (/** @type {Excerpt} */ each) => (request.ticked ?? []).some((other) => String(other) === String(rangeOf(each)));
+    return [
+      h("div.bar", Object.entries(fates).map(([fate, count]) => fateTag(fate, `${count.toLocaleString()} `))),
+      fates.deleted + fates.rebuilt === 0 && hint(t("No message holds this. Applying still blocks it from coming in.")),
+      vault > 0 && hint(t("Their vault is erased too, with {n} value.|Their vault is erased too, with {n} values.", { n: vault })),
+      conversations > 1 && hint(t("This reaches {n} conversations of the workspace.", { n: conversations })),
+      doubtful.length > 0 && h("div.ticks", hint(t("The value is very short. Tick the unlabelled matches that should go too:")),
+        doubtful.map((each) => checkbox(quoted(each), isTicked(each), (/** @type {boolean} */ wanted) => this.#tick(each, wanted)))),
+    ];
+  }
+
+  /**
+   * @param {Excerpt} match
+   * @param {boolean} wanted
+   */
+  #tick(match, wanted) {
+    const others = (this.request?.ticked ?? []).filter((other) => String(other) !== String(rangeOf(match)));
+    return this.ask({ ...this.request, ticked: wanted ? [...others, rangeOf(match)] : others });
+  }
+
+  /** What is applied is the plan that the question described, whatever has been loaded since. */
+  async #confirm() {
+    const [request, { fates, values, digest }] = [this.request, /** @type {Plan} */ (this.#plan)];
+    const warning = [h("p", t("{deleted} nodes will be deleted and {rebuilt} rebuilt. This cannot be undone.", fates)),
+      values.length > 0 && h("p.clamped", t("Blocked from now on:"), " ", h("b.words", values.join(", ")))];
+    if (!(await confirmed(t("Forget for good?"), warning, t("Forget")))) return;
+    this.#applying = true;
+    this.#drawState();
+    try {
+      const slow = await this.#tab.call("forget", { request, digest });
+      toast(`${t("Forgotten: {deleted} deleted, {rebuilt} rebuilt.", fates)} ${slow ? t("Unlearning and erasure go on in the background.") : t("The receipt is on the Forget tab.")}`);
+    } catch (error) {
+      // Not awaited, so that the refusal is shown at once.
+      if (/** @type {{ kind?: string }} */ (error).kind === "StalePlanError") this.reload();
+      throw error;
+    } finally {
+      this.#applying = false;
+      this.#drawState();
+    }
+    this.#target.value = "";
+    this.clear();
+    emit("forgotten");
+    emit("relist");
+  }
+}
+
+const rangeOf = (/** @type {Excerpt} */ { message, start, end }) => [message, start, end];

@@ -1,0 +1,41 @@
+"""The Memory tab's forgetting form: what a request would do, and what a wish in plain words may mean."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from inspector.forgetting.plan import FATES, NodeChange
+from inspector.forgetting.targets import Request
+from inspector.service.forget import preview_of, suggestions_for
+from inspector.service.memory import rows_as_cloud_sees
+from inspector.service.session import Session
+from inspector.ui.excerpts import excerpt
+from inspector.ui.memory_picture import Width, drawn_picture
+from inspector.ui.panel import Json
+
+_INDEPENDENT = "It rests on nothing that is forgotten."
+
+
+def preview(session: Session, request: Request, width: Width, cloud: bool, most: int = 100) -> Json:
+    """The plan, with up to `most` rows of each fate, and the picture of its surroundings."""
+    found = preview_of(session, request, cloud)
+    plan, others = found.plan, (node for node in found.picture.nodes.values() if node.id not in found.fates)
+    around = [NodeChange(n.id, n.kind, "untouched", n.text, n.text, _INDEPENDENT, n.level) for n in others]
+    rows = {fate: [row for row in (*plan.rows, *around) if row.fate == fate] for fate in FATES}
+    listed = [row for each in rows.values() for row in each[:most]]
+    return drawn_picture(session, found.picture, width, found.fates, next(iter(request.nodes), "")) | {
+        "digest": plan.digest,
+        "fates": {fate: len(each) for fate, each in rows.items()},
+        "rows": rows_as_cloud_sees(session, plan, listed) if cloud else listed,
+        "values": plan.values,
+        "vault": plan.vault_values,
+        "conversations": len({info.id for info in plan.conversation_of.values()}),
+        "doubtful": [excerpt(*each) for each in found.doubtful],
+    }
+
+
+def suggest(session: Session, wish: Annotated[str, Field(max_length=300)]) -> Json:
+    """The script sends the description of what to forget as `wish`."""
+    found = suggestions_for(session, wish)
+    messages = [excerpt(message, *place) for message, place in found.messages]
+    return {"groups": found.groups, "values": found.values, "messages": messages}
