@@ -85,8 +85,10 @@ def is_within(span: Span, ranges: Iterable[Range]) -> bool:
 
 def ordered(spans: Sequence[Span]) -> tuple[Span, ...]:
     """Each label once, as it is first given, with outer ones before those inside them."""
-    first = {span.label: span for span in reversed(spans)}
-    return tuple(sorted(reversed(first.values()), key=lambda span: (span.start, -span.end)))
+    first: dict[object, Span] = {}
+    for span in spans:
+        first.setdefault(span.label, span)
+    return tuple(sorted(first.values(), key=lambda span: (span.start, -span.end)))
 
 
 def _people(versions: Sequence[LabelSet]) -> list[LabelSet]:

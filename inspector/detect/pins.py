@@ -41,7 +41,7 @@ class Pins:
         return list(self._words.find(content))
 
     def over(self, content: str, found: LabelSet) -> LabelSet:
-        """A detector's labels with the lists applied. Through that set they hold against everybody else's labels too."""
+        """A detector's labels with the lists applied. Through that set they hold against everybody's labels."""
         listed = self.find(content)
         if not (listed or found.pinned or found.settled):
             return found

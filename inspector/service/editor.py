@@ -1,4 +1,4 @@
-"""What an annotator does in the label editor. Each edit is committed at once, and gives the messages that it changed."""
+"""What an annotator does in the label editor. Each edit is committed at once, and gives what it changed."""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple

@@ -33,7 +33,8 @@ def _for_cloud(
     """Titles, questions and a file's other fields were never analysed, so they stay behind."""
     if waiting := next((message for message in conversation.messages if message.in_force is None), None):
         raise InputError(
-            f"Message {waiting.id} is not analysed and would leave in clear; let the detector finish, in the app or by importing its file again."
+            f"Message {waiting.id} is not analysed and would leave in clear; "
+            "let the detector finish, in the app or by importing its file again."
         )
 
     def masked(*messages: Message) -> list[str]:

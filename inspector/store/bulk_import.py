@@ -24,7 +24,7 @@ class NewConversation(NamedTuple):
 
 class BulkImport(Tables):
     def known(self, identities: Iterable[str]) -> defaultdict[str, dict[int, list[str]]]:
-        """By digest and id, the conversations that are stored, each with its messages' digests and speakers in order."""
+        """By digest and id, the stored conversations, each with its messages' digests and speakers in order."""
         rows = self._db.run(
             f"""SELECT c.digest, c.id, list(m.digest || m.speaker ORDER BY m.id)
                 FROM conversations c JOIN messages m ON m.conversation_id = c.id

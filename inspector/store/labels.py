@@ -1,4 +1,4 @@
-"""Label events and notes. Each event is one author's whole set for one message; undoing marks it, and removes nothing."""
+"""Label events and notes. An event is one author's whole set for one message; undoing only marks it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
