@@ -77,14 +77,30 @@ export default function benchmark({ root, call, keepDrawn }) {
 
   function downloads({ formats }) {
     const warning = hint();
+    const found = h("div.stack", { role: "status" });
+    const download = async () => {
+      fill(found);
+      const file = await call("export", { name: chosen, ...wanted });
+      save(file);
+      if (file.left) fill(found, leftovers(file.left));
+    };
     const warn = () => fill(warning, wanted.fakes
       ? t("Names and labelled values become consistent fakes; titles and times are left out. What nobody labelled stays, so read it before you share it.")
       : t("This download holds the real private values."));
     warn();
     return card(t("Download"),
       h("div.bar", field(t("Format"), select(Object.entries(formats).map(([key, title]) => [key, t(title)]), wanted.format, (format) => (wanted.format = format))),
-        button(t("Download release"), async () => save(await call("export", { name: chosen, ...wanted })), "primary")),
-      checkbox(t("Swap private values for fakes"), wanted.fakes, (fakes) => ((wanted.fakes = fakes), warn())), warning);
+        button(t("Download release"), download, "primary")),
+      checkbox(t("Swap private values for fakes"), wanted.fakes, (fakes) => ((wanted.fakes = fakes), warn())), warning, found);
+  }
+
+  function leftovers(left) {
+    if (!left.length) return hint(t("The download was searched for the labelled values, and none was found."));
+    return [
+      h("div.notice.warning", t("Real values are left in {n} message of this download. Label them and make a new release before you share it.|Real values are left in {n} messages of this download. Label them and make a new release before you share it.", { n: left.length })),
+      h("div.scroll", table([t("Values left"), ""], left.map(({ message, types }) => [
+        Object.entries(types).map(([type, count]) => `${t(type)}: ${count}`).join(", "),
+        button(t("Open"), () => open("inspect", { message }), "quiet")])))];
   }
 
   function comparison({ names }) {

@@ -83,8 +83,17 @@ def export(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Write a release as a zip, with a file for each split and the data card."""
+    from inspector.core.text import counted
+    from inspector.labels.releases import by_type
     from inspector.service.export import export_release
 
     with common.opened(workspace) as opened:
-        common.write(export_release(opened, name, format, fakes=fakes)[1], out)
+        _, data, left = export_release(opened, name, format, fakes=fakes)
+    common.write(data, out)
+    if left:
+        types = ", ".join(f"{type}: {count:,}" for type, count in by_type(left).items())
+        common.say(
+            f"Real values are left in {counted(len(left), 'message')} ({types}). The zip's README.md says where;"
+            " label them and make a new release before you share it."
+        )
     common.say("What nobody labelled is unchanged; read it before you share it." if fakes else "It holds real values.")

@@ -7,8 +7,8 @@ from typing import Any
 
 from inspector.core.conversation import Message, Span
 from inspector.core.taxonomy import Level
-from inspector.core.text import language
-from inspector.labels.releases import MEASURES, SPLITS, Contents, Release
+from inspector.core.text import counted, language
+from inspector.labels.releases import MEASURES, SPLITS, Contents, Leftover, Release, by_type
 
 THIN = 30
 """With fewer spans than this, a type's recall is too uncertain to quote."""
@@ -68,10 +68,32 @@ def _agreement(figures: dict[str, Any]) -> str:
     return f"{basis}\n\n{_table(['Measure', 'Value'], rows)}"
 
 
+def _left(left: Sequence[Leftover]) -> list[str]:
+    search = "After the swap, every message was searched for each labelled value and its amounts, codes and names."
+    if not left:
+        return [f"{search} None was found."]
+    types, messages = by_type(left), Counter(type for each in left for type in each.types)
+    places = [(each.split, each.conversation, each.position, *found) for each in left for found in each.types.items()]
+    return [
+        f"{search} **Still there: {counted(sum(types.values()), 'real value')} in {counted(len(left), 'message')}.**"
+        " Label them and make a new release before you share it. A message's number counts from 1 in its conversation.",
+        _table(["Type", "Values left", "Messages"], [(type, count, messages[type]) for type, count in types.items()]),
+        _table(["Split", "Conversation", "Message", "Type", "Values left"], places),
+    ]
+
+
 def card(
-    release: Release, hash: str, now: Census, *, fakes: bool = False, files: Mapping[str, str] | None = None
+    release: Release,
+    hash: str,
+    now: Census,
+    *,
+    left: Sequence[Leftover] | None = None,
+    files: Mapping[str, str] | None = None,
 ) -> str:
-    """Markdown that quotes no message. `hash` is the present one, and `files` have their SHA-256."""
+    """Markdown that quotes no message.
+
+    `hash` is the present one, `files` have their SHA-256, and `left` is given for a release with fakes.
+    """
     parts = [
         f"# Privacy benchmark {release.name}",
         f"Frozen on {release.time[:10]}. Content hash: `{release.hash}`.",
@@ -83,12 +105,14 @@ def card(
         parts[-1] += " **Something has been forgotten from this one.** The counts below are the present ones."
         rows = [(name.capitalize(), release.figures[name], count) for name, count in now.counts.items()]
         parts.append(_table(["", "Frozen", "Present"], [("Hash", release.hash, hash), *rows]))
-    if fakes:
-        parts.append(
-            "**Private values are fakes.** Labelled values from PL2 up, their other occurrences and people's names were"
-            " swapped; titles, times and other fields were left out. What nobody labelled is as it was written, and"
-            " can still point to a person. The hash is that of the real text."
-        )
+    if left is not None:
+        parts += [
+            "## Fakes",
+            "Labelled values from PL2 up, their other occurrences and people's names were swapped for fakes; titles,"
+            " times and other fields were left out. What nobody labelled is as it was written, and can still point to"
+            " a person. The hash is that of the real text.",
+            *_left(left),
+        ]
     empty = [split for split, counts in now.splits.items() if not counts["messages"]]
     thin = [type for type, count in now.types.items() if count < THIN]
     parts += [

@@ -10,9 +10,9 @@ from faker import Faker
 from stdnum import iban, luhn
 
 from inspector.core.text import Folded, fold
+from inspector.labels.cores import HEAD, MEDICAL, NAME, OTHER_PEOPLE, PLACE, PROPER
+from inspector.labels.figures import AGE, MONEY, RATE, Figure, figures
 
-NAME = "Real Name"
-OTHER_PEOPLE = {"Relationship Info", "Third-Party Identifiable Info"}
 _ROWS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["fakes"]
 _ONLY_NAME = re.compile(r"(?:[A-ZÀ-Þ][\w'-]*\.? ?){1,4}|[\u3400-\u9fff]{1,3}(?:先生|女士|小姐|医生|老师|经理|律师)")
 _LAST_NAME = re.compile(r"(?<= )(?:[A-ZÀ-Þ][a-zß-ÿ]+ ?)+$")
@@ -24,6 +24,7 @@ _CHINESE_NAME = re.compile("([小老阿]?)(.)(.*?)(先生|女士|小姐|医生|�
 _CHINESE_ID = re.compile(r"\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx]")
 _TITLES = frozenset("dr mr mrs ms miss prof sir jr sr".split())
 _UNITS = "元万块岁年月日号"
+_QUARTERS = ("", "", "东", "南", "西", "北")
 _TRIES = 30
 
 
@@ -53,6 +54,8 @@ class Fakes:
         named = type == NAME or (type in OTHER_PEOPLE and _ONLY_NAME.fullmatch(plain))
         if named and (_NAME_PART.fullmatch if key in self._made else _NAME_PART.search)(plain):
             return self._name(plain)
+        if type in (PROPER, PLACE):
+            return self._proper(plain, type)
         digits = re.sub(r"\D", "", plain)
         if type == "Phone Number" and key == digits and 7 <= len(digits) <= 13 and key not in self._made:
             # With or without its country code it is one number. The code stays.
@@ -67,9 +70,14 @@ class Fakes:
             return poured(characters, plain)
         return fake
 
-    def settle(self, value: str, fake: str) -> None:
-        """Use this fake, which was put together from those of the value's parts."""
-        self._made.setdefault(squeezed(value) or value, fake)
+    def figure(self, figure: Figure, type: str) -> str:
+        """One number has one fake, in whatever way it is written."""
+        value = figure.value
+        return figure.written(self._drawn(f"={value}", lambda faker: _number(figure, type, faker)))
+
+    def settle(self, digits: str, fake: str) -> None:
+        """Use this fake for a number, as it stands in the fake of a longer value."""
+        self._made.setdefault(f"={digits}", fake)
 
     def _drawn(self, key: str, draw: Callable[[Faker], str]) -> str:
         """Another draw is made while the fake is in use or holds a real value. Few types run out of choices."""
@@ -79,7 +87,7 @@ class Fakes:
             faults = {}
             for _ in range(_TRIES):
                 fake = draw(faker)
-                faults[fake] = squeezed(fake) == key, self._is_real(fake), fake in self._used
+                faults[fake] = key in (squeezed(fake), f"={fake}"), self._is_real(fake), fake in self._used
                 if not any(faults[fake]):
                     break
             self._made[key] = min(faults, key=faults.__getitem__)
@@ -106,9 +114,21 @@ class Fakes:
 
         return _NAME_PART.sub(part, name)
 
+    def _proper(self, name: str, kind: str) -> str:
+        """A bank stays a bank and a street a street, and "Chase" goes with "Chase Bank"."""
+        head = HEAD.search(name)
+        stem = HEAD.sub("", name).strip() or name
+        if _HAN.search(stem):
+            key = stem[-2:] if name.endswith("银行") else stem
+            fake = self._drawn(f"{key} stem", lambda faker: faker.city_name() + faker.random_element(_QUARTERS))
+            return fake + (head[0] if head else "" if kind == PLACE else "银行")
+        is_town = kind == PLACE and not head
+        fake = self._drawn(squeezed(stem), lambda faker: faker.city() if is_town else faker.last_name())
+        return name.replace(stem, fake, 1)
+
     def _invented(self, value: str, type: str, faker: Faker) -> str:
         code = squeezed(value)
-        row = next((row for row in _ROWS if type in row["types"] and re.search(row.get("when", ""), value)), None)
+        row = next((row for row in _ROWS if type in row.get("types", [type]) and re.search(row.get("when", ""), value)), None)
         if _CHINESE_ID.fullmatch(code):
             self._fakers["zh"].seed_instance(faker.random.random())
             return str(self._fakers["zh"].ssn())
@@ -117,21 +137,42 @@ class Fakes:
         if code.isdecimal() and 13 <= len(code) <= 19 and luhn.is_valid(code):
             body = faker.numerify(faker.random_element(["4#", "51", "55", "62"]).ljust(len(code) - 1, "#"))
             return poured(body + luhn.calc_check_digit(body), value)
-        if type == "Specific Age" and code.isdecimal():
-            return str(faker.random_int(18, 85))
-        bare = any(map(str.isdigit, value)) and not _WORDY.search(value)
-        if row is None or (bare and row.get("numbers")):
+        is_code = any(map(str.isdigit, value)) and not _WORDY.search(value)
+        if row is None or (is_code and "when" not in row):
             return "".join(
                 part if _ARMOUR.match(part) else part and _shaped(part, faker) for part in _ARMOUR.split(value)
             )
         pattern = faker.random_element(row.get("zh" if _HAN.search(value) else "en") or row["en"])
         pattern = re.sub(r"\(([^()]*)\)", lambda choice: faker.random_element(choice[1].split("|")), pattern)
         pattern = re.sub(r"[#%^]", lambda mark: _shaped({"#": "0", "%": "1", "^": "A"}[mark[0]], faker), pattern)
-        return str(faker.parse(pattern) if "zh" in row else self._english(pattern, faker))
+        pattern = pattern.replace("％", "%")
+        fake = str(faker.parse(pattern) if "zh" in row else self._english(pattern, faker))
+        if "¤" not in fake:
+            return fake
+        amount = next((self.figure(each, type) for each in figures(value) if each.unit == MONEY), None)
+        return fake.replace("¤", amount or faker.numerify("%#00元" if _HAN.search(value) else "$%,#00"))
 
     def _english(self, pattern: str, faker: Faker) -> str:
         self._fakers["en"].seed_instance(faker.random.random())
         return str(self._fakers["en"].parse(pattern))
+
+
+def _number(figure: Figure, type: str, faker: Faker) -> str:
+    """As many digits. An amount stays about as round, and a rate or a reading about as large."""
+    value = figure.value
+    if type == "Credit Score" and len(value) == 3:
+        return str(faker.random_int(520, 849))
+    if (type == "Specific Age" or figure.unit == AGE) and len(value) <= 3:
+        return str(faker.random_int(2, 17) if float(value) < 18 else faker.random_int(18, 85))
+    if figure.unit == RATE and value == "100":
+        return str(faker.random_int(50, 99))
+    fake = _shaped(value, faker)
+    if "." in value:
+        fake = fake[:-1] + str(faker.random_int(1, 9))
+    elif figure.match[0] != value:
+        fake = fake[: max(len(value.rstrip("0")), 2 + (len(value) > 3))].ljust(len(value), "0")
+    is_reading = figure.unit != MONEY and (figure.unit == RATE or type in MEDICAL)
+    return value[0] + fake[1:] if is_reading and len(squeezed(value)) > 2 else fake
 
 
 def _shaped(value: str, faker: Faker) -> str:

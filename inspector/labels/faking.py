@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import ahocorasick
@@ -11,54 +11,83 @@ from inspector.core.conversation import Conversation, Findings, LabelSet, Messag
 from inspector.core.cutting import MARK
 from inspector.core.taxonomy import Level
 from inspector.core.text import Folded, Lexicon, is_word
-from inspector.labels.fakes import NAME, OTHER_PEOPLE, Fakes, poured, squeezed
-from inspector.labels.releases import Contents
+from inspector.labels.cores import COMMON_WORDS, CONDITION, DRUG, FIGURE, NAME, PLACE, PROPER, Core, Cores, is_plain
+from inspector.labels.fakes import Fakes, squeezed
+from inspector.labels.figures import figures, only_figure
+from inspector.labels.leftovers import leftovers
+from inspector.labels.releases import Contents, Leftover
 from inspector.masking.mask import outermost
 
-_NAME_PART = re.compile(r"(?!(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Jr|Sr|The)\b)\b[^\W\d_a-z\u3400-\u9fff][^\W\d_]+")
-_ACCOUNTS = {"Bank/Payment Card Number", "Financial Account"}
 _EDGES = re.compile(r"(\W*)(.*\w)(\W*)", re.DOTALL)
 
 
 class Swapper:
-    """Swaps the given values, each with its type, wherever they stand."""
+    """Swaps the given values, each with its type, and their cores, wherever they stand.
 
-    def __init__(self, seed: Callable[[str], str], values: Iterable[tuple[str, str]]) -> None:
+    `real` has every text that should be gone afterwards, with the type of its label.
+    """
+
+    def __init__(self, seed: Callable[[str], str], values: Iterable[tuple[str, str]], cores: Cores) -> None:
+        self._cores = cores
         self._words: Lexicon[tuple[str, str]] = Lexicon()
         self._codes = ahocorasick.Automaton()
-        self._endings: dict[str, tuple[str, str]] = {}
+        self._figures: dict[tuple[str, str | None], str] = {}
+        self._nested: dict[str, str] = {}
+        self.real: dict[str, str] = {}
         self.fakes = Fakes(seed, lambda fake: any(self._echoes(fake)))
-        types = dict(reversed(list(values)))
+        types: dict[str, str] = {}
+        for value, type in values:
+            types.setdefault(value, type)
         for value, type in types.items():
-            self._learn(value, type)
+            self._learn(value, type, type)
+        for value, type in types.items():
+            for start, end, kind in cores.of(value, type):
+                self._learn(value[start:end], kind, type)
         self._codes.make_automaton()
         # Full names first: they show which part is a surname.
         for name in sorted((value for value, type in types.items() if type == NAME), key=lambda v: (-len(v), v)):
             self.fakes.of(name, NAME)
+        for value, type in types.items():
+            self._settle_digits(value, type)
 
-    def _learn(self, value: str, type: str) -> None:
-        code = squeezed(value)
-        self._words.add(value, (value, type))
-        if len(code) >= (10 if code.isalpha() else 6):
-            self._codes.add_word(code, (code, type))
-        if type == "Phone Number" and code.isdigit():
-            for length in range(7, len(code)):
-                self._codes.add_word(code[-length:], (code[-length:], type))
-        if type in _ACCOUNTS and len(code) > 8 and code[-4:].isdigit():
-            self._words.add(code[-4:], (value, type))
-            self._endings[code[-4:]] = value, type
-        if type == NAME or type in OTHER_PEOPLE:
-            chinese = type == NAME and re.fullmatch("[\u3400-\u9fff]([\u3400-\u9fff]{2})", value)
-            named = value if type == NAME else value.partition(" ")[2]  # "Sister Ana" opens with no name.
-            for part in [chinese[1]] if chinese and not re.search("先生|女士|小姐|医生|老师|经理|律师", value) else []:
-                self._words.add(part, (part, NAME))
-            for part in _NAME_PART.findall(named):
-                self._words.add(part, (part, NAME))
+    def _learn(self, value: str, kind: str, type: str) -> None:
+        if figure := only_figure(value):
+            # Under the unit None, it is found with any unit or none.
+            if figure.is_distinctive and not figure.is_year:
+                self._figures.setdefault((figure.value, None), type)
+                self.real.setdefault(figure.value, type)
+            if figure.unit or (kind != FIGURE and len(value) > 1):
+                self._figures.setdefault((figure.value, figure.unit), type)
+                self.real.setdefault(value, type)
+        elif value not in self.real:
+            self.real[value] = type
+            self._words.add(value, (value, kind))
+            code = squeezed(value)
+            if len(code) >= (10 if code.isalpha() else 6):
+                self._codes.add_word(code, (code, kind))
+            if kind == "Phone Number" and code.isdigit():
+                for length in range(7, len(code)):
+                    self._codes.add_word(code[-length:], (code[-length:], kind))
+
+    def _settle_digits(self, value: str, type: str) -> None:
+        """Digits that are quoted from a code, such as a card's last four, go with the code's fake."""
+        if only_figure(value) or re.search("[a-z]{3}|[\u3400-\u9fff]", value):
+            return
+        runs = [core for core in self._cores.of(value, type) if core.kind == FIGURE]
+        if runs and len(fake := self._fake(value, type)) == len(value):
+            for start, end, _ in runs:
+                if (value[start:end] + fake[start:end]).isdecimal():
+                    self.fakes.settle(value[start:end], fake[start:end])
 
     def _echoes(self, text: str) -> Iterator[Span]:
-        """Known values as words, and long ones whatever their punctuation."""
-        for start, end, (_, type) in self._words.find(text):
-            yield Span(start, end, type, Level.PL2)
+        """Known values as words, numbers by their value, and long values whatever their punctuation."""
+        for start, end, (value, kind) in self._words.find(text):
+            # The card "Discover" is not the verb.
+            if not (kind in (PROPER, PLACE) and value.lower() in COMMON_WORDS and text[start].islower()):
+                yield Span(start, end, kind, Level.PL2)
+        for each in figures(text):
+            if type := self._figures.get((each.value, each.unit)) or self._figures.get((each.value, None)):
+                yield Span(*each.match.span(), type, Level.PL2)
         if self._codes.kind == ahocorasick.AHOCORASICK:
             folded = Folded(text, loose=True)
             places = [place for place, char in enumerate(folded.text) if char.isalnum()]
@@ -68,9 +97,34 @@ class Swapper:
                     yield Span(start, end, type, Level.PL2)
 
     def _fake(self, value: str, type: str) -> str:
-        if value in self._endings:
-            return poured(squeezed(self.fakes.of(*self._endings[value]))[-4:].rjust(4, "0"), value)
-        return self.fakes.of(value, type)
+        if figure := only_figure(value):
+            is_phone = type == "Phone Number" and len(value) >= 7
+            return self.fakes.of(value, type) if is_phone else self.fakes.figure(figure, type)
+        if squeezed(value) in self._nested:
+            return self._nested[squeezed(value)]
+        cores = self._cores.of(value, type) if type not in (NAME, PROPER, PLACE, CONDITION, DRUG) else []
+        return self._reworded(value, type, cores) or self.fakes.of(value, type)
+
+    def _reworded(self, value: str, type: str, cores: list[Core]) -> str | None:
+        """The value with fakes for its cores, if its other words give nothing away: "a net worth of $…"."""
+        spans = outermost(Span(start, end, type if kind == FIGURE else kind, Level.PL2) for start, end, kind in cores)
+        ends = [0, *(end for span in spans for end in (span.start, span.end)), len(value)]
+        between = [value[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
+        if not spans or (spans[0].text(value) == value and spans[0].type == type):
+            return None
+        fakes = [self._core(span.text(value), span.type) for span in spans]
+        if not re.search("[a-z]{2}|[ \u3400-\u9fff]", value) and any(between):  # A code is faked whole.
+            return None
+        if all(map(self._may_stay, between)):
+            return "".join(words + fake for words, fake in zip(between, [*fakes, ""], strict=True))
+        return next((fake for span, fake in zip(spans, fakes, strict=True) if span.type in (CONDITION, DRUG)), None)
+
+    def _core(self, core: str, kind: str) -> str:
+        figure = only_figure(core)
+        return self.fakes.figure(figure, kind) if figure else self.fakes.of(core, kind)
+
+    def _may_stay(self, words: str) -> bool:
+        return is_plain(words) and not any(self._echoes(words))
 
     def swap(self, text: str, labels: Iterable[Span] = ()) -> tuple[str, tuple[Span, ...]]:
         """Where labels nest or cross, each stretch between their ends gets a fake of the innermost one's type."""
@@ -86,14 +140,14 @@ class Swapper:
             piece, cover = text[start:end], over[start]
             if cover and (cover.start, cover.end) == (start, end):
                 piece = self._fake(piece, cover.type)
-            elif cover and (edges := _EDGES.fullmatch(piece) if squeezed(piece) else None):
+            elif cover and not self._may_stay(piece) and (edges := _EDGES.fullmatch(piece)):
                 piece = edges[1] + self._fake(edges[2], cover.type) + edges[3]
             pieces.append(piece)
             moved[end] = moved[start] + len(piece)
         new = "".join(pieces)
         for span in private:
-            if span.type != NAME:
-                self.fakes.settle(span.text(text), new[moved[span.start] : moved[span.end]])
+            if span.type != NAME and any(span.start < cut < span.end for cut in cuts):
+                self._nested.setdefault(squeezed(span.text(text)), new[moved[span.start] : moved[span.end]])
         return new, tuple(Span(moved[s.start], moved[s.end], s.type, s.level) for s in labels)
 
     def person(self, name: str) -> str:
@@ -109,23 +163,30 @@ def _values(contents: Contents, labelled: Iterable[tuple[str, str]], ruled: Find
     yield from labelled
     for message, spans in zip(messages, ruled, strict=True):
         for span in (span for span in spans or () if span.level > Level.PL1):
-            value = span.text(message.content)
-            ending = span.type in _ACCOUNTS and re.fullmatch(r"\D+(\d{4})\D*", value)  # As in "ending in 1234".
-            yield ending[1] if ending else value, span.type
+            yield span.text(message.content), span.type
 
 
 def _nests(message: Message) -> bool:
     return len(outermost(message.labels or ())) < len(message.labels or ())
 
 
+@dataclass(frozen=True)
+class Faked:
+    """A release with fakes, its name, and the messages in which a real value was still found."""
+
+    contents: Contents
+    name: str
+    left: list[Leftover]
+
+
 def faked(
     contents: Contents, name: str, seed: Callable[[str], str], labelled: Iterable[tuple[str, str]], ruled: Findings
-) -> tuple[Contents, str]:
-    """The contents and the release's name. Titles, times, ids and other fields were never labelled, and stay behind.
+) -> Faked:
+    """Titles, times, ids and other fields were never labelled, and stay behind.
 
     `labelled` are the values and types of all the owners' labels, and `ruled` what the rules find in each message.
     """
-    swapper = Swapper(seed, _values(contents, labelled, ruled))
+    swapper = Swapper(seed, _values(contents, labelled, ruled), Cores(m.content for m in contents.messages))
     for message in filter(_nests, contents.messages):  # These decide the fakes of the values that hold others.
         swapper.swap(message.content, message.labels or ())
     authors: dict[str, str] = {}
@@ -145,4 +206,5 @@ def faked(
     for fake, real in zip(conversations, contents.conversations, strict=True):
         if real.extra.get("metadata", {}).get("labelled_by") == "model":
             fake.extra["metadata"] = {"labelled_by": "model"}
-    return replace(contents, conversations=conversations), swapper.swap(name)[0]
+    swapped, shown = replace(contents, conversations=conversations), swapper.swap(name)[0]
+    return Faked(swapped, shown, leftovers(contents, swapped, (name, shown), swapper.real.items()))

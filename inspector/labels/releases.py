@@ -4,6 +4,8 @@ A release points to messages and label events. Only forgetting changes those, so
 """
 
 import json
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -65,3 +67,18 @@ class Contents:
             fields = self.splits[each.id], each.owner, each.title, each.uuid, each.extra, turns
             plain.update(json.dumps(fields, sort_keys=True).encode())
         return plain.hexdigest()
+
+
+@dataclass(frozen=True)
+class Leftover:
+    """How many real values of each type a message still holds. `position` counts from 1; `message` is its stored id."""
+
+    split: str
+    conversation: str
+    position: int
+    message: int
+    types: dict[str, int]
+
+
+def by_type(left: Iterable[Leftover]) -> dict[str, int]:
+    return dict(sum((Counter(each.types) for each in left), Counter[str]()).most_common())

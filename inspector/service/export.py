@@ -1,12 +1,13 @@
 """Writing the workspace's conversations out."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from inspector.core.conversation import Conversation, ConversationInfo, Message, is_name, name_span
@@ -17,10 +18,15 @@ from inspector.formats import docbin, doccano, label_studio, parquet
 from inspector.formats.bench import record_of
 from inspector.formats.json_records import json_lines
 from inspector.labels.card import card, census
-from inspector.labels.releases import SPLITS, Contents
+from inspector.labels.releases import SPLITS, Contents, Leftover
 from inspector.masking.mask import Mode
 from inspector.service import releases
 from inspector.workspace import Workspace
+
+if TYPE_CHECKING:
+    from inspector.labels.faking import Faked
+
+_PERSONAL_NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’·-]|[.,] )[^\W\d_]+){0,4}\.?")
 
 
 def _bench(conversations: Iterable[Conversation]) -> bytes:
@@ -30,7 +36,7 @@ def _bench(conversations: Iterable[Conversation]) -> bytes:
 def _for_cloud(
     workspace: Workspace, owner_id: int, conversation: Conversation, policy: Policy, mode: Mode
 ) -> Conversation:
-    """Titles, questions and a file's other fields were never analysed, so they stay behind."""
+    """No detector reads ids, titles, questions or a file's other fields, so none of them leaves."""
     if waiting := next((message for message in conversation.messages if message.in_force is None), None):
         raise InputError(
             f"Message {waiting.id} is not analysed and would leave in clear; "
@@ -40,22 +46,26 @@ def _for_cloud(
     def masked(*messages: Message) -> list[str]:
         return [each.text() for each in workspace.mask(owner_id, messages, policy, mode)]
 
+    def pseudonym(*of: object) -> str:
+        return workspace.blocklist.digest("cloud", workspace.store.releases.secret(), *of)[:16]
+
+    def person(name: str) -> str:
+        """The policy may let names through, but an address, a number or a handle in their place could be anything."""
+        [sent] = masked(Message("user", name, labels=(name_span(name),)))
+        is_unread = not policy.hides("Real Name", Level.PL2) and not _PERSONAL_NAME.fullmatch(name)
+        return pseudonym("person", name) if is_unread else sent
+
     texts = masked(*conversation.messages)
     people = [conversation.owner, *(name for m in conversation.messages for name in (m.speaker, *m.audience))]
-    names = {
-        name: masked(Message("user", name, labels=(name_span(name),)))[0]
-        for name in dict.fromkeys(people)
-        if is_name(name)
-    }
+    names = {name: person(name) for name in dict.fromkeys(people) if is_name(name)}
     messages = tuple(
         Message(
             m.role, text, names.get(m.speaker, m.speaker), m.time, tuple(names.get(n, n) for n in m.audience), id=m.id
         )
         for m, text in zip(conversation.messages, texts, strict=True)
     )
-    [uuid] = masked(Message("user", conversation.uuid))
     owner = names.get(conversation.owner, conversation.owner)
-    return replace(conversation, messages=messages, owner=owner, uuid=uuid, title="", extra={})
+    return Conversation(messages, owner, uuid=pseudonym("conversation", conversation.id))
 
 
 @dataclass(frozen=True)
@@ -99,30 +109,39 @@ def export(workspace: Workspace, format: str, policy: Policy, mode: Mode) -> byt
     return workspace.read_consistently(lambda: write(list(map(read, own))) if (own := stored.own()) else b"")
 
 
-def export_release(workspace: Workspace, name: str, format: str, *, fakes: bool = False) -> tuple[str, bytes]:
-    """The name and the bytes of a zip, with a file for each split that has messages, the verdicts and the data card."""
+class ReleaseZip(NamedTuple):
+    """`left` are the messages that hold a real value in spite of the fakes; it is None without fakes."""
+
+    name: str
+    data: bytes
+    left: list[Leftover] | None
+
+
+def export_release(workspace: Workspace, name: str, format: str, *, fakes: bool = False) -> ReleaseZip:
+    """A zip with a file for each split that has messages, the verdicts and the data card."""
     return workspace.read_consistently(partial(_release_zip, workspace, name, _format(format, LABELLED), fakes))
 
 
-def _release_zip(workspace: Workspace, name: str, format: ExportFormat, fakes: bool) -> tuple[str, bytes]:
+def _release_zip(workspace: Workspace, name: str, format: ExportFormat, fakes: bool) -> ReleaseZip:
     release = releases.find(workspace, name)
     contents = releases.contents(workspace, release)
     hash, judged = releases.hash_of(workspace, contents), _verdicts(workspace, contents, release.time, words=not fakes)
+    left = None
     if fakes:
-        contents, shown = _faked(workspace, contents, name)
-        release = replace(release, name=shown)
+        faked = _faked(workspace, contents, name)
+        contents, release, left = faked.contents, replace(release, name=faked.name), faked.left
     suffix = Path(format.file_name).suffix
     files = {split + suffix: format.write(held) for split in SPLITS if (held := contents.of(split))}
     files |= {"verdicts.jsonl": json_lines(judged)} if judged else {}
     sums = {file: sha256(data).hexdigest() for file, data in files.items()}
-    files["README.md"] = card(release, hash, census(contents), fakes=fakes, files=sums).encode()
+    files["README.md"] = card(release, hash, census(contents), left=left, files=sums).encode()
     with ZipFile(packed := BytesIO(), "w") as archive:
         for file, data in files.items():
             archive.writestr(ZipInfo(file), data, ZIP_DEFLATED)  # Undated, so that equal exports are equal bytes.
-    return f"benchmark-{release.name}{'-fakes' * fakes}.zip", packed.getvalue()
+    return ReleaseZip(f"benchmark-{release.name}{'-fakes' * fakes}.zip", packed.getvalue(), left)
 
 
-def _faked(workspace: Workspace, contents: Contents, name: str) -> tuple[Contents, str]:
+def _faked(workspace: Workspace, contents: Contents, name: str) -> "Faked":
     from inspector.labels.faking import faked
 
     store, rules = workspace.store, load_detector("rules")

@@ -103,7 +103,8 @@ def freeze(session: Session, name: str) -> str:
 
 @needs("manage")
 def export(session: Session, name: str, format: str, fakes: bool) -> Json:
-    return download(*export_release(session.workspace, name, format, fakes=fakes))
+    file, data, left = export_release(session.workspace, name, format, fakes=fakes)
+    return download(file, data) | {"left": left}
 
 
 def build(deployment: Deployment) -> None:
