@@ -22,7 +22,7 @@ _WORDY = re.compile("[a-z]{3}|[\u3400-\u9fff]{2}")
 _NAME_PART = re.compile(r"[\u3400-\u9fff]+|\d+|(?:[^\W\d_\u3400-\u9fff]|[\u0300-\u036f])+")
 _CHINESE_NAME = re.compile("([小老阿]?)(.)(.*?)(先生|女士|小姐|医生|老师|经理|律师|总|哥|姐)?")
 _CHINESE_ID = re.compile(r"\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx]")
-_TITLES = frozenset("dr mr mrs ms miss prof sir jr sr".split())
+TITLES = frozenset("dr mr mrs ms miss prof professor sir jr sr".split())
 _UNITS = "元万块岁年月日号"
 _QUARTERS = ("", "", "东", "南", "西", "北")
 _TRIES = 30
@@ -46,6 +46,7 @@ class Fakes:
         self._seed, self._is_real = seed, is_real
         self._fakers = {"en": Faker("en_US", use_weighting=False), "zh": Faker("zh_CN", use_weighting=False)}
         self._made: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
         self._used: set[str] = set()
 
     def of(self, value: str, type: str) -> str:
@@ -66,7 +67,8 @@ class Fakes:
             self._made[key] = f"{relation} {self._name(name[0])}"
         fake = self._drawn(key, lambda faker: self._invented(plain, type, faker))
         characters = "".join(filter(str.isalnum, fake))
-        if digits and characters.isdigit() and len(characters) == sum(map(str.isalnum, plain)):
+        is_respelled = self._spellings.setdefault(key, plain) != plain
+        if digits and is_respelled and len(characters) == sum(map(str.isalnum, plain)):
             return poured(characters, plain)
         return fake
 
@@ -99,7 +101,7 @@ class Fakes:
 
         def part(match: re.Match[str]) -> str:
             word = match[0]
-            if word.lower() in _TITLES:
+            if word.lower() in TITLES:
                 return word
             if chinese := _HAN.match(word) and _CHINESE_NAME.fullmatch(word):
                 if word in self._made:
@@ -145,12 +147,11 @@ class Fakes:
         pattern = faker.random_element(row.get("zh" if _HAN.search(value) else "en") or row["en"])
         pattern = re.sub(r"\(([^()]*)\)", lambda choice: faker.random_element(choice[1].split("|")), pattern)
         pattern = re.sub(r"[#%^]", lambda mark: _shaped({"#": "0", "%": "1", "^": "A"}[mark[0]], faker), pattern)
-        pattern = pattern.replace("％", "%")
         fake = str(faker.parse(pattern) if "zh" in row else self._english(pattern, faker))
         if "¤" not in fake:
             return fake
         amount = next((self.figure(each, type) for each in figures(value) if each.unit == MONEY), None)
-        return fake.replace("¤", amount or faker.numerify("%#00元" if _HAN.search(value) else "$%,#00"))
+        return fake.replace("¤", amount or ("{}元" if _HAN.search(value) else "${:,}").format(faker.random_int(100, 9900, 10)))
 
     def _english(self, pattern: str, faker: Faker) -> str:
         self._fakers["en"].seed_instance(faker.random.random())
@@ -164,12 +165,14 @@ def _number(figure: Figure, type: str, faker: Faker) -> str:
         return str(faker.random_int(520, 849))
     if (type == "Specific Age" or figure.unit == AGE) and len(value) <= 3:
         return str(faker.random_int(2, 17) if float(value) < 18 else faker.random_int(18, 85))
+    if figure.is_year:
+        return str(faker.random_int(1950, 2020))
     if figure.unit == RATE and value == "100":
         return str(faker.random_int(50, 99))
     fake = _shaped(value, faker)
     if "." in value:
         fake = fake[:-1] + str(faker.random_int(1, 9))
-    elif figure.match[0] != value:
+    elif figure.match[0] != value or value.endswith("00"):
         fake = fake[: max(len(value.rstrip("0")), 2 + (len(value) > 3))].ljust(len(value), "0")
     is_reading = figure.unit != MONEY and (figure.unit == RATE or type in MEDICAL)
     return value[0] + fake[1:] if is_reading and len(squeezed(value)) > 2 else fake

@@ -11,9 +11,9 @@ from inspector.core.conversation import Conversation, Findings, LabelSet, Messag
 from inspector.core.cutting import MARK
 from inspector.core.taxonomy import Level
 from inspector.core.text import Folded, Lexicon, is_word
-from inspector.labels.cores import COMMON_WORDS, CONDITION, DRUG, FIGURE, NAME, PLACE, PROPER, Core, Cores, is_plain
-from inspector.labels.fakes import Fakes, squeezed
-from inspector.labels.figures import figures, only_figure
+from inspector.labels.cores import CODE, COMMON_WORDS, CONDITION, DRUG, FIGURE, NAME, OTHER_PEOPLE, PLACE, PROPER, Core, Cores, is_plain
+from inspector.labels.fakes import TITLES, Fakes, squeezed
+from inspector.labels.figures import MONEY, Figure, figures, only_figure
 from inspector.labels.leftovers import leftovers
 from inspector.labels.releases import Contents, Leftover
 from inspector.masking.mask import outermost
@@ -37,7 +37,8 @@ class Swapper:
         self.fakes = Fakes(seed, lambda fake: any(self._echoes(fake)))
         types: dict[str, str] = {}
         for value, type in values:
-            types.setdefault(value, type)
+            if squeezed(value) not in TITLES:
+                types.setdefault(value, type)
         for value, type in types.items():
             self._learn(value, type, type)
         for value, type in types.items():
@@ -45,20 +46,15 @@ class Swapper:
                 self._learn(value[start:end], kind, type)
         self._codes.make_automaton()
         # Full names first: they show which part is a surname.
-        for name in sorted((value for value, type in types.items() if type == NAME), key=lambda v: (-len(v), v)):
-            self.fakes.of(name, NAME)
+        for kinds in {NAME}, OTHER_PEOPLE:
+            for name in sorted((value for value in types if types[value] in kinds), key=lambda v: (-len(v), v)):
+                self.fakes.of(name, types[name])
         for value, type in types.items():
             self._settle_digits(value, type)
 
     def _learn(self, value: str, kind: str, type: str) -> None:
         if figure := only_figure(value):
-            # Under the unit None, it is found with any unit or none.
-            if figure.is_distinctive and not figure.is_year:
-                self._figures.setdefault((figure.value, None), type)
-                self.real.setdefault(figure.value, type)
-            if figure.unit or (kind != FIGURE and len(value) > 1):
-                self._figures.setdefault((figure.value, figure.unit), type)
-                self.real.setdefault(value, type)
+            self._learn_figure(figure, type, is_label=kind != FIGURE)
         elif value not in self.real:
             self.real[value] = type
             self._words.add(value, (value, kind))
@@ -68,6 +64,17 @@ class Swapper:
             if kind == "Phone Number" and code.isdigit():
                 for length in range(7, len(code)):
                     self._codes.add_word(code[-length:], (code[-length:], kind))
+
+    def _learn_figure(self, figure: Figure, type: str, *, is_label: bool) -> None:
+        """A number is known with its unit, or under None with any: "$45" must not take every 45 with it."""
+        value, written = figure.value, figure.match[0]
+        is_telling = len(value) > 1 and (type == "Specific Age" or (is_label and not figure.unit))
+        if is_telling or (figure.is_distinctive and not figure.is_year):
+            self._figures.setdefault((value, None), type)
+            self.real.setdefault(value, type)
+        if figure.unit or len(value) > 2:
+            self._figures.setdefault((value, figure.unit), type)
+            self.real.setdefault(written, type)
 
     def _settle_digits(self, value: str, type: str) -> None:
         """Digits that are quoted from a code, such as a card's last four, go with the code's fake."""
@@ -117,7 +124,11 @@ class Swapper:
             return None
         if all(map(self._may_stay, between)):
             return "".join(words + fake for words, fake in zip(between, [*fakes, ""], strict=True))
-        return next((fake for span, fake in zip(spans, fakes, strict=True) if span.type in (CONDITION, DRUG)), None)
+        # The other words must go. An amount gets new ones; a diagnosis, a code or a reading can stand alone.
+        if any(each.unit == MONEY for each in figures(value)):
+            return None
+        alone = (fake for span, fake in zip(spans, fakes, strict=True) if _stands_alone(span.text(value), span.type))
+        return next(alone, None)
 
     def _core(self, core: str, kind: str) -> str:
         figure = only_figure(core)
@@ -152,6 +163,11 @@ class Swapper:
 
     def person(self, name: str) -> str:
         return self.fakes.of(name, NAME) if is_name(name) and name != MARK else name
+
+
+def _stands_alone(core: str, kind: str) -> bool:
+    figure = only_figure(core)
+    return bool(figure.unit or kind == "Credit Score") if figure else kind in (CONDITION, DRUG, CODE)
 
 
 def _values(contents: Contents, labelled: Iterable[tuple[str, str]], ruled: Findings) -> Iterator[tuple[str, str]]:

@@ -52,7 +52,7 @@ class Figure:
     @property
     def is_distinctive(self) -> bool:
         """Whether it can be recognised without its unit, as 720 and 7.8 can, and 45 and 200 cannot."""
-        return not re.fullmatch(r"\d\d?|\d00|10+|\d\.5|0\.\d", self.value)
+        return not re.fullmatch(r"\d\d?|[1-9]00|1000|0\.\d", self.value)
 
     def written(self, value: str) -> str:
         """The same text around another value, with the same separators."""

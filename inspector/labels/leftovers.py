@@ -30,9 +30,11 @@ class _Search:
     def __init__(self, values: Iterable[tuple[str, str]]) -> None:
         self._automaton = ahocorasick.Automaton()
         for value, type in values:
-            written = "".join(_tokens(value))
+            tokens = _tokens(value)
+            written = "".join(tokens)
+            is_long = len(written) >= _LONG and (len(tokens) > 1 or written.isdigit())
             if len(written) > 1 and written.lower() not in self._automaton:
-                self._automaton.add_word(written.lower(), (written, type))
+                self._automaton.add_word(written.lower(), (written, type, is_long))
         self._automaton.make_automaton()
 
     def __call__(self, text: str) -> list[tuple[int, int, str, str]]:
@@ -41,13 +43,13 @@ class _Search:
         bare, edges = "".join(tokens), set(accumulate(map(len, tokens), initial=0))
         lowered = "".join(char.lower()[0] for char in bare)
         found = []
-        for last, (value, type) in self._automaton.iter(lowered) if len(self._automaton) else ():
+        for last, (value, type, is_long) in self._automaton.iter(lowered) if len(self._automaton) else ():
             start, end = last + 1 - len(value), last + 1
             is_everyday = value.isalpha() and (len(value) <= 3 or value.lower() in COMMON_WORDS)
             is_split = len(value) < 5 and value.isascii() and value.isalnum() and bare[start:end] not in tokens
             if is_everyday and bare[start:end] != value:
                 continue
-            if ({start, end} <= edges and not is_split) or (len(value) >= _LONG and not value.islower()):
+            if is_long or ({start, end} <= edges and not is_split):
                 found.append((start, end, value, type))
         return found
 

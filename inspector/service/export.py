@@ -43,17 +43,16 @@ def _for_cloud(
             "let the detector finish, in the app or by importing its file again."
         )
 
+    digest = workspace.blocklist.digest
+
     def masked(*messages: Message) -> list[str]:
         return [each.text() for each in workspace.mask(owner_id, messages, policy, mode)]
-
-    def pseudonym(*of: object) -> str:
-        return workspace.blocklist.digest("cloud", workspace.store.releases.secret(), *of)[:16]
 
     def person(name: str) -> str:
         """The policy may let names through, but an address, a number or a handle in their place could be anything."""
         [sent] = masked(Message("user", name, labels=(name_span(name),)))
         is_unread = not policy.hides("Real Name", Level.PL2) and not _PERSONAL_NAME.fullmatch(name)
-        return pseudonym("person", name) if is_unread else sent
+        return digest("cloud person", workspace.store.releases.secret(), name)[:16] if is_unread else sent
 
     texts = masked(*conversation.messages)
     people = [conversation.owner, *(name for m in conversation.messages for name in (m.speaker, *m.audience))]
@@ -65,7 +64,7 @@ def _for_cloud(
         for m, text in zip(conversation.messages, texts, strict=True)
     )
     owner = names.get(conversation.owner, conversation.owner)
-    return Conversation(messages, owner, uuid=pseudonym("conversation", conversation.id))
+    return Conversation(messages, owner, uuid=digest("cloud id", conversation.id)[:16])
 
 
 @dataclass(frozen=True)
