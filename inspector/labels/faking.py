@@ -1,13 +1,13 @@
 """A release that can be shared: every private value swapped for its fake, with the labels moved along."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import ahocorasick
 
-from inspector.core.conversation import Conversation, Findings, LabelSet, Message, Span, is_name
+from inspector.core.conversation import Conversation, LabelSet, Message, Span, is_name
 from inspector.core.cutting import MARK
 from inspector.core.taxonomy import Level
 from inspector.core.text import Folded, Lexicon, is_word
@@ -15,8 +15,12 @@ from inspector.labels.cores import CODE, COMMON_WORDS, CONDITION, DRUG, FIGURE, 
 from inspector.labels.fakes import TITLES, Fakes, squeezed
 from inspector.labels.figures import MONEY, Figure, figures, only_figure
 from inspector.labels.leftovers import leftovers
+from inspector.labels.people import type_of_person
 from inspector.labels.releases import Contents, Leftover
 from inspector.masking.mask import outermost
+
+Hidden = Mapping[int, Sequence[Span]]
+"""By message id, the spans to swap besides the gold ones."""
 
 _EDGES = re.compile(r"(\W*)(.*\w)(\W*)", re.DOTALL)
 
@@ -137,11 +141,14 @@ class Swapper:
     def _may_stay(self, words: str) -> bool:
         return is_plain(words) and not any(self._echoes(words))
 
-    def swap(self, text: str, labels: Iterable[Span] = ()) -> tuple[str, tuple[Span, ...]]:
-        """Where labels nest or cross, each stretch between their ends gets a fake of the innermost one's type."""
+    def swap(self, text: str, labels: Iterable[Span] = (), others: Iterable[Span] = ()) -> tuple[str, tuple[Span, ...]]:
+        """The new text, and the labels moved onto it. `others` are swapped too.
+
+        Where labels nest or cross, each stretch between their ends gets a fake of the innermost one's type.
+        """
         labels = tuple(labels)
         private = [span for span in labels if span.level > Level.PL1]
-        hidden = outermost([*private, *self._echoes(text)])
+        hidden = outermost([*private, *self._echoes(text), *others])
         over: list[Span | None] = [None] * len(text)
         for span in [*hidden, *sorted(private, key=lambda span: span.start - span.end)]:
             over[span.start : span.end] = [span] * (span.end - span.start)
@@ -162,7 +169,7 @@ class Swapper:
         return new, tuple(Span(moved[s.start], moved[s.end], s.type, s.level) for s in labels)
 
     def person(self, name: str) -> str:
-        return self.fakes.of(name, NAME) if is_name(name) and name != MARK else name
+        return self.fakes.of(name, type_of_person(name)) if is_name(name) and name != MARK else name
 
 
 def _stands_alone(core: str, kind: str) -> bool:
@@ -170,16 +177,18 @@ def _stands_alone(core: str, kind: str) -> bool:
     return bool(figure.unit or kind == "Credit Score") if figure else kind in (CONDITION, DRUG, CODE)
 
 
-def _values(contents: Contents, labelled: Iterable[tuple[str, str]], ruled: Findings) -> Iterator[tuple[str, str]]:
-    """The release's labels and people; then, in case gold missed one, the owners' other labels and the rules' finds."""
+def _values(contents: Contents, labelled: Iterable[tuple[str, str]], hidden: Hidden) -> Iterator[tuple[str, str]]:
+    """The release's labels and people; then, in case gold missed one, the owners' other labels and all else that is hidden."""
     messages = contents.messages
     yield from ((s.text(m.content), s.type) for m in messages for s in m.labels or () if s.level > Level.PL1)
     people = {each.owner for each in contents.conversations} | {n for m in messages for n in (m.speaker, *m.audience)}
-    yield from ((name, NAME) for name in sorted(people) if is_name(name) and name != MARK)
+    yield from ((name, type_of_person(name)) for name in sorted(people) if is_name(name) and name != MARK)
     yield from labelled
-    for message, spans in zip(messages, ruled, strict=True):
-        for span in (span for span in spans or () if span.level > Level.PL1):
-            yield span.text(message.content), span.type
+    yield from ((span.text(m.content), span.type) for m in messages for span in _to_hide(m, hidden))
+
+
+def _to_hide(message: Message, hidden: Hidden) -> list[Span]:
+    return [span for span in hidden[message.id] if span.level > Level.PL1 and span.text(message.content) != MARK]
 
 
 def _nests(message: Message) -> bool:
@@ -196,20 +205,20 @@ class Faked:
 
 
 def faked(
-    contents: Contents, name: str, seed: Callable[[str], str], labelled: Iterable[tuple[str, str]], ruled: Findings
+    contents: Contents, name: str, seed: Callable[[str], str], labelled: Iterable[tuple[str, str]], hidden: Hidden
 ) -> Faked:
     """Titles, times, ids and other fields were never labelled, and stay behind.
 
-    `labelled` are the values and types of all the owners' labels, and `ruled` what the rules find in each message.
+    `labelled` are the values and types of all the owners' labels, in any of their conversations.
     """
-    swapper = Swapper(seed, _values(contents, labelled, ruled), Cores(m.content for m in contents.messages))
+    swapper = Swapper(seed, _values(contents, labelled, hidden), Cores(m.content for m in contents.messages))
     for message in filter(_nests, contents.messages):  # These decide the fakes of the values that hold others.
-        swapper.swap(message.content, message.labels or ())
+        swapper.swap(message.content, message.labels or (), _to_hide(message, hidden))
     authors: dict[str, str] = {}
 
     def shared(message: Message) -> Message:
         [gold] = message.versions
-        text, spans = swapper.swap(message.content, gold.spans)
+        text, spans = swapper.swap(message.content, gold.spans, _to_hide(message, hidden))
         author = "model" if gold.author == "model" else authors.setdefault(gold.author, f"annotator {len(authors) + 1}")
         audience = tuple(sorted(map(swapper.person, message.audience)))
         bare = Message(message.role, text, swapper.person(message.speaker), audience=audience)

@@ -1,6 +1,5 @@
 """Writing the workspace's conversations out."""
 
-import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +17,7 @@ from inspector.formats import docbin, doccano, label_studio, parquet
 from inspector.formats.bench import record_of
 from inspector.formats.json_records import json_lines
 from inspector.labels.card import card, census
+from inspector.labels.people import is_only_name
 from inspector.labels.releases import SPLITS, Contents, Leftover
 from inspector.masking.mask import Mode
 from inspector.service import releases
@@ -25,8 +25,6 @@ from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
     from inspector.labels.faking import Faked
-
-_PERSONAL_NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’·-]|[.,] )[^\W\d_]+){0,4}\.?")
 
 
 def _bench(conversations: Iterable[Conversation]) -> bytes:
@@ -51,7 +49,7 @@ def _for_cloud(
     def person(name: str) -> str:
         """The policy may let names through, but an address, a number or a handle in their place could be anything."""
         [sent] = masked(Message("user", name, labels=(name_span(name),)))
-        is_unread = not policy.hides("Real Name", Level.PL2) and not _PERSONAL_NAME.fullmatch(name)
+        is_unread = not policy.hides("Real Name", Level.PL2) and not is_only_name(name)
         return digest("cloud person", workspace.store.releases.secret(), name)[:16] if is_unread else sent
 
     texts = masked(*conversation.messages)
@@ -141,13 +139,21 @@ def _release_zip(workspace: Workspace, name: str, format: ExportFormat, fakes: b
 
 
 def _faked(workspace: Workspace, contents: Contents, name: str) -> "Faked":
+    """Gold is one author's set as it was frozen, so what the cloud's view hides today is swapped as well."""
     from inspector.labels.faking import faked
 
     store, rules = workspace.store, load_detector("rules")
     owners = sorted({info.owner_id for info in store.conversations.infos(contents.splits)})
     labelled = [(text, type) for id in owners for text, type, level, _ in store.labels.values(id) if level > Level.PL1]
-    ruled = [spans for each in contents.conversations for spans in rules(each)]
-    return faked(contents, name, partial(workspace.blocklist.digest, "fake", store.releases.secret()), labelled, ruled)
+    hidden = {}
+    for each in contents.conversations:
+        with workspace.lock:
+            known = workspace.known(store.conversations.info(each.id).owner_id)
+            now = store.conversations.messages(message.id for message in each.messages)
+            hidden |= {message.id: known.spans(workspace.pins.until_analysed(message)) for message in now}
+        for message, spans in zip(each.messages, rules(each), strict=True):
+            hidden[message.id] = [*hidden.get(message.id, ()), *(spans or ())]
+    return faked(contents, name, partial(workspace.blocklist.digest, "fake", store.releases.secret()), labelled, hidden)
 
 
 def _verdicts(workspace: Workspace, contents: Contents, frozen_at: str, *, words: bool) -> list[dict[str, Any]]:
