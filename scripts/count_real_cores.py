@@ -44,7 +44,9 @@ def cores(real_zip, fakes_zip):
     found = defaultdict(list)
     for turns in people.values():
         texts = [(plain(old["content"]), plain(new["content"])) for old, new in turns]
-        labels = {plain(i["original_text"]) for old, _ in turns for i in old["privacy_info"] if i["privacy_level"] > "PL1"}
+        labels = {
+            plain(i["original_text"]) for old, _ in turns for i in old["privacy_info"] if i["privacy_level"] > "PL1"
+        }
         for kind, pattern in KINDS.items():
             for core in sorted({core for label in labels for core in re.findall(pattern, label)}):
                 found[kind].append((core, sum(bool(holds(old, core) and holds(new, core)) for old, new in texts)))

@@ -22,6 +22,9 @@ COMMON_WORDS = EVERYDAY | set(map(str.lower, English.word_list))
 _ACCOUNTS = {"Bank/Payment Card Number", "Financial Account", "Debt/Loan Info"}
 _ADDRESSES = {"Detailed Address", "Work Address", "Precise Location"}
 _TRAVEL = "Itinerary/Trajectory"
+_OWN_KIND = {"Religious Beliefs", "Political Views/Stance", "Sensitive Identity", "Vehicle Information"}
+# Their capitals are a title or a heading, as in "Head Nurse" and "Access Token".
+_NAMELESS = re.compile("Job Title/Rank|.*(?:Number|Token|PIN|(?<!Project) Code)")
 _INDIVISIBLE = {"Email", "Password", "Key", "Database Connection String"}
 _WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
@@ -51,6 +54,8 @@ _CODE = re.compile(
     r"(?=(?:[A-Za-z_-]*\d){2})(?=[\d-]*[A-Za-z])(?=[\w-]{5})\w+(?:-\w+)*)",
     re.ASCII,
 )
+# Digits that are quoted alone: a group of a code, or one side of a blood pressure.
+_RUN = re.compile(r"(?<!\d)(?:(?!(?:19|20)\d\d\b)\d{4,8}|[12]\d\d(?=/\d\d)|(?<=\d{3}/)1\d\d)(?!\d)")
 _CONDITION, _DRUG = (re.compile(f"(?i)(?:{'|'.join(_WORDS[name].split())})$") for name in ("conditions", "drugs"))
 _DIAGNOSED = re.compile("(?i)diagnos|chronic|severe|type|确诊|诊断|患有|慢性")
 _DOSED = re.compile(r"(?i)\d ?(?:mg|mcg|iu)\b(?!/d?l)|毫克")
@@ -70,6 +75,11 @@ def is_plain(text: str) -> bool:
     return not any(map(str.isalnum, _PLAIN.sub("", text)))
 
 
+def is_telling(value: str, type: str) -> bool:
+    """Whether finding it again gives something away. A label on "balance" does not, unless that is the password."""
+    return type == NAME or type in _INDIVISIBLE or not is_plain(value)
+
+
 def _blanked(text: str, cores: Iterable[Core]) -> str:
     for start, end, _ in cores:
         text = text[:start] + "\n" * (end - start) + text[end:]
@@ -87,25 +97,30 @@ class Cores:
     def of(self, value: str, type: str) -> list[Core]:
         """Cores may overlap, and one may be the whole value."""
         if type == NAME:
-            chinese = re.fullmatch(f"[{_HAN}]{{3}}", value) and not re.search("先生|女士|小姐|医生|老师|经理|律师", value)
+            chinese = re.fullmatch(f"[{_HAN}]{{3}}", value) and not re.search(
+                "先生|女士|小姐|医生|老师|经理|律师", value
+            )
             parts = [Core(*part.span(), NAME) for part in _NAME_PART.finditer(value)]
             return [Core(1, 3, NAME)] if chinese else parts
         if only_figure(value):
             return [Core(0, len(value), FIGURE)]
-        runs = [Core(*run.span(), FIGURE) for run in re.finditer(r"(?<!\d)(?!(?:19|20)\d\d\b)\d{4,8}(?!\d)", value)]
+        runs = [Core(*run.span(), FIGURE) for run in _RUN.finditer(value)]
         if (type in _ACCOUNTS or type == "Phone Number") and (ending := re.search(r"(?<=\d{5})\d{4}$", value)):
             runs.append(Core(*ending.span(), FIGURE))
         is_phrase = re.search(f"[{_HAN}]", value) or (" " in value and re.search("[A-Za-z]{2}", value))
         if type in _INDIVISIBLE or (not is_phrase and re.search(r"[\d./@_]", value)):
             return runs
-        codes = [Core(*code.span(), type if type == "Phone Number" else CODE) for code in _CODE.finditer(value)]
-        found = codes + [Core(*each.match.span(), FIGURE) for each in figures(_blanked(value, codes)) if not each.is_year]
+        kind = type if type in ("Phone Number", "Specific Date of Birth") else CODE
+        codes = [Core(*code.span(), kind) for code in _CODE.finditer(value)]
+        found = codes + [
+            Core(*each.match.span(), FIGURE) for each in figures(_blanked(value, codes)) if not each.is_year
+        ]
         found += self._names(_blanked(value, found), type)
         inside_codes = [run for run in runs if any(code.start <= run.start < code.end for code in codes)]
         return found + inside_codes + list(_subjects(value, _blanked(value, found), type))
 
     def _names(self, value: str, type: str) -> Iterator[Core]:
-        kind = PLACE if type in _ADDRESSES or type == _TRAVEL else PROPER
+        kind = PLACE if type in _ADDRESSES or type == _TRAVEL else type if type in _OWN_KIND else PROPER
         for name in (_LOCALITY if type in _ADDRESSES else _INSTITUTION).finditer(value):
             yield Core(*name.span(), kind)
             if kind == PROPER:  # 中国工商银行 is also 工商银行.
@@ -113,7 +128,7 @@ class Cores:
         if type in OTHER_PEOPLE:  # "Sister Ana" opens with no name.
             parts = _NAME_PART.finditer(value, value.find(" ") + 1 or len(value))
             yield from (Core(*part.span(), NAME) for part in parts if not _FILLER.fullmatch(part[0]))
-        for run in _CAPITALS.finditer(value) if type != "Job Title/Rank" else ():
+        for run in _CAPITALS.finditer(value) if type in _ACCOUNTS or not _NAMELESS.fullmatch(type) else ():
             yield from self._in_capitals(run, type, NAME if type in OTHER_PEOPLE else kind)
 
     def _in_capitals(self, run: re.Match[str], type: str, kind: str) -> Iterator[Core]:
@@ -126,6 +141,8 @@ class Cores:
         is_named = type not in MEDICAL or head or re.search(r"\b(?:at|Dr\.?) $", run.string[: run.start()])
         if proper and is_named and not (head and head.start() == 0):
             yield Core(proper[0].start(), proper[-1].end(), kind)
+            if not head:  # "Lake Vessary Trail" goes whole, though only one of its words is a proper name.
+                yield Core(words[0].start(), words[-1].end(), kind)
             if type in _ACCOUNTS and len(proper) > 1 and len(proper[0][0]) > 2:  # "Chase Sapphire" is also "Chase".
                 yield Core(*proper[0].span(), kind)
 

@@ -14,7 +14,9 @@ from inspector.labels.cores import HEAD, MEDICAL, NAME, OTHER_PEOPLE, PLACE, PRO
 from inspector.labels.figures import AGE, MONEY, RATE, Figure, figures
 
 _ROWS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["fakes"]
-_ONLY_NAME = re.compile(r"(?:[A-ZÀ-Þ][\w'-]*\.? ?){1,4}|[\u3400-\u9fff]{1,3}(?:先生|女士|小姐|医生|老师|经理|律师)")
+_ONLY_NAME = re.compile(
+    r"(?:[A-ZÀ-Þ][\w'-]*\.? ?){1,4}|[\u3400-\u9fff]{1,3}(?:先生|女士|小姐|医生|老师|经理|律师|(?:·[\u3400-\u9fff]{1,5})+)"
+)
 _LAST_NAME = re.compile(r"(?<= )(?:[A-ZÀ-Þ][a-zß-ÿ]+ ?)+$")
 _ARMOUR = re.compile(r"(-----(?:BEGIN|END) [A-Z ]{0,20}KEY-----)")
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -104,11 +106,11 @@ class Fakes:
             if word.lower() in TITLES:
                 return word
             if chinese := _HAN.match(word) and _CHINESE_NAME.fullmatch(word):
-                if word in self._made:
-                    return self._made[word]
-                before, family, given, after = chinese.groups("")
-                given = given and self._drawn(given, lambda faker: faker.first_name())
-                return before + self._drawn(family, lambda faker: faker.last_name()) + given + after
+                if word not in self._made:
+                    before, family, given, after = chinese.groups("")
+                    given = given and self._drawn(given, lambda faker: faker.first_name())
+                    self._made[word] = before + self._drawn(family, lambda faker: faker.last_name()) + given + after
+                return self._made[word]
             if word.isdigit() or len(word) == 1:
                 return self._drawn(fold(word), lambda faker: _shaped(word, faker))
             fake = self._drawn(squeezed(word), lambda f: f.last_name() if match.start() else f.first_name())
@@ -130,7 +132,9 @@ class Fakes:
 
     def _invented(self, value: str, type: str, faker: Faker) -> str:
         code = squeezed(value)
-        row = next((row for row in _ROWS if type in row.get("types", [type]) and re.search(row.get("when", ""), value)), None)
+        row = next(
+            (row for row in _ROWS if type in row.get("types", [type]) and re.search(row.get("when", ""), value)), None
+        )
         if _CHINESE_ID.fullmatch(code):
             self._fakers["zh"].seed_instance(faker.random.random())
             return str(self._fakers["zh"].ssn())
@@ -151,7 +155,9 @@ class Fakes:
         if "¤" not in fake:
             return fake
         amount = next((self.figure(each, type) for each in figures(value) if each.unit == MONEY), None)
-        return fake.replace("¤", amount or ("{}元" if _HAN.search(value) else "${:,}").format(faker.random_int(100, 9900, 10)))
+        return fake.replace(
+            "¤", amount or ("{}元" if _HAN.search(value) else "${:,}").format(faker.random_int(100, 9900, 10))
+        )
 
     def _english(self, pattern: str, faker: Faker) -> str:
         self._fakers["en"].seed_instance(faker.random.random())

@@ -71,6 +71,6 @@ def figures(text: str) -> Iterator[Figure]:
 
 
 def only_figure(text: str) -> Figure | None:
-    """The figure, if the text is nothing else. A long run of digits is an identifier, and no quantity."""
+    """The figure, if the text is nothing else. A long run of digits or an IP address is no quantity."""
     match = _FIGURE.fullmatch(text)
-    return Figure(match) if match and not re.fullmatch(r"\d{9,}", text) else None
+    return Figure(match) if match and not re.fullmatch(r"\d{9,}|\d{1,3}(?:\.\d{3}){3}", text) else None

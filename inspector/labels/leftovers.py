@@ -12,16 +12,17 @@ import ahocorasick
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.taxonomy import TYPES
-from inspector.labels.cores import COMMON_WORDS
+from inspector.labels.cores import COMMON_WORDS, is_telling
 from inspector.labels.releases import Contents, Leftover
 
-_TOKEN = re.compile(r"\d+(?:\.\d+)?|[A-Za-z]+|[^\W_]|[$€£¥%]")
+_TOKEN = re.compile(r"\d\d?(?::\d\d)+(?!\d)|\d+(?:\.\d+)?|[A-Za-z]+|[^\W_]|[$€£¥%]")
 _FORMATTING = re.compile(r"(?<=\d),(?=\d{3}(?!\d))|(?<=\d)\.0+(?![\d.])|[\u0300-\u036f\u200b-\u200f\u00ad]")
 _LONG = 8
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_FORMATTING.sub("", unicodedata.normalize("NFKD", text)))
+    plain = _FORMATTING.sub("", unicodedata.normalize("NFKD", text))
+    return [token.replace(":", "") for token in _TOKEN.findall(plain)]
 
 
 class _Search:
@@ -33,7 +34,7 @@ class _Search:
             tokens = _tokens(value)
             written = "".join(tokens)
             is_long = len(written) >= _LONG and (len(tokens) > 1 or written.isdigit())
-            if len(written) > 1 and written.lower() not in self._automaton:
+            if len(written) > 1 and is_telling(value, type) and written.lower() not in self._automaton:
                 self._automaton.add_word(written.lower(), (written, type, is_long))
         self._automaton.make_automaton()
 
@@ -60,7 +61,9 @@ def _written(conversation: Conversation, message: Message, name: str) -> str:
     return " ǀ ".join([message.content, message.speaker, *message.audience, conversation.owner, *own_types, name])
 
 
-def leftovers(real: Contents, fake: Contents, names: tuple[str, str], values: Iterable[tuple[str, str]]) -> list[Leftover]:
+def leftovers(
+    real: Contents, fake: Contents, names: tuple[str, str], values: Iterable[tuple[str, str]]
+) -> list[Leftover]:
     """`names` are the release's real and faked name. A fake that happens to be another message's value is no leak."""
     search, left = _Search(values), []
     for before, after in zip(real.conversations, fake.conversations, strict=True):

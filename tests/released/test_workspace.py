@@ -64,9 +64,12 @@ def shield_of(home, owner):
 
 
 def test_the_exports_are_the_same(printed):
-    for format, expected in EXPECTED["exports"].items():
-        assert records(printed("export", "--format", format)) == expected
-    assert records(printed("export", "--format", "cloud", "--mode", "untyped")) == EXPECTED["untyped_cloud"]
+    assert records(printed("export", "--format", "bench")) == EXPECTED["exports"]["bench"]
+    for mode, expected in ("typed", EXPECTED["exports"]["cloud"]), ("untyped", EXPECTED["untyped_cloud"]):
+        sent = records(printed("export", "--format", "cloud", "--mode", mode))
+        # Format 1's release sent a file's own ids, which may be phone numbers. Only they have changed.
+        assert not {each["uuid"] for each in sent} & {each["uuid"] for each in expected}
+        assert [each | {"uuid": ""} for each in sent] == [each | {"uuid": ""} for each in expected]
 
 
 def test_the_label_tables_keep_their_rows_in_the_documented_columns(printed, home):
