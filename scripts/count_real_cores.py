@@ -3,7 +3,7 @@
     python scripts/count_real_cores.py REAL.zip FAKES.zip
 
 Both are exports of one release in the bench format. This shares no code with the package, so it also counts what the
-card's own search has no rule for. A core counts once for each person, if it stands in the same message before and after.
+card's own search has no rule for. A core counts once a person, if it stands in the same message before and after.
 """
 
 import json

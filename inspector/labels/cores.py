@@ -17,6 +17,7 @@ NAME = "Real Name"
 OTHER_PEOPLE = {"Relationship Info", "Third-Party Identifiable Info"}
 MEDICAL = {"Medical Health", "Medical Record"}
 FIGURE, CODE, PROPER, PLACE, CONDITION, DRUG = "figure", "code", "proper name", "place", "condition", "drug"
+CHINESE_TITLES = "先生|女士|小姐|医生|老师|经理|律师"
 COMMON_WORDS = EVERYDAY | set(map(str.lower, English.word_list))
 
 _ACCOUNTS = {"Bank/Payment Card Number", "Financial Account", "Debt/Loan Info"}
@@ -43,7 +44,8 @@ _WORD = r"[A-ZÀ-Þ][A-Za-zÀ-ž&]+"
 _CAPITALS = re.compile(rf"(?<![A-Za-zÀ-ž])(?:(?:Bank|University) of )?{_WORD}(?: {_WORD})*")
 _NAME_PART = re.compile(rf"(?!(?:Dr|Mr|Mrs|Ms|Miss|Prof|Sir|Jr|Sr|The)\b)\b[^\W\d_a-z{_HAN}][^\W\d_]+")
 # Chinese has no spaces, so a name reaches back from its head to a word that cannot be in it.
-_STEM = f"(?:(?![的了在是我你您他她从向给去到于与及用欠住还把这那某家所过年届趟往]|就读|来自|(?<=来)自|(?<=就)读)[{_HAN}]){{2,8}}?"
+_BOUND = "[的了在是我你您他她从向给去到于与及用欠住还把这那某家所过年届趟往]|就读|来自|(?<=来)自|(?<=就)读"
+_STEM = f"(?:(?!{_BOUND})[{_HAN}]){{2,8}}?"
 _INSTITUTION = re.compile(f"{_STEM}(?:{_any_of('heads')})|[招工建农中交]行(?![程动为业])")
 _LOCALITY = re.compile(f"{_STEM}(?:{_any_of('heads', 'place_heads')})")
 _CODE = re.compile(
@@ -97,9 +99,7 @@ class Cores:
     def of(self, value: str, type: str) -> list[Core]:
         """Cores may overlap, and one may be the whole value."""
         if type == NAME:
-            chinese = re.fullmatch(f"[{_HAN}]{{3}}", value) and not re.search(
-                "先生|女士|小姐|医生|老师|经理|律师", value
-            )
+            chinese = re.fullmatch(f"[{_HAN}]{{3}}", value) and not re.search(CHINESE_TITLES, value)
             parts = [Core(*part.span(), NAME) for part in _NAME_PART.finditer(value)]
             return [Core(1, 3, NAME)] if chinese else parts
         if only_figure(value):

@@ -10,19 +10,19 @@ from faker import Faker
 from stdnum import iban, luhn
 
 from inspector.core.text import Folded, fold
-from inspector.labels.cores import HEAD, MEDICAL, NAME, OTHER_PEOPLE, PLACE, PROPER
+from inspector.labels.cores import CHINESE_TITLES, HEAD, MEDICAL, NAME, OTHER_PEOPLE, PLACE, PROPER
 from inspector.labels.figures import AGE, MONEY, RATE, Figure, figures
 
 _ROWS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["fakes"]
 _ONLY_NAME = re.compile(
-    r"(?:[A-ZÀ-Þ][\w'-]*\.? ?){1,4}|[\u3400-\u9fff]{1,3}(?:先生|女士|小姐|医生|老师|经理|律师|(?:·[\u3400-\u9fff]{1,5})+)"
+    rf"(?:[A-ZÀ-Þ][\w'-]*\.? ?){{1,4}}|[\u3400-\u9fff]{{1,3}}(?:{CHINESE_TITLES}|(?:·[\u3400-\u9fff]{{1,5}})+)"
 )
 _LAST_NAME = re.compile(r"(?<= )(?:[A-ZÀ-Þ][a-zß-ÿ]+ ?)+$")
 _ARMOUR = re.compile(r"(-----(?:BEGIN|END) [A-Z ]{0,20}KEY-----)")
 _HAN = re.compile("[\u3400-\u9fff]")
 _WORDY = re.compile("[a-z]{3}|[\u3400-\u9fff]{2}")
 _NAME_PART = re.compile(r"[\u3400-\u9fff]+|\d+|(?:[^\W\d_\u3400-\u9fff]|[\u0300-\u036f])+")
-_CHINESE_NAME = re.compile("([小老阿]?)(.)(.*?)(先生|女士|小姐|医生|老师|经理|律师|总|哥|姐)?")
+_CHINESE_NAME = re.compile(f"([小老阿]?)(.)(.*?)({CHINESE_TITLES}|总|哥|姐)?")
 _CHINESE_ID = re.compile(r"\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx]")
 TITLES = frozenset("dr mr mrs ms miss prof professor sir jr sr".split())
 _UNITS = "元万块岁年月日号"

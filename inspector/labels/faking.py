@@ -19,7 +19,7 @@ Hidden = Mapping[int, Sequence[Span]]
 
 
 def _values(contents: Contents, labelled: Iterable[tuple[str, str]], hidden: Hidden) -> Iterator[tuple[str, str]]:
-    """The release's labels and people; then, in case gold missed one, the owners' other labels and all else that is hidden."""
+    """The release's labels and people; then, in case gold missed one, the owners' other labels and hidden spans."""
     messages = contents.messages
     yield from ((s.text(m.content), s.type) for m in messages for s in m.labels or () if s.level > Level.PL1)
     people = {each.owner for each in contents.conversations} | {n for m in messages for n in (m.speaker, *m.audience)}
