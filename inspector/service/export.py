@@ -1,5 +1,6 @@
 """Writing the workspace's conversations out."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,6 +27,13 @@ from inspector.workspace import Workspace
 if TYPE_CHECKING:
     from inspector.labels.faking import Faked
 
+# A UUID, a hash or a counter. Any other id may be a phone number, an address or somebody's handle.
+_IMPERSONAL_ID = re.compile(
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=.*[a-f])[0-9a-f]{16,64}"
+    r"|(?:[a-z]|chat|conv|conversation|dialog|dialogue|sample|session|thread|user)?[-_ ]?[0-9]{1,4}",
+    re.IGNORECASE,
+)
+
 
 def _bench(conversations: Iterable[Conversation]) -> bytes:
     return json_lines(map(record_of, conversations))
@@ -34,7 +42,7 @@ def _bench(conversations: Iterable[Conversation]) -> bytes:
 def _for_cloud(
     workspace: Workspace, owner_id: int, conversation: Conversation, policy: Policy, mode: Mode
 ) -> Conversation:
-    """No detector reads ids, titles, questions or a file's other fields, so none of them leaves."""
+    """No detector reads titles, questions or a file's other fields, so they stay behind, with most ids."""
     if waiting := next((message for message in conversation.messages if message.in_force is None), None):
         raise InputError(
             f"Message {waiting.id} is not analysed and would leave in clear; "
@@ -62,7 +70,9 @@ def _for_cloud(
         for m, text in zip(conversation.messages, texts, strict=True)
     )
     owner = names.get(conversation.owner, conversation.owner)
-    return Conversation(messages, owner, uuid=digest("cloud id", conversation.id)[:16])
+    is_impersonal = _IMPERSONAL_ID.fullmatch(conversation.uuid)
+    uuid = masked(Message("user", conversation.uuid, labels=()))[0] if is_impersonal else None
+    return Conversation(messages, owner, uuid=uuid or digest("cloud id", conversation.id)[:16])
 
 
 @dataclass(frozen=True)

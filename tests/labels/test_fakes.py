@@ -152,6 +152,14 @@ def test_the_cloud_export_sends_no_id(with_ids, policy):
         assert export(with_ids, "cloud", policy, mode).decode() == sent
 
 
+def test_the_cloud_export_keeps_the_ids_that_can_be_nobodys(workspace):
+    ids = ["0b9f6c1e-7d52-4a83-9c10-5e2f8a7b3d44", "conv-26", "7", "zelda7", "4915112345678901"]
+    for id in ids:
+        keep(workspace, "Hello", uuid=id)
+    sent = [each["uuid"] for each in records(export(workspace, "cloud", Policy(), Mode.TYPED).decode())]
+    assert [id for id in ids if id in sent] == ids[:3]
+
+
 @pytest.mark.parametrize("format", ["bench", "label-studio", "doccano"])
 def test_a_faked_release_holds_no_id(with_ids, format):
     releases.freeze(with_ids, "v1", IDS[1])
