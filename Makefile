@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint-js node browser
+.PHONY: run test test-services lint-js node browser
 
 run: .venv/app-installed
 	$(BIN)/inspector serve
@@ -12,6 +12,12 @@ test: lint-js .venv/tools-installed browser
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# The tests that need a server program. nginx is often in /usr/sbin, which a user's PATH may lack.
+test-services: export PATH := $(PATH):/usr/sbin:$(abspath $(BIN))
+test-services: .venv/tools-installed browser
+	sh scripts/install-nginx.sh $(BIN)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m services
 
 lint-js: node_modules/.installed
 	node scripts/lint-js.js

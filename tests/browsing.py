@@ -19,6 +19,17 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).filter(visible=True).click()
 
 
+def log_in(page, name, password=None):
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(password or f"{name} password")
+    press(page, "Login")
+    expect(page.get_by_label("Labelling as")).to_have_value(name)
+
+
+def expect_login_form(page):
+    expect(page.get_by_role("button", name="Login")).to_be_visible()
+
+
 def cell(page, view, place=0):
     return page.locator(f"[data-view={view}]").nth(place)
 

@@ -66,6 +66,14 @@ def name_of(handler):
     return f"{handler.__module__.rpartition('.')[2]}.{handler.__name__}"
 
 
+def is_signed_in(client):
+    """Whoever is not gets the login form in the page's place, and no answer from a handler."""
+    page, status = client.http.get("/"), client.post("toolbar", "status", {}).status_code
+    assert page.headers["Cache-Control"] == "no-store"
+    assert (status, "js/login.js" in page.text) in {(200, False), (401, True)}
+    return status == 200
+
+
 def with_secret(client):
     [client.view["conversation"]] = client.call("files", "paste", text=f"Ana: Mail {SECRET}")["ids"]
     return client.call("inspect", "outline")[0][0]
@@ -161,8 +169,52 @@ def test_every_handler_needs_a_login_and_some_an_admin(team, handlers, tmp_path,
     ben.call("inspect", "note", message=1, kind="flag")
     assert ben.call("inspect", "history", message=1)[-1]["author"] == "Ben"
     cli("user", "remove", "Ben", "--users", tmp_path / "users")
-    with pytest.raises(InspectorError, match="no longer valid"):
-        ben.call("inspect", "outline")
+    assert not is_signed_in(ben)
+
+
+@pytest.mark.parametrize(
+    ("removed", "password", "options"),
+    [(False, "new password", []), (False, "Ben password", ["--admin"]), (True, "Ben password", ["--admin"])],
+)
+def test_a_login_that_is_added_again_ends_only_its_old_sign_ins(
+    team, tmp_path, cli, monkeypatch, removed, password, options
+):
+    ada, ben = Client(team, "Ada", "Ada password"), Client(team, "Ben", "Ben password")
+    if removed:
+        cli("user", "remove", "Ben", "--users", tmp_path / "users")
+    monkeypatch.setattr("sys.stdin", io.StringIO(password))
+    cli("user", "add", "Ben", "--users", tmp_path / "users", *options)
+    new_ben = Client(team, "Ben", password)
+    assert [is_signed_in(each) for each in (ada, ben, new_ben)] == [True, False, True]
+    assert ("manage" in new_ben.call("toolbar", "settings")["rights"]) == bool(options)
+
+
+def test_an_ended_sign_in_stays_ended(team, tmp_path):
+    ada, ben, bens_phone = (Client(team, name, f"{name} password") for name in ("Ada", "Ben", "Ben"))
+    cookies = httpx.Cookies(ben.http.cookies)
+    ben.http.get("/logout")
+    assert not ben.http.cookies
+    ben.http.cookies = cookies
+    assert [is_signed_in(each) for each in (ada, ben, bens_phone)] == [True, False, False]
+
+    ben, lines = Client(team, "Ben", "Ben password"), (tmp_path / "users").read_text()
+    (tmp_path / "users").write_text(lines.replace("Ben:", "#Ben:"))
+    assert is_signed_in(ada)
+    (tmp_path / "users").write_text(lines)
+    assert not is_signed_in(ben)
+
+
+def test_a_damaged_file_of_logins_lets_nobody_work_and_signs_nobody_out(team, tmp_path):
+    ada, lines = Client(team, "Ada", "Ada password"), (tmp_path / "users").read_text()
+    (tmp_path / "users").write_text(lines + "oops\n")
+    with pytest.raises(InspectorError, match="line 3: this is not a login"):
+        ada.call("inspect", "outline")
+    refusal = Client(team).http.post("/login", data={"username": "Ada", "password": "Ada password"})
+    assert (refusal.status_code, refusal.json()) == (500, {"success": False})
+    (tmp_path / "users").write_text("")
+    assert not is_signed_in(ada)
+    (tmp_path / "users").write_text(lines)
+    assert is_signed_in(ada)
 
 
 def test_an_admin_backs_up_and_restores_in_the_page_or_by_command(team, tmp_path, cli):

@@ -15,6 +15,15 @@ export function remember(name, value) {
   } catch {}
 }
 
+// What is remembered belongs to one sign-in (inspector/ui/login.py). The login form and servers without logins have none.
+export const signInId = window.gradio_config?.username ?? null;
+if (recall("sign-in") !== signInId) {
+  try {
+    sessionStorage.clear();
+  } catch {}
+  remember("sign-in", signInId);
+}
+
 export const language = recall("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 const dictionary = new Map(language === "zh" ? Object.entries(await (await fetch(new URL("zh.json", import.meta.url))).json()) : []);
 

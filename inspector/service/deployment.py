@@ -8,9 +8,10 @@ from typing import Any
 from inspector.core.errors import InputError
 from inspector.service.detectors import DetectorChoice
 from inspector.service.ingest import store_samples
-from inspector.service.logins import User, is_password_of
+from inspector.service.logins import User
 from inspector.service.runtime import Runtime
 from inspector.service.session import ALL_RIGHTS, DeploymentKind, Quota, Session, View
+from inspector.service.sign_ins import SignIns
 from inspector.workspace import Workspace
 
 Action = Callable[..., Any]
@@ -55,9 +56,7 @@ class TeamDeployment(Deployment):
             raise InputError("There are no logins, so nobody could get in; add one with `inspector user add`.")
         super().__init__(workspace, detector)
         self._users = users
-
-    def admits(self, name: str, password: str) -> bool:
-        return is_password_of(self._users().get(name), password)
+        self.sign_ins = SignIns(users)
 
     @contextmanager
     def _session(self, identity: str, action: str) -> Iterator[Session]:

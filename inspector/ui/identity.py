@@ -1,7 +1,7 @@
 """Who a request comes from: a team's login, or a public visitor's cookie."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from weakref import WeakValueDictionary
 
 import anyio
@@ -11,6 +11,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from inspector.service.deployment import Deployment, TeamDeployment
+from inspector.ui.login import token_of
 
 _CALLS_AT_ONCE = 2
 # In another site's frame only the first kind comes back, and over plain HTTP only the second.
@@ -49,16 +50,7 @@ class VisitorCookie:
 
 
 def identity(deployment: Deployment, request: gr.Request) -> str:
-    if deployment.kind == "team":  # A server function gets Starlette's own request, which has no `username`.
-        return anyio.from_thread.run(request.app.get_current_user, request) or ""
+    if isinstance(deployment, TeamDeployment):
+        user = deployment.sign_ins.user(token_of(request))  # type: ignore[arg-type]  # It is Starlette's own request.
+        return user.name if user else ""
     return _token(request.cookies)
-
-
-def password_check(deployment: TeamDeployment) -> Callable[[str, str], Awaitable[bool]]:
-    one_at_a_time = anyio.Lock()  # This slows guessing, and keeps it from taking every core.
-
-    async def check(name: str, password: str) -> bool:
-        async with one_at_a_time:
-            return await anyio.to_thread.run_sync(deployment.admits, name, password)
-
-    return check

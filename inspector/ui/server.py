@@ -6,21 +6,22 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from importlib.resources import files as package_files
 
 import gradio as gr
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.routing import Mount
+from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from inspector.core.endpoint import is_loopback
 from inspector.core.errors import InputError
 from inspector.core.resources import ASSETS
 from inspector.service.deployment import Deployment, TeamDeployment
-from inspector.ui import ask, benchmark, detector, files, forget, inspect, memory, review, toolbar
+from inspector.ui import ask, benchmark, detector, files, forget, inspect, login, memory, review, toolbar
 from inspector.ui.guard import Guard
-from inspector.ui.identity import VisitorCookie, password_check
+from inspector.ui.identity import VisitorCookie
 
 TITLE = "Memory Privacy Inspector"
 _TABS = [inspect, memory, ask, forget, detector, review, benchmark, files]
@@ -71,7 +72,7 @@ def running(deployment: Deployment, host: str, port: int) -> Iterator[str]:
 
 
 def _launch(page: gr.Blocks, deployment: Deployment, host: str, port: int) -> str:
-    routes = [
+    routes: list[BaseRoute] = [
         Mount("/inspector/plotly", StaticFiles(directory=str(package_files("plotly") / "package_data"))),
         *(Mount(f"/inspector/{folder}", StaticFiles(directory=ASSETS / folder)) for folder in ("js", "css")),
     ]
@@ -81,6 +82,13 @@ def _launch(page: gr.Blocks, deployment: Deployment, host: str, port: int) -> st
         *[Middleware(VisitorCookie)] * (deployment.kind == "public"),
     ]
     sheets = sorted((ASSETS / "css").glob("*.css"))
+    head = "".join(f'<link rel="stylesheet" href="inspector/css/{sheet.name}">' for sheet in sheets)
+    sign_in_id = None
+    if isinstance(deployment, TeamDeployment):
+        sign_in_id = partial(login.sign_in_id, deployment.sign_ins)
+        routes += login.routes(deployment.sign_ins)
+        middleware.append(Middleware(login.LoginForm, deployment.sign_ins))
+        head += '<script type="module" src="inspector/js/sign-in.js"></script>'
     try:
         _, address, _ = page.launch(
             server_name=host,
@@ -95,11 +103,10 @@ def _launch(page: gr.Blocks, deployment: Deployment, host: str, port: int) -> st
             mcp_server=False,
             footer_links=[],
             max_file_size=deployment.quota.file_bytes,
-            auth=password_check(deployment) if isinstance(deployment, TeamDeployment) else None,  # type: ignore[arg-type]
-            auth_message=TITLE,
+            auth_dependency=sign_in_id,
             favicon_path=ASSETS / "icon.svg",
             theme=_theme(),
-            head="".join(f'<link rel="stylesheet" href="inspector/css/{sheet.name}">' for sheet in sheets),
+            head=head,
             app_kwargs={"routes": routes, "middleware": middleware},
         )
     except OSError:

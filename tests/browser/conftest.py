@@ -23,7 +23,9 @@ def visit(browser):
     contexts, faults = [], []
 
     def note_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "http://localhost:", "data:", "blob:")):
+        if not request.url.startswith(
+            ("http://127.0.0.1:", "https://127.0.0.1:", "http://localhost:", "data:", "blob:")
+        ):
             faults.append(request.url)
 
     def open_page(address, **options):
