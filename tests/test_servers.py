@@ -217,6 +217,17 @@ def test_a_damaged_file_of_logins_lets_nobody_work_and_signs_nobody_out(team, tm
     assert is_signed_in(ada)
 
 
+def test_a_queue_is_split_only_among_the_logins_of_the_moment(team, tmp_path, cli):
+    ada = Client(team, "Ada", "Ada password")
+    ada.call("review", "split_queue", names=["Ada", "Ben"], overlap=10)
+    with pytest.raises(InspectorError, match="no login"):
+        ada.call("review", "split_queue", names=["Ada", "Benn"], overlap=0)
+    cli("user", "remove", "Ben", "--users", tmp_path / "users")
+    with pytest.raises(InspectorError, match="no login"):
+        ada.call("review", "split_queue", names=["Ada", "Ben"], overlap=0)
+    assert ada.call("review", "queue")["split"] == {"names": ["Ada", "Ben"], "overlap": 10}
+
+
 def test_an_admin_backs_up_and_restores_in_the_page_or_by_command(team, tmp_path, cli):
     ada = Client(team, "Ada", "Ada password")
     message = with_secret(ada)

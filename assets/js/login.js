@@ -1,11 +1,13 @@
-// A team's login form (inspector/ui/login.py). It follows the browser's language and colour scheme, as the page does.
+// A team's login form (inspector/ui/login.py). It takes its language and colour scheme as the page does.
 import { field, fill, h } from "./dom.js";
-import { language, t } from "./words.js";
+import { language, setLanguage, t } from "./words.js";
 
 const name = h("input", { type: "text", name: "username", autocomplete: "username", autocapitalize: "none", spellcheck: "false", required: true });
 const password = h("input", { type: "password", name: "password", autocomplete: "current-password", required: true });
 const submit = h("button.button.primary", t("Login"));
 const problem = h("p.notice.error", { role: "alert", hidden: true });
+const [otherLanguage, itsName] = language === "zh" ? ["en", "English"] : ["zh", "中文"];
+const translate = h("button.button.quiet", { type: "button", lang: otherLanguage, onclick: () => setLanguage(otherLanguage) }, itsName);
 
 /**
  * Signs in, or says why that failed.
@@ -36,5 +38,5 @@ document.documentElement.classList.toggle("dark", theme === "dark" || (theme !==
 document.documentElement.lang = language;
 fill(document.body, h("main", h("form.card", { onsubmit },
   h("h1", h("img", { src: "favicon.ico", alt: "" }), document.title),
-  field(t("Username"), name), field(t("Password"), password), problem, submit)));
+  field(t("Username"), name), field(t("Password"), password), problem, submit, translate)));
 name.focus();

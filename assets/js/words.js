@@ -15,12 +15,14 @@ export function remember(name, value) {
   } catch {}
 }
 
-// What is remembered belongs to one sign-in (inspector/ui/login.py). The login form and servers without logins have none.
+// All that is remembered, but the language, belongs to one sign-in (inspector/ui/login.py). The login form has none.
 export const signInId = window.gradio_config?.username ?? null;
 if (recall("sign-in") !== signInId) {
+  const chosen = recall("language");
   try {
     sessionStorage.clear();
   } catch {}
+  remember("language", chosen);
   remember("sign-in", signInId);
 }
 

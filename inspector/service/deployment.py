@@ -10,7 +10,7 @@ from inspector.service.detectors import DetectorChoice
 from inspector.service.ingest import store_samples
 from inspector.service.logins import User
 from inspector.service.runtime import Runtime
-from inspector.service.session import ALL_RIGHTS, DeploymentKind, Quota, Session, View
+from inspector.service.session import ALL_RIGHTS, DeploymentKind, Quota, Right, Session, View
 from inspector.service.sign_ins import SignIns
 from inspector.workspace import Workspace
 
@@ -60,6 +60,8 @@ class TeamDeployment(Deployment):
 
     @contextmanager
     def _session(self, identity: str, action: str) -> Iterator[Session]:
-        if (user := self._users().get(identity)) is None:
+        users = self._users()
+        if (user := users.get(identity)) is None:
             raise InputError("Your login is no longer valid; ask whoever runs this server.")
-        yield Session(self.runtime, user.name, ALL_RIGHTS if user.role == "admin" else frozenset({"label"}), login=True)
+        rights: frozenset[Right] = ALL_RIGHTS if user.role == "admin" else frozenset({"label"})
+        yield Session(self.runtime, user.name, rights, login=True, logins=frozenset(users))

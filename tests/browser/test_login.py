@@ -43,7 +43,7 @@ def test_a_restart_leads_an_open_page_and_a_reloaded_one_to_the_form(users, tmp_
         log_in(page, "Ben")
 
 
-def test_what_the_browser_keeps_lasts_for_one_sign_in(team, visit):
+def test_only_the_language_outlasts_a_sign_in(team, visit):
     page = visit(team)
     log_in(page, "Ben")
     page.get_by_role("radio", name="PL4").first.check()
@@ -52,9 +52,10 @@ def test_what_the_browser_keeps_lasts_for_one_sign_in(team, visit):
     expect(page.get_by_label("Blind")).to_be_checked()
     press(page, "中文")
     press(page, "退出登录")
-    expect_login_form(page)
-    assert page.evaluate("Object.keys(sessionStorage)") == ["inspector-sign-in"]
+    expect(page.get_by_label("用户名")).to_be_visible()
+    assert set(page.evaluate("Object.keys(sessionStorage)")) == {"inspector-sign-in", "inspector-language"}
 
+    press(page, "English")
     log_in(page, "Ada")
     expect(page.get_by_label("Blind")).not_to_be_checked()
     expect(page.get_by_role("radio", name="PL2+").first).to_be_checked()
