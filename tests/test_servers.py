@@ -192,6 +192,8 @@ def test_a_login_that_is_added_again_ends_only_its_old_sign_ins(
 def test_an_ended_sign_in_stays_ended(team, tmp_path):
     ada, ben, bens_phone = (Client(team, name, f"{name} password") for name in ("Ada", "Ben", "Ben"))
     cookies = httpx.Cookies(ben.http.cookies)
+    Client(team, "Ben", "Ben password").http.get("/logout?all_session=false")
+    assert is_signed_in(ben)
     ben.http.get("/logout")
     assert not ben.http.cookies
     ben.http.cookies = cookies

@@ -41,8 +41,9 @@ class SignIns:
             self._by_token = {each: user for each, user in self._by_token.items() if users.get(user.name) == user}
             return self._by_token.get(token)
 
-    def end(self, token: str) -> None:
-        """Log that person out, in every browser."""
+    def end(self, token: str, everywhere: bool) -> None:
+        """Log that person out, in this browser or in all."""
         with self._lock:
-            leaving = self._by_token.get(token)
-            self._by_token = {each: user for each, user in self._by_token.items() if user != leaving}
+            leaving = self._by_token.pop(token, None)
+            if everywhere:
+                self._by_token = {each: user for each, user in self._by_token.items() if user != leaving}

@@ -72,7 +72,8 @@ def routes(sign_ins: SignIns) -> list[Route]:
         return _with_token(JSONResponse({"success": True}), request, token)
 
     def log_out(request: Request) -> Response:
-        sign_ins.end(token_of(request))
+        all_sessions = request.query_params.get("all_session", "true")  # As Gradio's own route takes it.
+        sign_ins.end(token_of(request), everywhere=all_sessions.lower() not in ("false", "0"))
         return _with_token(RedirectResponse("./", 302), request, "")
 
     return [

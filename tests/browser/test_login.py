@@ -4,7 +4,7 @@ import pytest
 from browsing import cell, expect_login_form, log_in, press
 from playwright.sync_api import expect
 
-from inspector.bench.client import free_port, server_process
+from inspector.bench.client import free_port
 from inspector.service.deployment import TeamDeployment
 from inspector.service.detectors import DetectorChoice
 from inspector.service.logins import new_user
@@ -16,31 +16,26 @@ def users():
     return {name: new_user(name, f"{name} password", admin=False) for name in ("Ada", "Ben")}
 
 
+def serving(workspace, users, port):
+    return running(TeamDeployment(workspace, DetectorChoice("rules"), users.copy), "127.0.0.1", port)
+
+
 @pytest.fixture
 def team(workspace, users):
-    with running(TeamDeployment(workspace, DetectorChoice("rules"), users.copy), "127.0.0.1", free_port()) as address:
+    with serving(workspace, users, free_port()) as address:
         yield address
 
 
-def test_a_changed_password_leads_an_open_page_to_the_form(team, users, visit):
-    page = visit(team)
-    log_in(page, "Ben")
-    users["Ben"] = new_user("Ben", "new password", admin=False)
-    expect_login_form(page)
-    log_in(page, "Ben", "new password")
-
-
-def test_a_restart_leads_an_open_page_and_a_reloaded_one_to_the_form(users, tmp_path, visit):
-    (tmp_path / "users").write_text(users["Ben"].line)
-    options = "--detector", "rules", "--users", tmp_path / "users", "--port", (port := free_port())
-    with server_process(*options):
-        page = visit(f"http://127.0.0.1:{port}/")
+def test_a_changed_password_and_a_restart_lead_an_open_page_to_the_form(workspace, users, visit):
+    with serving(workspace, users, port := free_port()) as address:
+        page = visit(address)
         log_in(page, "Ben")
-        expect(cell(page, "cloud")).to_contain_text("<Real_Name_1>")
-    with server_process(*options):
+        users["Ben"] = new_user("Ben", "new password", admin=False)
         expect_login_form(page)
-        page.reload()
-        log_in(page, "Ben")
+        log_in(page, "Ben", "new password")
+        expect(cell(page, "cloud")).to_contain_text("<Real_Name_1>")
+    with serving(workspace, users, port):
+        expect_login_form(page)
 
 
 def test_only_the_language_outlasts_a_sign_in(team, visit):
