@@ -8,6 +8,12 @@ from datetime import UTC, datetime
 
 from dateutil import parser
 
+AMBIGUOUS = (
+    "the date could have the day or the month first; write it as YYYY-MM-DD,"
+    " or choose the order when you import it (--dates, or the import options in the page)"
+)
+UNREADABLE = "the date cannot be read; write dates as YYYY-MM-DD"
+
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d{1,2})([./-])(\d{1,2})\2(?:\d{4}|\d{2})(?!\d)")
 _EPOCH = re.compile(r"(\d{9,10})(\d{3})?(?:\.\d+)?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
@@ -47,17 +53,14 @@ class Dates:
         text = _HALF_DAY.sub(lambda match: f" {match[2]} {'AM' if match[1] in '凌晨清晨早上上午' else 'PM'}", text)
         numeric = _NUMERIC.search(text)
         if numeric and not self._order_known and int(numeric[1]) != int(numeric[3]):
-            raise ValueError(
-                "the date could have the day or the month first; write it as YYYY-MM-DD,"
-                " or choose the order when you import it (--dates, or the import options in the page)"
-            )
+            raise ValueError(AMBIGUOUS)
         try:
             if len(text) > 64:
                 raise ValueError
             one, other = (parser.parse(text, default=d, dayfirst=bool(numeric) and self._day_first) for d in _DEFAULTS)
             moment = one.isoformat(timespec="seconds")
         except (ValueError, ArithmeticError):
-            raise ValueError("the date cannot be read; write dates as YYYY-MM-DD") from None
+            raise ValueError(UNREADABLE) from None
         if one.date() != other.date():
             raise ValueError("the date lacks its year, month or day; write dates as YYYY-MM-DD")
         return moment if one.hour == other.hour else one.date().isoformat()

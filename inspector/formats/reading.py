@@ -12,6 +12,7 @@ from inspector.core.taxonomy import TYPES, PrivacyType
 from inspector.core.text import well_formed
 from inspector.formats.dates import Dates
 from inspector.formats.names import Meaning, mapping
+from inspector.formats.stamps import Stamps
 
 MAX_MESSAGE_CHARACTERS = 1_000_000
 MAX_NESTING = 50
@@ -105,7 +106,7 @@ class Reading:
     def dates(self, written: Iterable[str]) -> Dates:
         return Dates(written, self.choices.day_first)
 
-    def iso(self, dates: Dates, written: str) -> str:
+    def iso(self, dates: Dates | Stamps, written: str) -> str:
         try:
             return dates.iso(written)
         except ValueError as error:
