@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from inspector.core.conversation import Range
 from inspector.core.cutting import Cut, occurrences
 from inspector.core.text import finder, fold
+from inspector.core.titles import retitled
 from inspector.forgetting.plan import Plan
 from inspector.store.erasure import Block
 from inspector.workspace import Workspace
@@ -48,6 +49,7 @@ def prune(workspace: Workspace, plan: Plan) -> None:
     gone += [text for id in touched for text in _drawn_from(workspace, id, gone)]
     find = finder(text for text in gone if len(text.encode()) > _TELLING)
     store.labels.rename_authors(plan.cut)
+    _retitle(workspace, plan)
     store.erasure.scrub(plan.cut)
     store.erasure.scrub_around(touched, lambda text: Cut(text, find(text)).text)
     owners = {info.owner_id for info in plan.conversation_of.values()}
@@ -58,6 +60,15 @@ def prune(workspace: Workspace, plan: Plan) -> None:
         workspace.issue(
             owner_id, [message for message in survivors if plan.conversation_of[message.id].owner_id == owner_id]
         )
+
+
+def _retitle(workspace: Workspace, plan: Plan) -> None:
+    """A title made of a message's first words may end in the middle of a value, where no search would find it."""
+    for id, after in plan.after.items():
+        info = plan.conversation_of[id]
+        title = retitled(info.title, plan.before[id].content, after.content if after else "")
+        if title != info.title:
+            workspace.store.erasure.retitle(info.id, title)
 
 
 def _drawn_from(workspace: Workspace, conversation_id: int, gone: list[str]) -> set[str]:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import Any
 
+from inspector.core.conversation import Conversation
 from inspector.core.errors import InputError
 from inspector.core.text import well_formed
+from inspector.core.titles import first_words
 from inspector.formats import archive
 from inspector.formats.content import FORMATS, read_bytes, read_string
 from inspector.formats.plugin import plugin_records
@@ -25,20 +28,19 @@ def read_file(
 
     `owner` is for conversations that name none. `limit` bounds the bytes of the file, and those that it unpacks to.
     """
-    name = name or str(path)
-    with _reading(name, owner, choices, limit) as reading:
+    with _reading(name or str(path), owner, choices, limit) as reading:
         try:
             with path.open("rb") as file:
                 _read(file, path.stat().st_size, limit, reading)
         except OSError as error:
             raise Unreadable(f"{(error.strerror or 'it cannot be read').lower()}; check the path") from None
-    return reading.result()
+    return reading.result(reading.file)
 
 
 def read_upload(data: bytes, name: str, owner: str, *, limit: int, choices: Choices) -> Loaded:
     with _reading(name, owner, choices, limit) as reading:
         _read(BufferedReader(BytesIO(data)), len(data), limit, reading)
-    return reading.result()
+    return reading.result(reading.file)
 
 
 def _read(file: "BufferedReader[Any]", size: int, limit: int, reading: Reading) -> None:
@@ -53,18 +55,34 @@ def _read(file: "BufferedReader[Any]", size: int, limit: int, reading: Reading) 
             raise Unreadable(too_large)
 
 
-def read_text(text: str, name: str, owner: str = "", *, choices: Choices | None = None) -> Loaded:
+def read_text(text: str, name: str, owner: str = "", *, choices: Choices | None = None, title: str = "") -> Loaded:
+    """Pasted text, which `name` stands for in errors. Unlike a file, it may be one message without a speaker.
+
+    Without a `title`, a conversation keeps its own, or gets its first words.
+    """
     with _reading(name, owner, choices, MAX_FILE_BYTES) as reading:
-        read_string(plugin_records(FORMATS, well_formed(text).encode()) or text, reading)
-    return reading.result()
+        reading.file = ""
+        read_string(plugin_records(FORMATS, well_formed(text).encode()) or text, reading, pasted=True)
+    title = " ".join(well_formed(title).split())
+    reading.conversations = [
+        replace(each, title="" if title else each.title or _opening(each)) for each in reading.conversations
+    ]
+    return reading.result(title or Path(name).stem)
+
+
+def _opening(conversation: Conversation) -> str:
+    messages = conversation.messages
+    return first_words(next((each for each in messages if each.role == "user"), messages[0]).content)
 
 
 @contextmanager
 def _reading(name: str, owner: str, choices: Choices | None, limit: int) -> Iterator[Reading]:
-    reading = Reading(Path(name).stem, owner.strip(), choices or Choices(), limit)
+    shown = well_formed(name)
+    reading = Reading(Path(shown).stem, well_formed(owner).strip(), choices or Choices(), limit)
+    reading.note("File names that are not UTF-8, whose unreadable bytes became U+FFFD", reading.file != Path(name).stem)
     try:
         yield reading
         if not reading.conversations:
             raise Unreadable("there are no messages; give a file or text with at least one")
     except Unreadable as error:
-        raise InputError(f"{', '.join(filter(None, [name, reading.place]))}: {error}.") from None
+        raise InputError(f"{', '.join(filter(None, [shown, reading.place]))}: {error}.") from None

@@ -5,12 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from inspector.core.conversation import Message
 from inspector.core.plugins import Registry
 from inspector.formats import (
     bench,
+    chat_page,
     chatgpt,
     claude,
+    discord,
     doccano,
+    gemini,
     graphiti,
     json_records,
     label_studio,
@@ -31,11 +35,11 @@ from inspector.formats.reading import Reading, Unreadable, Unrecognised
 from inspector.formats.rows import add_rows
 
 # A record is a conversation or more: `recognises` and `read`. The first format that recognises it reads it.
-_CONVERSATIONS = [bench, chatgpt, claude, telegram, openai, sharegpt, locomo, mem0, graphiti]
+_CONVERSATIONS = [bench, chatgpt, claude, discord, telegram, openai, sharegpt, locomo, mem0, graphiti]
 # A record is a labelled message: `recognises` and `row`.
 _LABELLED = [label_studio, doccano, presidio]
 # These are no JSON records, or are known by a list of them: each has a branch of its own below.
-_OTHERS = [slack, whatsapp, table, parquet, transcript]
+_OTHERS = [slack, gemini, whatsapp, table, parquet, chat_page, transcript]
 FORMATS: Registry[Any] = Registry(
     "format",
     {each.__name__.rpartition(".")[2].replace("_", "-"): each for each in (*_CONVERSATIONS, *_LABELLED, *_OTHERS)},
@@ -68,7 +72,7 @@ def read_bytes(data: bytes, reading: Reading) -> None:
         read_string(text, reading)
 
 
-def read_string(text: str, reading: Reading) -> None:
+def read_string(text: str, reading: Reading, *, pasted: bool = False) -> None:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if fenced := re.match(r"(\s*)```[a-z]*(\n.*)```\s*\Z", text, re.DOTALL):  # As copied out of a chat or a document.
         text = fenced[1] + fenced[2] if json_records.START.match(fenced[2]) else text
@@ -76,8 +80,12 @@ def read_string(text: str, reading: Reading) -> None:
         _read_records(json_records.records(text, reading), reading)
     elif whatsapp.recognises(text):
         whatsapp.read(text, reading)
-    elif rows := table.csv_records(text, reading):
+    elif (not pasted or "\n" in text.strip()) and (rows := table.csv_records(text, reading)):
         table.read(rows, reading)
+    elif chat_page.recognises(text):
+        chat_page.read(text, reading)
+    elif pasted and text.strip() and not transcript.has_turns(text):
+        reading.add([Message("user", reading.clean(text.lstrip("\ufeff").strip()))])
     else:
         transcript.read(text, reading)
     reading.record = ""
@@ -92,21 +100,23 @@ def _read_records(records: Iterator[tuple[str, Any]], reading: Reading, *, tabul
     if not isinstance(first, dict) or any(format.recognises(first) for format in _CONVERSATIONS):
         _read_conversations(records, reading)
     elif format := next((format for format in _LABELLED if format.recognises(first)), None):
-        add_rows(filter(None, (format.row(record, reading) for record in _objects(records, reading))), reading)
+        add_rows(filter(None, (format.row(record, reading) for record in objects(records, reading))), reading)
+    elif gemini.is_activity(first):
+        gemini.read(objects(records, reading), reading)
     elif slack.is_message(first):
-        turns = list(_objects(records, reading))
+        turns = list(objects(records, reading))
         slack.read(turns, slack.names([], turns, reading), {}, reading)
     elif table.is_table(first, tabular):
         table.read(records, reading)
     elif key := next((key for key, holds in _BARE.items() if holds(first)), None):
-        _read_conversations([("", {key: list(_objects(records, reading))})], reading)
+        _read_conversations([("", {key: list(objects(records, reading))})], reading)
     elif table.recognises(first):
         table.read(records, reading)
     else:
         _read_conversations(records, reading)
 
 
-def _objects(records: Records, reading: Reading) -> Iterator[dict[str, Any]]:
+def objects(records: Records, reading: Reading) -> Iterator[dict[str, Any]]:
     for reading.record, record in records:
         if not isinstance(record, dict):
             raise Unreadable("this record is not an object like the first; remove it")

@@ -36,7 +36,7 @@ def meaning(name: str, reading: Reading) -> names.Meaning | None:
     return type, level
 
 
-def _whole(offset: object) -> int:
+def whole(offset: object) -> int:
     """A spreadsheet or a data frame may have turned 9 into "9" or 9.0. Anything else is no offset."""
     digits = re.fullmatch(r"([0-9]{1,9})(?:\.0)?", str(offset))
     return int(digits[1]) if digits else -1
@@ -44,7 +44,7 @@ def _whole(offset: object) -> int:
 
 def placed(content: str, start: object, end: object, text: str | None, reading: Reading) -> Range | None:
     """The offsets if they hold the text; else the text's one occurrence; else None. Only the first goes unreported."""
-    start, end = _whole(start), _whole(end)
+    start, end = whole(start), whole(end)
     if 0 <= start < end <= len(content):
         held = content[start:end]
         # Label Studio writes a line break in a span's text as a backslash and an n.

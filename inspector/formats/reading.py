@@ -60,8 +60,8 @@ class Loaded:
 class Reading:
     """The state of reading one file."""
 
-    def __init__(self, title: str, owner: str, choices: Choices, limit: int) -> None:
-        self.title = title
+    def __init__(self, file: str, owner: str, choices: Choices, limit: int) -> None:
+        self.file = file  # Its name without the suffix. Pasted text has none.
         self.owner = owner
         self.choices = choices
         self.member = ""
@@ -90,10 +90,11 @@ class Reading:
         if self.room < 0:
             raise Unreadable(f"it unpacks to over {megabytes(self.limit)}; split it into smaller files")
 
-    def result(self) -> Loaded:
+    def result(self, title: str) -> Loaded:
+        """`title` is for the conversations that have none."""
         several = len(self.conversations) > 1
         titled = [
-            replace(each, title=each.title or (f"{self.title} {number}" if several else self.title))
+            replace(each, title=each.title or (f"{title} {number}" if several else title))
             for number, each in enumerate(self.conversations, 1)
         ]
         where = {what: f" (see {'; '.join(places)})" for what, places in self._places.items() if places}

@@ -21,13 +21,13 @@ def rows_of(conversations: Iterable[Conversation]) -> Iterator[Row]:
 
 def message_of(text: str, fields: dict[str, Any], reading: Reading) -> Message:
     """Another team's records may use these names for other things, so they count only beside a position."""
-    if not _ours(fields):
+    if not is_ours(fields):
         return Message("user", text)
     role = ROLES.get(reading.text(fields, "role"), "user")
     return Message(role, text, reading.text(fields, "speaker"), reading.time(fields), reading.names(fields, "audience"))
 
 
-def _ours(fields: dict[str, Any]) -> bool:
+def is_ours(fields: dict[str, Any]) -> bool:
     return type(fields.get("position")) is int and "conversation" in fields
 
 
@@ -36,7 +36,7 @@ def add_rows(rows: Iterable[Row], reading: Reading) -> None:
     conversation_of: defaultdict[tuple[str, str, str, int], list[tuple[int, Message]]] = defaultdict(list)
     seen: Counter[object] = Counter()
     for number, (fields, message) in enumerate(rows):
-        if _ours(fields):
+        if is_ours(fields):
             uuid, title, owner = (reading.text(fields, key) for key in ("conversation", "title", "owner"))
             # Two branches of a conversation share its id.
             seen[uuid, title, owner, fields["position"]] += 1

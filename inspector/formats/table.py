@@ -9,7 +9,7 @@ from io import StringIO
 from typing import Any
 
 from inspector.core.conversation import DEFAULT_OWNER, ROLES, Message
-from inspector.formats import labels
+from inspector.formats import chat_page, labels, transcript
 from inspector.formats.audience import with_audience
 from inspector.formats.names import key
 from inspector.formats.reading import MAX_MESSAGE_CHARACTERS, Reading, Unreadable
@@ -22,7 +22,7 @@ _COLUMNS = {
     "speaker": "speaker sendername sender from author username user name nickname 发送人 发送者 说话人",
     "time": "timestamp datetime createdat createtime sentat time strtime 时间",
     "day": "date day 日期",
-    "conversation": "conversation conversationid chatid chat threadid sessionid session channel strtalker talker",
+    "conversation": "conversation conversationid chatid chat threadid sessionid session channel roomname strtalker talker",
     "title": "title",
     "owner": "owner",
     "audience": "audience",
@@ -30,8 +30,8 @@ _COLUMNS = {
     "type": "type typename",
     "id": "id",
 }
-_WECHAT_TEXT = {"", "1", "text", "文本"}
-_WECHAT_NOTICE = {"10000", "系统消息"}
+_WECHAT_TEXT = {"", "1", "text", "文本", "引用回复", "带有引用的文本消息"}
+_WECHAT_NOTICE = {"10000", "系统消息", "系统通知"}
 _CLOCK = re.compile(r"\d{1,2}:\d\d\S{0,12}(?:\s\S{2})?")
 _HEADER_WITHIN = 20
 csv.field_size_limit(MAX_MESSAGE_CHARACTERS)
@@ -41,6 +41,8 @@ def _columns(header: Iterable[str]) -> dict[str, str]:
     """The header's name for each column that is understood."""
     given = {key(name): name for name in header}
     found = {column: [given[name] for name in names.split() if name in given] for column, names in _COLUMNS.items()}
+    if "roomname" in given and "talker" in given:  # Where there is no room, WeChat calls the chat "talker".
+        found["speaker"].append(given["talker"])
     return {column: names[0] for column, names in found.items() if names}
 
 
@@ -52,6 +54,8 @@ def csv_records(text: str, reading: Reading) -> Iterator[tuple[str, dict[str, An
     """None if none of the first lines is a header. Below a title it takes two known columns to be one."""
     lines = text[:20_000].split("\n")[:_HEADER_WITHIN]
     for number, line in enumerate(lines):
+        if transcript.opens_with_role(line) or chat_page.HEADING.match(line):  # Any table below is part of a message.
+            return None
         for delimiter in ",;\t|":
             cells = [cell.strip('" ') for cell in line.split(delimiter)]
             columns = _columns(cell for cell in cells if not cell.endswith((":", ".", "?", "!")))

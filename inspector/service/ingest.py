@@ -9,6 +9,7 @@ from inspector.core.copies import OPENING
 from inspector.core.cutting import MARK
 from inspector.core.progress import Advance, silent
 from inspector.core.text import counted
+from inspector.core.titles import retitled
 from inspector.formats.samples import sample_conversations
 from inspector.labels.gold import gold
 from inspector.labels.importing import news, unhides
@@ -159,9 +160,10 @@ class _Import:
             extra = map_strings(conversation.extra, cut)
             # In an export, all owners whose name was forgotten are called the same.
             owner_id = workspace.owner_id(conversation.owner, apart=identity if conversation.owner == MARK else "")
-            kept = Conversation(
-                tuple(incoming.values()), cut(conversation.owner), cut(conversation.title), cut(uuid), extra
-            )
+            title = conversation.title
+            for place, message in enumerate(messages):
+                title = retitled(title, message.content, incoming[place].content if place in incoming else "")
+            kept = Conversation(tuple(incoming.values()), cut(conversation.owner), cut(title), cut(uuid), extra)
             self._new.append(NewConversation(kept, owner_id, identity, [digests[place] for place in incoming]))
 
     def _matches(self, id: int) -> None:

@@ -47,9 +47,18 @@ def upload(
 
 
 def paste(
-    session: Session, text: str, owner: Owner = "", labels: str = "", dates: str = "", unhide: bool = False
+    session: Session,
+    text: str,
+    owner: Owner = "",
+    labels: str = "",
+    dates: str = "",
+    unhide: bool = False,
+    title: Annotated[str, Field(max_length=200)] = "",
 ) -> Uploaded:
-    return _keep(session, [read_text(text, "Pasted text", owner, choices=_choices(session, labels, dates))], unhide)
+    if not text.strip():
+        raise InputError("The box is empty; paste a message or a conversation into it.")
+    loaded = read_text(text, "Pasted text", owner, choices=_choices(session, labels, dates), title=title)
+    return _keep(session, [loaded], unhide)
 
 
 def _choices(session: Session, labels: str, dates: str) -> Choices:

@@ -94,6 +94,9 @@ class Erasure(Tables):
             json.dumps(rows, ensure_ascii=False),
         )
 
+    def retitle(self, conversation_id: int, title: str) -> None:
+        self._db.run("UPDATE conversations SET title = ? WHERE id = ?", title, conversation_id)
+
     def orphans(self) -> int:
         """How many rows point to a message that is not there."""
         lost = "message_id NOT IN (SELECT id FROM messages)"
