@@ -5,12 +5,13 @@ Each command imports its heavy libraries itself, so that `--help` is instant.
 
 import io
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pkgutil import iter_modules
 
 import typer
 
-from inspector.core.errors import InspectorError, unexpected
+from inspector.core.errors import DISK_FULL, InspectorError, is_disk_full, unexpected
 
 app = typer.Typer(
     help="See what an AI assistant's memory knows, what the cloud gets, and what forgetting removes.",
@@ -31,9 +32,17 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        app(arguments, prog_name="inspector")
+        try:
+            app(arguments, prog_name="inspector")
+        finally:
+            sys.stdout.flush()  # A full disk may show only now.
     except InspectorError as error:
         print(error.sentence, file=sys.stderr)
         sys.exit(2)
     except Exception as error:
+        if is_disk_full(error):
+            print(DISK_FULL, file=sys.stderr)
+            with suppress(OSError):
+                sys.stdout.close()  # Python would try to write the rest at exit, and report that too.
+            sys.exit(2)
         sys.exit(unexpected(error))

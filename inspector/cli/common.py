@@ -13,7 +13,7 @@ import typer
 from tqdm import tqdm
 
 from inspector.core.conversation import Conversation
-from inspector.core.errors import InputError, ModelError
+from inspector.core.errors import DISK_FULL, InputError, ModelError, is_disk_full
 from inspector.core.progress import Progress
 from inspector.detect import DETECTORS, Detector, load_detector, remarks
 
@@ -122,7 +122,7 @@ def read_all(
         loaded = read_file(path, owner, choices=choices)
         conversations += loaded.conversations
         for note in loaded.notes:
-            say(f"{path}: {note}")
+            say(f"{typer.format_filename(path)}: {note}")
         if types is not None and set(loaded.unknown).difference(types):
             say(f'{path}: to give an unknown label a type, import it again with --label "NAME=Real Name".')
     return conversations
@@ -151,6 +151,8 @@ def write(data: bytes, out: Path | None) -> None:
         out.touch(mode=0o600)
         out.write_bytes(data)
     except OSError as error:
+        if is_disk_full(error):
+            raise InputError(f"{out}: {DISK_FULL}") from None
         raise InputError(f"{out}: {str(error.strerror).lower()}; name a file that you can write to.") from None
 
 

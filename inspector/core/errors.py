@@ -1,5 +1,6 @@
 """Errors meant for the user. Their messages name the cause and the remedy, and never quote private text."""
 
+import errno
 import sys
 import traceback
 
@@ -35,8 +36,17 @@ class Cancelled(InspectorError):
         super().__init__("Cancelled.")
 
 
+DISK_FULL = "The disk is full, so the output is incomplete; free some space, or write it somewhere else."
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
 def sentence_of(error: Exception) -> str:
     """What to tell the user about any error."""
+    if is_disk_full(error):
+        return DISK_FULL
     return error.sentence if isinstance(error, InspectorError) else unexpected(error)
 
 

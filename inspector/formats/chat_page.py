@@ -12,7 +12,9 @@ HEADING = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _PAGE_TOP = re.compile(r"^(?:Skip to content|Chat history|跳至内容|历史聊天记录) *$", re.MULTILINE)
-_PAGE_FOOT = re.compile(r"(?:^(?:No file chosen(?:No file chosen)?|ChatGPT can make mistakes\..{0,80})\s*)+\Z", re.MULTILINE)
+_PAGE_FOOT = re.compile(
+    r"(?:^(?:No file chosen(?:No file chosen)?|ChatGPT can make mistakes\..{0,80})\s*)+\Z", re.MULTILINE
+)
 _FOOT_WITHIN = 300
 
 

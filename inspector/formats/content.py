@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from inspector.core.conversation import Message
@@ -81,7 +81,7 @@ def read_string(text: str, reading: Reading, *, pasted: bool = False) -> None:
     elif whatsapp.recognises(text):
         whatsapp.read(text, reading)
     elif (not pasted or "\n" in text.strip()) and (rows := table.csv_records(text, reading)):
-        table.read(rows, reading)
+        _read_csv(rows, reading)
     elif chat_page.recognises(text):
         chat_page.read(text, reading)
     elif pasted and text.strip() and not transcript.has_turns(text):
@@ -89,6 +89,14 @@ def read_string(text: str, reading: Reading, *, pasted: bool = False) -> None:
     else:
         transcript.read(text, reading)
     reading.record = ""
+
+
+def _read_csv(rows: Iterator[tuple[str, dict[str, Any]]], reading: Reading) -> None:
+    first = list(islice(rows, 1))
+    if first and label_studio.is_flat(first[0][1]):
+        label_studio.read_flat(objects(chain(first, rows), reading), reading)
+    else:
+        table.read(chain(first, rows), reading)
 
 
 def _read_records(records: Iterator[tuple[str, Any]], reading: Reading, *, tabular: bool = False) -> None:
@@ -99,6 +107,8 @@ def _read_records(records: Iterator[tuple[str, Any]], reading: Reading, *, tabul
     records = chain([(reading.record, first)], records)
     if not isinstance(first, dict) or any(format.recognises(first) for format in _CONVERSATIONS):
         _read_conversations(records, reading)
+    elif label_studio.is_flat(first):
+        label_studio.read_flat(objects(records, reading), reading)
     elif format := next((format for format in _LABELLED if format.recognises(first)), None):
         add_rows(filter(None, (format.row(record, reading) for record in objects(records, reading))), reading)
     elif gemini.is_activity(first):

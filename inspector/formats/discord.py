@@ -42,10 +42,14 @@ def _names(authors: list[dict[str, Any]], reading: Reading) -> dict[str, str]:
     by_id = {reading.text(author, "id", "name"): author for author in authors}
     nicknames = {id: reading.text(author, "nickname") for id, author in by_id.items()}
     bearers = Counter(nicknames.values())
-    return {id: name if name and bearers[name] == 1 else reading.text(by_id[id], "name") for id, name in nicknames.items()}
+    return {
+        id: name if name and bearers[name] == 1 else reading.text(by_id[id], "name") for id, name in nicknames.items()
+    }
 
 
 def _embedded(embed: dict[str, Any], reading: Reading) -> str:
     parts = [reading.text(embed, "title"), reading.text(embed, "description")]
-    parts += [f"{reading.text(each, 'name')}: {reading.text(each, 'value')}" for each in reading.objects(embed, "fields")]
+    parts += [
+        f"{reading.text(each, 'name')}: {reading.text(each, 'value')}" for each in reading.objects(embed, "fields")
+    ]
     return reading.clean("\n".join(filter(None, parts)))

@@ -118,7 +118,9 @@ def is_project(files: Iterable[Records]) -> bool:
     """Whether these are the members' files of one project, rather than parts of a data set."""
     examples: Counter[str] = Counter()
     for file in files:
-        examples.update({_example(record) for _, record in takewhile(lambda each: recognises(each[1]), file) if "id" in record})
+        examples.update(
+            {_example(record) for _, record in takewhile(lambda each: recognises(each[1]), file) if "id" in record}
+        )
     return max(examples.values(), default=0) > 1
 
 

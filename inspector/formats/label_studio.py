@@ -2,6 +2,9 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, count
 from typing import Any
 
 from inspector.core.conversation import Conversation, LabelSet, Span
@@ -9,7 +12,9 @@ from inspector.core.in_force import same
 from inspector.formats import labels
 from inspector.formats.names import name_of
 from inspector.formats.reading import Reading
-from inspector.formats.rows import Row, message_of, rows_of
+from inspector.formats.rows import Row, add_rows, message_of, rows_of
+
+_TEXTS = ("text", "content", "sentence", "message")
 
 
 def recognises(record: dict[str, Any]) -> bool:
@@ -19,12 +24,40 @@ def recognises(record: dict[str, Any]) -> bool:
     )
 
 
+def is_flat(record: dict[str, Any]) -> bool:
+    """JSON-MIN and CSV have a record for each annotation, with the task's data beside it."""
+    return record.keys() >= {"annotator", "annotation_id"}
+
+
+def read_flat(records: Iterable[dict[str, Any]], reading: Reading) -> None:
+    tasks: dict[str, tuple[str, dict[str, Any]]] = {}
+    for record in records:
+        data = {key: _cell(key, value) for key, value in record.items()}
+        _, task = tasks.setdefault(reading.text(record, "id") or reading.record, (reading.record, {"data": data}))
+        if data.get("annotation_id"):
+            values = [each for value in data.values() if isinstance(value, list) for each in value]
+            result = [{"type": "labels", "value": v} for v in values if isinstance(v, dict) and "labels" in v]
+            annotation = {"completed_by": data.get("annotator"), "result": result}
+            task.setdefault("annotations", []).append(annotation)
+    add_rows([found for reading.record, task in tasks.values() if (found := row(task, reading))], reading)
+
+
+def _cell(key: str, value: object) -> object:
+    """CSV holds lists and numbers as JSON."""
+    if isinstance(value, str) and key not in _TEXTS and (key in ("position", "audience") or value.startswith('[{"')):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
 def row(task: dict[str, Any], reading: Reading) -> Row | None:
     data = reading.object(task, "data")
     annotations = reading.objects(task, "annotations") or reading.objects(task, "completions")
-    predictions = reading.objects(task, "predictions")
+    # Label Studio exports only the ids of predictions.
+    listed = task["predictions"] if isinstance(task.get("predictions"), list) else []
+    predictions = [each for each in listed if isinstance(each, dict)]
     targets = [reading.text(r, "to_name") for each in annotations + predictions for r in _regions(each, reading)]
-    keys = [*targets[:1], "text", "content", "sentence", "message", *(data if len(data) == 1 else ())]
+    keys = [*targets[:1], *_TEXTS, *(data if len(data) == 1 else ())]
     key = next((key for key in keys if isinstance(data.get(key), str) and data[key]), None)
     if key is None:
         reading.note("Tasks without text, skipped", placed=True)
@@ -36,15 +69,20 @@ def row(task: dict[str, Any], reading: Reading) -> Row | None:
         for prediction in predictions[-1:]
         if (spans := _spans(text, prediction, reading)) is not None
     ]
+    if not versions:
+        versions = [version for version in before if version.kind == "detector"]
+    before = [version for version in before if version.kind != "detector"]
     for number, annotation in enumerate(annotations, 1):
         if annotation.get("was_cancelled") or annotation.get("skipped"):
             reading.note("Cancelled annotations, skipped")
         elif (spans := _spans(text, annotation, reading)) is not None:
             # An annotation that left here and came back unchanged is what it was, reviewed or not.
-            version = next((v for v in before if v.kind != "detector" and same(v.spans, spans)), None)
+            version = next((v for v in before if same(v.spans, spans)), None)
             if version:
                 before.remove(version)
-            versions.append(version or _version(annotation, spans, str(number) * (len(annotations) > 1), reading))
+            else:
+                version = _version(annotation, spans, str(number) * (len(annotations) > 1), reading)
+            versions.append(_apart(version, versions))
     return data, message_of(text, data, reading).with_versions(versions)
 
 
@@ -55,6 +93,13 @@ def _version(annotation: dict[str, Any], spans: tuple[Span, ...], unnamed: str, 
     if annotation.get("ground_truth") is True:
         return LabelSet("adjudicated", author or "Label Studio", spans, reviewed=True)
     return LabelSet("person", author, spans, reviewed=True) if author else LabelSet("imported", "Label Studio", spans)
+
+
+def _apart(version: LabelSet, others: list[LabelSet]) -> LabelSet:
+    """Label Studio gives all imported annotations to one account. Under one name, the last would replace the rest."""
+    taken = {other.author for other in others if other.kind == version.kind}
+    names = chain([version.author], (f"{version.author} ({number})" for number in count(2)))
+    return replace(version, author=next(name for name in names if name not in taken))
 
 
 def _regions(annotation: dict[str, Any], reading: Reading) -> list[dict[str, Any]]:

@@ -19,6 +19,7 @@ class Style:
     order: str  # Of a short date's fields: "dmy", "mdy" or "ymd".
     separator: str
     short_year: bool
+    weight: int  # Where languages disagree, a widely used one counts for more.
     hours: Mapping[str, frozenset[int]]  # For each part of the day, such as "pm" or "晚上".
     months: Mapping[str, int]
 
@@ -37,6 +38,7 @@ def style(name: str) -> Style:
         order="".join(dict.fromkeys(regex.findall("[dMy]", pattern))).lower(),
         separator=regex.split("[dMy]+", pattern)[1],
         short_year="yy" in pattern,
+        weight=3 if len(locale.language) == 2 else 1,
         hours=dict(_day_periods(locale)),
         months={word(month): number for width in _WIDTHS for number, month in months[width].items()},
     )
@@ -52,7 +54,7 @@ def _day_periods(locale: Locale) -> Iterator[tuple[str, frozenset[int]]]:
     """The halves of the day come last, since a language may use one word for both the morning and a.m."""
     spans = {
         period: (rule["from"] // _HOUR, rule["before"] // _HOUR)
-        for period, rules in locale.day_period_rules.items()
+        for period, rules in Locale.parse(locale.language).day_period_rules.get(None, {}).items()
         for rule in rules
         if "before" in rule
     }

@@ -21,11 +21,12 @@ MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e"
 _WORDS = r"[^\d\n:\[\]]{0,24}?"
 _NAME = r"[^\d\n:\[\]]{2,20}?"
 _SEPARATOR = rf"[{MARKS}]?[ ]?[./年月년월-][ ]?[{MARKS}]?"
-_DATE = rf"""(?: (?:AP\s)? \d{{1,4}} {_SEPARATOR} \d\d? (?:{_SEPARATOR}|[ ]) \d{{1,4}}
+_DATE = rf"""(?: (?:(?:AP|BE|AH)\s)? \d{{1,4}} {_SEPARATOR} \d\d? (?:{_SEPARATOR}|[ ]) \d{{1,4}}
     | (?:[A-Za-z]{{3,9}},?[ ])? (?: \d\d? {_NAME} \d\d(?:\d\d)? | [^\W\d]{_NAME} \d\d?(?:st|nd|rd|th)?,?[ ]\d{{4}} )
     | \d{{4}} {_NAME} \d\d? ) (?!\d)"""
-_CLOCK = r"\d\d? (?: :\d\d? (?::\d\d?)? | \.\d\d (?:\.\d\d)? | \s?h\s?\d\d (?:\smin\s\d\d)? ) (?!\d)"
-STAMP = rf"(?: {_DATE} {_WORDS} {_CLOCK} | [^\d\n:\[\]]{{0,8}}? {_CLOCK} {_WORDS} {_DATE} ) {_WORDS}"
+_CLOCK = r"""\d\d? (?: :\d\d? (?::\d\d?)? | \.\d\d (?:[.:]\d\d)? | \s?h\s?\d\d (?:\s(?:min\s)?\d\d)?
+    | (?:[시時时]|\sསྐར་མ་)\s?\d\d? (?:[분分]\s?\d\d?)? ) (?!\d)"""
+STAMP = rf"(?: {_DATE} {_WORDS} {_CLOCK} | [^\d\n:\[\]]{{0,10}}? {_CLOCK} {_WORDS} {_DATE} ) {_WORDS}"
 """A pattern for `re.VERBOSE`, without groups."""
 
 _PARTS = (
@@ -35,7 +36,9 @@ _PARTS = (
 _NUMBER = re.compile(r"\d+")
 _PUNCTUATION = re.compile(r"[./:-]")
 _UNMARKED = dict.fromkeys(map(ord, MARKS))
-_ORDERS = ("dmy", "mdy", "ymd")
+_ORDERS = ("dmy", "mdy", "ymd", "ydm")
+_PERSIAN_YEAR = re.compile("[۰-۹]{2}")
+_ROMAN = {name: number for number, name in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +80,9 @@ class Stamps:
             raise ValueError(AMBIGUOUS if days else UNREADABLE)
         hour, minute, second, *_ = *map(int, _NUMBER.findall(stamp.clock)), 0
         try:
-            return datetime.combine(days.pop(), time(_hour(hour, stamp.before, stamp.after), minute, second)).isoformat()
+            return datetime.combine(
+                days.pop(), time(_hour(hour, stamp.before, stamp.after), minute, second)
+            ).isoformat()
         except ValueError:
             raise ValueError(UNREADABLE) from None
 
@@ -85,6 +90,7 @@ class Stamps:
         """Each kind of evidence narrows what the one before has left open."""
         days = {order: [each[order] for each in self._days.values() if order in each] for order in _ORDERS}
         orders = _least(_ORDERS, {order: -len(days[order]) for order in _ORDERS})
+        orders = [order for order in orders if order != "ydm"] or orders  # Hardly any locale has it.
         if not days[orders[0]]:
             return orders
         if day_first is not None and {"dmy", "mdy"} <= set(orders):
@@ -123,7 +129,10 @@ def _day(text: str, order: str) -> date | None:
     fields = dict(zip(order, numbers, strict=False))
     with suppress(KeyError, ValueError, OverflowError):
         if len(fields["y"]) > 1 and len(fields["d"]) < 3:
-            return _gregorian(int(fields["y"]), int(fields["m"]), int(fields["d"]))
+            year, month, day = (int(fields[field]) for field in "ymd")
+            if _PERSIAN_YEAR.fullmatch(fields["y"]) and year < 15:  # Such a year is written first.
+                return _gregorian(1400 + year, month, day) if order == "ymd" else None
+            return _gregorian(year, month, day)
     return None
 
 
@@ -144,6 +153,8 @@ def _gregorian(year: int, month: int, day: int) -> date:
 def _month(text: str) -> int:
     """The month that a date names, or 0."""
     words = {locales.word(each) for part in _NUMBER.split(text) for each in (part, *re.split(r"[\s-]", part))} - {""}
+    if len(words) == 1 and words <= _ROMAN.keys():
+        return _ROMAN[words.pop()]
     english = [locales.style("en"), locales.style("en_GB")]
     known = english if any(words & style.months.keys() for style in english) else locales.styles()
     votes = Counter(style.months[word] for style in known for word in words & style.months.keys())
@@ -164,9 +175,9 @@ def _period(before: str, after: str) -> str:
 
 @lru_cache
 def _hours(period: str) -> Counter[int]:
-    """For each hour, the number of locales in which that part of the day holds it."""
+    """For each hour, the weight of the locales in which that part of the day holds it."""
     known = [locales.style("en")] if period in ("am", "pm") else locales.styles()
-    return Counter(hour for style in known for hour in style.hours.get(period, ()))
+    return Counter(hour for style in known for hour in [*style.hours.get(period, ())] * style.weight)
 
 
 def _hour(hour: int, before: str, after: str) -> int:

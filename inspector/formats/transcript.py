@@ -72,7 +72,9 @@ def read(text: str, reading: Reading) -> None:
         messages.append(Message("system", reading.clean(above)))
     for turn in turns:
         if content := reading.clean("\n".join(turn.lines).strip()):
-            messages.append(Message(turn.role or "user", content, "" if turn.role else reading.clean(turn.name), turn.time))
+            messages.append(
+                Message(turn.role or "user", content, "" if turn.role else reading.clean(turn.name), turn.time)
+            )
     if messages:
         reading.add(with_audience(messages, reading))
 
@@ -110,7 +112,9 @@ class _Speakers:
         present = {ROLES.get(name) for name in names}
         self._has_assistant = "assistant" in present
         # Among named people, "User:" is the field of a login.
-        self._by_role = "user" in present and (self._has_assistant or names[0] in ROLES or bool(_PRODUCTS.keys() & names))
+        self._by_role = "user" in present and (
+            self._has_assistant or names[0] in ROLES or bool(_PRODUCTS.keys() & names)
+        )
         self._timed = any(head["stamp"] or head["clock"] for head in heads if fold(head["name"]) in ROLES)
         self.roles = ROLES | _PRODUCTS if self._by_role and not self._has_assistant else dict(ROLES)
         if "assistant" in self._counts or "chatgpt" in self._counts:

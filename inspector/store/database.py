@@ -11,7 +11,8 @@ from typing import Any
 
 import duckdb
 
-from inspector.core.errors import WorkspaceError
+from inspector.core.errors import InputError, WorkspaceError
+from inspector.core.text import well_formed
 from inspector.store.migrations import MIGRATIONS
 
 FILE_NAME = "workspace.duckdb"
@@ -22,6 +23,8 @@ _CONFIG: dict[str, Any] = {
     "temp_directory": "",
 }
 _BATCH = 20_000
+# A wrong checksum is a plain duckdb.Error, which only its words tell apart.
+_DAMAGE = (duckdb.IOException, duckdb.FatalException, duckdb.SerializationException)
 
 
 def now() -> str:
@@ -54,6 +57,8 @@ class Database:
         self.lock = threading.RLock()
         self._depth = 0
         self._shapes: dict[str, str] = {}
+        if (shown := well_formed(str(folder.absolute()))) != str(folder.absolute()):
+            raise WorkspaceError(f"{shown}: the folder's name is not UTF-8; rename it, or use another --workspace.")
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -80,7 +85,8 @@ class Database:
             if done > len(MIGRATIONS):
                 raise WorkspaceError(f"{self.path} was written by a newer version; upgrade the inspector to open it.")
             for number, migration in enumerate(MIGRATIONS[done:], done + 1):
-                migration(self._db)
+                with self._explained():
+                    migration(self._db)
                 self.run("INSERT INTO migrations VALUES (?, ?)", number, now())
 
     @contextmanager
@@ -100,8 +106,14 @@ class Database:
                 advice = "cannot be written; check its permissions, or use another --workspace"
             elif "newer version" in said:
                 advice = "was written by a newer DuckDB; upgrade the inspector to open it"
-            elif isinstance(error, duckdb.IOException | duckdb.FatalException | duckdb.SerializationException):
+            elif "cannot encode str as utf-8" in said:
+                raise InputError("A name or text is not UTF-8; check the encoding of your terminal or file.") from None
+            elif isinstance(error, duckdb.OutOfMemoryException):
+                advice = "ran out of memory, and nothing was saved; close other programs, or load less at once"
+            elif isinstance(error, _DAMAGE) or said.startswith("corrupt database"):
                 advice = "is damaged or unreadable and was left as it is; restore a backup, or use another --workspace"
+            elif isinstance(error, duckdb.CatalogException):
+                advice = "has other tables than a workspace and was left as it is; use another --workspace"
             else:
                 advice = f"refused a change ({type(error).__name__}), and nothing was saved; try again"
             raise WorkspaceError(f"{self.path} {advice}.") from None

@@ -10,7 +10,7 @@ from gradio.data_classes import DataWithFiles
 from pydantic import TypeAdapter, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
 
-from inspector.core.errors import InspectorError, unexpected
+from inspector.core.errors import InspectorError, sentence_of
 from inspector.service.deployment import Action, Deployment
 from inspector.service.jobs import Job
 from inspector.service.session import View
@@ -34,7 +34,7 @@ def answer(deployment: Deployment, request: gr.Request, handler: Action, view: o
     except ValidationError:
         return {"error": "A field is empty or out of range; check what you entered, or reload the page."}
     except Exception as error:
-        return {"error": unexpected(error)}
+        return {"error": sentence_of(error)}
 
 
 def job_state(job: Job) -> Json:
