@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from inspector.formats import read_text
+
 _SELECT = """(cell, words) => {
     const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
     while (walker.nextNode() && !walker.currentNode.data.includes(words));
@@ -43,7 +45,8 @@ def paste(page, text):
     tab(page, "Files")
     page.locator("#paste textarea").fill(text)
     press(page, "Load pasted text")
-    expect(page.locator("select.picker option:checked")).to_contain_text("Pasted text")
+    [pasted] = read_text(text, "Pasted text").conversations
+    expect(page.locator("select.picker option:checked")).to_contain_text(pasted.title)
     expect(page.locator("article.message").first).to_contain_text("Detector")
 
 

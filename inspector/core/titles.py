@@ -6,7 +6,7 @@ from inspector.core.cutting import MARK
 
 _CHINESE = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _WORD = r"[\p{L}\p{M}'’-]{1,24}(?=[,.:;!?]*(?:\s|$)|[，。：；！？、])"
-_OPENING = regex.compile(rf"""[\s"“‘*#>(]*({_CHINESE}{{1,14}}|{_WORD}(?:[,.:;!?]?[ ]{_WORD}){{0,5}})""")
+_OPENING = regex.compile(rf"""[\s"“‘*#>(]*({_CHINESE}{{1,14}}|{_WORD}(?:[,.:;!?]?[ \u00a0]{_WORD}){{0,5}})""")
 
 
 def first_words(text: str) -> str:

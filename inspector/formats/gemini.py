@@ -10,7 +10,7 @@ from inspector.core.titles import first_words
 from inspector.formats.reading import Reading, Unreadable
 
 AS_HTML = re.compile(r".*/Gemini[^/]*/[^/]+\.html")
-_PROMPTED = re.compile(r"Prompted\s")
+_PROMPTED = re.compile(r"\s*Prompted\s")
 _BREAKS = {"blockquote", "br", "div", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "li", "p", "pre", "tr"}
 
 

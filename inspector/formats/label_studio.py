@@ -10,7 +10,7 @@ from typing import Any
 from inspector.core.conversation import Conversation, LabelSet, Span
 from inspector.core.in_force import same
 from inspector.formats import labels
-from inspector.formats.names import name_of
+from inspector.formats.names import key, name_of
 from inspector.formats.reading import Reading
 from inspector.formats.rows import Row, add_rows, message_of, rows_of
 
@@ -26,25 +26,28 @@ def recognises(record: dict[str, Any]) -> bool:
 
 def is_flat(record: dict[str, Any]) -> bool:
     """JSON-MIN and CSV have a record for each annotation, with the task's data beside it."""
-    return record.keys() >= {"annotator", "annotation_id"}
+    return set(map(key, record)) >= {"annotator", "annotationid"}
 
 
 def read_flat(records: Iterable[dict[str, Any]], reading: Reading) -> None:
     tasks: dict[str, tuple[str, dict[str, Any]]] = {}
     for record in records:
-        data = {key: _cell(key, value) for key, value in record.items()}
-        _, task = tasks.setdefault(reading.text(record, "id") or reading.record, (reading.record, {"data": data}))
-        if data.get("annotation_id"):
+        data = {key(name): _cell(key(name), value) for name, value in record.items()}
+        if not is_flat(data):
+            reading.note("Tasks without text, skipped", placed=True)
+            continue
+        _, task = tasks.setdefault(reading.text(data, "id") or reading.record, (reading.record, {"data": data}))
+        if data["annotationid"]:
             values = [each for value in data.values() if isinstance(value, list) for each in value]
             result = [{"type": "labels", "value": v} for v in values if isinstance(v, dict) and "labels" in v]
-            annotation = {"completed_by": data.get("annotator"), "result": result}
+            annotation = {"completed_by": data["annotator"], "result": result}
             task.setdefault("annotations", []).append(annotation)
     add_rows([found for reading.record, task in tasks.values() if (found := row(task, reading))], reading)
 
 
-def _cell(key: str, value: object) -> object:
-    """CSV holds lists and numbers as JSON."""
-    if isinstance(value, str) and key not in _TEXTS and (key in ("position", "audience") or value.startswith('[{"')):
+def _cell(column: str, value: object) -> object:
+    """CSV holds lists as JSON."""
+    if isinstance(value, str) and column not in _TEXTS and (column == "audience" or value.startswith('[{"')):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
@@ -58,11 +61,11 @@ def row(task: dict[str, Any], reading: Reading) -> Row | None:
     predictions = [each for each in listed if isinstance(each, dict)]
     targets = [reading.text(r, "to_name") for each in annotations + predictions for r in _regions(each, reading)]
     keys = [*targets[:1], *_TEXTS, *(data if len(data) == 1 else ())]
-    key = next((key for key in keys if isinstance(data.get(key), str) and data[key]), None)
-    if key is None:
+    field = next((each for each in keys if isinstance(data.get(each), str) and data[each]), None)
+    if field is None:
         reading.note("Tasks without text, skipped", placed=True)
         return None
-    text = reading.text(data, key)
+    text = reading.text(data, field)
     before = labels.read_carried(text, reading.object(task, "meta"), reading)
     versions = [
         LabelSet("detector", "imported", spans)

@@ -1,6 +1,7 @@
 """Label names, as other tools write them: one string for what is here a type and a level."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 from inspector.core.errors import InputError
@@ -8,7 +9,7 @@ from inspector.core.taxonomy import TYPES, Level, PrivacyType
 
 Meaning = tuple[str, Level]
 
-_WITH_LEVEL = re.compile(r"(.+) \((PL[1-4])\)", re.DOTALL)
+_WITH_LEVEL = re.compile(r"(.+)\s\((PL[1-4])\)", re.DOTALL)
 _COMMON = {
     "Real Name": "per person people name fullname firstname lastname givenname surname 姓名 人名",
     "Company Name": "org organization organisation company 公司 机构",
@@ -38,7 +39,7 @@ _COMMON = {
 
 def key(name: str) -> str:
     """EMAIL_ADDRESS, "Email address" and email-address are one name."""
-    return re.sub(r"[\W_]", "", name).casefold() or name
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).casefold() or name
 
 
 _BUILT_IN = {key(type): type for type in TYPES} | {n: type for type, names in _COMMON.items() for n in names.split()}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from inspector.core.conversation import DEFAULT_OWNER, ROLES, Conversation, Message
+from inspector.formats.labels import whole
 from inspector.formats.reading import Reading
 
 Row = tuple[dict[str, Any], Message]
@@ -28,7 +29,7 @@ def message_of(text: str, fields: dict[str, Any], reading: Reading) -> Message:
 
 
 def is_ours(fields: dict[str, Any]) -> bool:
-    return type(fields.get("position")) is int and "conversation" in fields
+    return whole(fields.get("position")) >= 0 and "conversation" in fields
 
 
 def add_rows(rows: Iterable[Row], reading: Reading) -> None:
@@ -39,10 +40,9 @@ def add_rows(rows: Iterable[Row], reading: Reading) -> None:
         if is_ours(fields):
             uuid, title, owner = (reading.text(fields, key) for key in ("conversation", "title", "owner"))
             # Two branches of a conversation share its id.
-            seen[uuid, title, owner, fields["position"]] += 1
-            conversation_of[uuid, title, owner, seen[uuid, title, owner, fields["position"]]].append(
-                (fields["position"], message)
-            )
+            position = whole(fields["position"])
+            seen[uuid, title, owner, position] += 1
+            conversation_of[uuid, title, owner, seen[uuid, title, owner, position]].append((position, message))
         else:
             conversation_of["", "", "", 0].append((number, message))
     reading.record = ""

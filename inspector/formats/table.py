@@ -22,7 +22,9 @@ _COLUMNS = {
     "speaker": "speaker sendername sender from author username user name nickname 发送人 发送者 说话人",
     "time": "timestamp datetime createdat createtime sentat time strtime 时间",
     "day": "date day 日期",
-    "conversation": "conversation conversationid chatid chat threadid sessionid session channel roomname strtalker talker",
+    "conversation": (
+        "conversation conversationid chatid chat threadid sessionid session channel roomname strtalker talker"
+    ),
     "title": "title",
     "owner": "owner",
     "audience": "audience",

@@ -14,7 +14,7 @@ _ENTRY = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _TYPED = re.compile(MOMENT, re.VERBOSE | re.IGNORECASE)
-_SENDER = re.compile(r'([^:："“\n]{1,80})(?::(?: |$|(?=\n))|： ?)')
+_SENDER = re.compile(r'([^:："“\n]{1,80})(?::(?:[ \u00a0]|$|(?=\n))|： ?)')
 _DIRECTION = re.compile(f"[{MARKS}]")
 _EDITED = re.compile(r" ?\u200e?<This message was edited>$")
 _MEDIA = re.compile(
@@ -44,6 +44,10 @@ def _stamp(entry: re.Match[str]) -> str:
     return entry["ios"] or entry["android"]
 
 
+def _plain(text: str) -> str:
+    return _DIRECTION.sub("", text).replace("\u00a0", " ").strip()
+
+
 def _entries(text: str) -> list[re.Match[str]]:
     """A line of a message may open with a date too. It has no sender then, and the phone did not write that date."""
     found = list(_ENTRY.finditer(text))
@@ -65,13 +69,13 @@ def read(text: str, reading: Reading) -> None:
         time, body = reading.iso(stamps, _stamp(entry)), reading.clean(text[entry.end() : end].rstrip())
         sender = _SENDER.match(body)
         said = _EDITED.sub("", body[sender.end() :] if sender else body)
-        plain = _DIRECTION.sub("", said).strip()
+        plain = _plain(said)
         if not plain or _MEDIA.fullmatch(plain):
             reading.note("Pictures and other media, skipped")
         elif _DELETED.fullmatch(plain):
             reading.note("Deleted messages, skipped")
         elif sender and not said.startswith(_MARK):
-            messages.append(Message("user", said, _DIRECTION.sub("", sender[1]).strip("~\u202f\u00a0 "), time))
+            messages.append(Message("user", said, _plain(sender[1]).strip("~\u202f "), time))
         else:
             if move := _MOVE.fullmatch(plain):
                 names = [name.strip("~\u202f ") for name in re.split(",? and |, ", move[3] or move[1])]

@@ -88,6 +88,16 @@ RECORDS = {
         "nodes": [{"uuid": "a", "name": "Ana"}],
         "episodes": [{"uuid": "e", "content": "Hi", "valid_at": _TIME}],
     },
+    "discord": {
+        "guild": {"name": "a"},
+        "channel": {"id": "1"},
+        "messages": [{"content": "Hi", "timestamp": _TIME, "author": {"id": "1"}, "embeds": [{"fields": [{}]}]}],
+    },
+    "gemini": [{"header": "Gemini", "title": "Prompted Hi", "time": _TIME, "safeHtmlItem": [{"html": "<p>Hi</p>"}]}],
+    "flat label studio": [
+        {"text": "Ana", "annotator": 1, "annotation_id": 1, "label": [{"start": 0, "end": 3, "labels": ["PER"]}]}
+    ],
+    "doccano with an emoji": {"id": 1, "text": "🙂 Ana", "label": [[3, 6, "PER"]]},
     "json table": [{"text": "Hi", "speaker": "Ana", "date": _TIME, "audience": ["Bo"], "chat": 1}],
 } | {name: json.loads(EXPORT_FORMATS[name].write(_OURS)) for name in ("bench", "label-studio", "doccano")}
 
@@ -106,6 +116,9 @@ _SLACK_ZIP = {
 }
 BYTES = {name: json.dumps(record).encode() for name, record in RECORDS.items()} | {
     "whatsapp": "[15/1/26, 9:12:33 AM] Ana: \u200eAna added Bo\n15/1/26, 10:32 - Bo: Hi\nthere\n".encode(),
+    "arabic whatsapp": "٢٣/٤/٢٠٢٦، ٢١:١٥ - سلمى: شكرا\n".encode(),
+    "chat page": b"You said:\nHi\nChatGPT said:\nHello\n",
+    "doccano project": _zip({f"{name}.jsonl": RECORDS["doccano"] | {"id": 1} for name in ("ann", "bo")}),
     "csv": b'role,date,time,text\nuser,2026-03-02,10:00,"Hi, you"\n',
     "wechat": b"StrTalker,StrContent,Type,CreateTime,IsSender\nbo,Hi,1,1696118400,0\n",
     "parquet": EXPORT_FORMATS["parquet"].write(_OURS),

@@ -126,7 +126,7 @@ def test_foreign_names_are_mapped_on_the_command_line(cli, tmp_path):
     assert "unknown type “ANIMAL”" in cli("import", tmp_path / "d", "--detector", "rules").err
     assert cli("import", tmp_path / "d", "--label", "ANIMAL=Pet").code == 2
     mapped = ["--label", "ANIMAL=Pet (PL3)", "--label", "MISC=-", "--label", "CODE = pin"]
-    assert cli("import", tmp_path / "d", "--detector", "rules", *mapped).code == 0
+    assert cli("import", tmp_path / "d", "--detector", "rules", "--unhide", *mapped).code == 0
     assert records(cli("export", "--format", "doccano").out)[0]["label"] == [
         [0, 3, "Real Name"],
         [4, 7, "Pet (PL3)"],
