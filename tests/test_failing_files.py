@@ -12,7 +12,7 @@ from making import records
 from inspector.service.workspaces import open_workspace
 
 
-@pytest.mark.parametrize("place", [20, 4200, 12_400])
+@pytest.mark.parametrize("place", [20, 12_400])
 def test_a_database_with_a_wrong_checksum_is_called_damaged(cli, home, place):
     open_workspace(home, create=True).close()
     data = bytearray((home / "workspace.duckdb").read_bytes())

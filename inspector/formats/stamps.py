@@ -38,6 +38,7 @@ _PUNCTUATION = re.compile(r"[./:-]")
 _UNMARKED = dict.fromkeys(map(ord, MARKS))
 _ORDERS = ("dmy", "mdy", "ymd", "ydm")
 _PERSIAN_YEAR = re.compile("[۰-۹]{2}")
+_EAST_ASIAN = re.compile("[年년時时시]")  # "Year" and "hour", where the year comes first.
 _ROMAN = {name: number for number, name in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
 
 
@@ -100,7 +101,6 @@ class Stamps:
         if "ymd" in orders:  # With the year and the day swapped, days that follow each other lie years apart.
             span = {order: (max(days[order]) - min(days[order])).days for order in orders}
             orders = [order for order in orders if span[order] <= min(span.values()) + 350 or order == "mdy"]
-            orders = _least(orders, {order: max(days[order]).year > date.today().year + 1 for order in orders})
         if len({tuple(days[order]) for order in orders}) > 1:
             orders = self._customary(orders)
         return [order for order in orders if order != "ymd"] or orders
@@ -109,6 +109,8 @@ class Stamps:
         """Those that the locales use which write such words and separators."""
         stamp = next(iter(self._stamps.values()))
         separator, period = _NUMBER.split(stamp.date)[1], _period(stamp.before, stamp.after)
+        if "ymd" in orders and _EAST_ASIAN.search(stamp.date + stamp.clock):
+            return ["ymd"]
         if separator == "/" and period in ("", "am", "pm"):
             return orders
         alike = [s for s in locales.styles() if s.separator == separator and (not period or period in s.hours)]
@@ -132,7 +134,9 @@ def _day(text: str, order: str) -> date | None:
             year, month, day = (int(fields[field]) for field in "ymd")
             if _PERSIAN_YEAR.fullmatch(fields["y"]) and year < 15:  # Such a year is written first.
                 return _gregorian(1400 + year, month, day) if order == "ymd" else None
-            return _gregorian(year, month, day)
+            found = _gregorian(year, month, day)
+            # A year in the future is a day that was taken for a year.
+            return None if order[0] == "y" and year < 100 and found.year > date.today().year + 1 else found
     return None
 
 

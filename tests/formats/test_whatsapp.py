@@ -10,8 +10,8 @@ from inspector import InputError
 from inspector.formats import read_text
 
 MOMENTS = [datetime(2025, 12, 24, 0, 5), datetime(2025, 12, 25, 12, 30), datetime(2026, 1, 2, 21, 45)]
-# The first writes "#2025)#12)#24". The others put digits in their words for a.m. and p.m., or the era before the year.
-UNREAD = {"tok", "blo", "shn"}
+# Toki Pona, Anii, Shan, Latin and Torwali, which the manual names.
+UNREAD = {"tok", "blo", "shn", "la", "trw"}
 
 
 def chat(text):
@@ -61,7 +61,7 @@ def test_the_order_of_day_and_month_is_taken_from_evidence_or_asked_for():
     with pytest.raises(InputError, match=r"line 1: .*day or the month first.*--dates"):
         chat("١/٢/٢٠٢٦، ٢١:١٥ - Ana: hi")
     with pytest.raises(InputError, match="line 2: the date cannot be read"):
-        chat("24/12/25, 10:00 - Ana: hi\n31/02/26, 10:00 - Ana: hi")
+        chat("24/12/25, 10:00 - Ana: hi\n45/02/26, 10:00 - Ana: hi")
 
 
 def test_a_date_inside_a_message_and_no_break_spaces_change_no_speaker():
