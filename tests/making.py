@@ -6,6 +6,10 @@ import time
 
 from inspector.core.conversation import Conversation, Message, Span
 from inspector.core.taxonomy import TYPES
+from inspector.forgetting.audit import audit
+from inspector.forgetting.execution import forget
+from inspector.forgetting.plan import plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.masking.mask import Mode
 from inspector.service.ingest import store
 
@@ -44,3 +48,11 @@ def until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def forgotten(workspace, **request):
+    """Apply a request, see that neither its receipt nor the audit has a failed check, and give its plan."""
+    plan = plan_forgetting(workspace, Request(**request))
+    receipt = forget(workspace, plan.request, plan.digest)
+    assert [check for check in (*receipt.checks, *audit(workspace)) if check.passed is False] == []
+    return plan

@@ -1,6 +1,6 @@
 // The forgetting form of the Memory tab: a request, the verdict on its plan, and Apply.
-import { card, checkbox, confirmed, fill, h, hint, select, toast } from "./dom.js";
-import { quoted } from "./marks.js";
+import { card, confirmed, fill, h, hint, select, toast } from "./dom.js";
+import { matchList } from "./matches.js";
 import { fateTag, planTable } from "./plan.js";
 import { emit, may, view } from "./state.js";
 import { offer } from "./wish.js";
@@ -14,8 +14,9 @@ import { t } from "./words.js";
  * @property {number[]} [conversations]
  * @property {string[]} [people]
  * @property {number[][]} [ticked]
+ * @property {number[][]} [unticked]
  *
- * @typedef {{ message: number, start: number, end: number, before: string, text: string, after: string, level: string }} Excerpt
+ * @typedef {import("./matches.js").Match} Match
  *
  * @typedef {object} Plan What `preview` in inspector/ui/forget_plan.py gives. It also has the picture.
  * @property {string} digest
@@ -24,7 +25,13 @@ import { t } from "./words.js";
  * @property {string[]} values
  * @property {number} vault
  * @property {number} conversations
- * @property {Excerpt[]} doubtful
+ * @property {number} owner_id
+ * @property {string} owner
+ * @property {boolean} elsewhere
+ * @property {Match[]} matches
+ * @property {number} matched
+ * @property {number} left
+ * @property {number} spared
  *
  * @typedef {object} Tab What the form needs of the Memory tab.
  * @property {(name: string, values?: object) => Promise<any>} call
@@ -38,10 +45,14 @@ export class Forgetting {
   /** @type {Plan | null} The plan of `request`; null until it has come, so that no older one can be applied. */
   #plan = null;
   #turn = 0;
+  /** @type {number | undefined} How many matches and rows to list, once all were asked for. */
+  #most;
   #applying = false;
   #tab;
 
   #target = h("input.grow", { "aria-label": t("What to forget"), required: true });
+  #scope = select([["one", t("In this owner's memory")], ["all", t("In every owner's memory")]], "one",
+    () => this.request && this.ask({ ...this.request, ticked: [], unticked: [] }), { "aria-label": t("Whose memory") });
   #verdict = h("div.stack.verdict");
   #status = h("p.hint", { role: "status" });
   // The buttons are made once: one that is replaced while it is pressed loses the click.
@@ -50,7 +61,7 @@ export class Forgetting {
     h("button.button", { type: "button", onclick: () => this.ask(null) }, t("Back to the memory")));
 
   /** The plan as a table, for the tab to place. */
-  table = h("div.plan");
+  table = h("div.plan.stack");
 
   /** @param {Tab} tab */
   constructor(tab) {
@@ -65,7 +76,7 @@ export class Forgetting {
    */
   async ask(request) {
     if (request) {
-      this.request = request;
+      [this.request, this.#most] = [request, undefined];
       return this.reload();
     }
     this.clear();
@@ -83,17 +94,17 @@ export class Forgetting {
 
   /**
    * Work the plan out again.
-   * @param {number} [most] How many rows of each fate to list.
+   * @param {number} [most] How many matches, and rows of each fate, to list.
    */
-  async reload(most) {
+  async reload(most = this.#most) {
     const [request, turn] = [this.request, ++this.#turn];
     if (!request) return;
-    this.#plan = null;
+    [this.#plan, this.#most] = [null, most];
     this.#drawState();
     /** @type {Plan} */
     let plan;
     try {
-      plan = await this.#tab.call("preview", { ...this.#tab.setting(), request, most });
+      plan = await this.#tab.call("preview", { ...this.#tab.setting(), request, most, one_owner: /** @type {HTMLSelectElement} */ (this.#scope).value === "one" });
     } catch (error) {
       if (turn !== this.#turn) return;
       this.ask(null);
@@ -101,8 +112,13 @@ export class Forgetting {
     }
     if (turn !== this.#turn) return;
     this.#plan = plan;
-    fill(this.#verdict, this.#verdictOn(request, plan));
-    fill(this.table, plan.rows.length > 0 && card(t("Forgetting plan"), planTable(plan, (/** @type {number} */ all) => this.reload(all))));
+    fill(this.#verdict, verdictOn(plan));
+    const showAll = (/** @type {number} */ all) => this.reload(all);
+    const [focused, scrolled] = [document.activeElement?.closest("[data-match]")?.getAttribute("data-match"), this.table.querySelector(".matches")?.scrollTop];
+    fill(this.table, plan.matched > 0 && matchList(plan, (matches, wanted) => this.#tick(matches, wanted), showAll),
+      plan.rows.length > 0 && card(t("Forgetting plan"), planTable(plan, showAll)));
+    this.table.querySelector(".matches")?.scrollTo(0, scrolled ?? 0);
+    /** @type {HTMLElement | null} */ (this.table.querySelector(`[data-match="${focused}"] input`))?.focus({ preventScroll: true });
     this.#drawState();
     await this.#tab.show(plan);
   }
@@ -128,39 +144,28 @@ export class Forgetting {
       const named = kind.value === "conversations" ? view.conversation : kind.value === "messages" ? typed.replace(/^\s*#/, "") : typed;
       return this.ask({ [kind.value]: [named] });
     };
-    return h("form.stack", { onsubmit }, kind, h("div.bar", chosen("values"), h("button.button.primary", t("Preview"))));
+    return h("form.stack", { onsubmit }, kind, this.#scope, h("div.bar", chosen("values"), h("button.button.primary", t("Preview"))));
   }
 
   /**
-   * @param {Request} request
-   * @param {Plan} plan
-   */
-  #verdictOn(request, { fates, doubtful, conversations, vault }) {
-    const isTicked = (/** @type {Excerpt} */ each) => (request.ticked ?? []).some((other) => String(other) === String(rangeOf(each)));
-    return [
-      h("div.bar", Object.entries(fates).map(([fate, count]) => fateTag(fate, `${count.toLocaleString()} `))),
-      fates.deleted + fates.rebuilt === 0 && hint(t("No message holds this. Applying still blocks it from coming in.")),
-      vault > 0 && hint(t("Their vault is erased too, with {n} value.|Their vault is erased too, with {n} values.", { n: vault })),
-      conversations > 1 && hint(t("This reaches {n} conversations of the workspace.", { n: conversations })),
-      doubtful.length > 0 && h("div.ticks", hint(t("The value is very short. Tick the unlabelled matches that should go too:")),
-        doubtful.map((each) => checkbox(quoted(each), isTicked(each), (/** @type {boolean} */ wanted) => this.#tick(each, wanted)))),
-    ];
-  }
-
-  /**
-   * @param {Excerpt} match
+   * @param {Match[]} matches
    * @param {boolean} wanted
    */
-  #tick(match, wanted) {
-    const others = (this.request?.ticked ?? []).filter((other) => String(other) !== String(rangeOf(match)));
-    return this.ask({ ...this.request, ticked: wanted ? [...others, rangeOf(match)] : others });
+  #tick(matches, wanted) {
+    const [quotes, changed] = [matches.map((match) => match.quote), new Set(matches.map((match) => String(match.quote)))];
+    const [ticked, unticked] = [this.request?.ticked, this.request?.unticked].map((list = []) => list.filter((each) => !changed.has(String(each))));
+    (wanted ? ticked : unticked).push(...quotes);
+    this.request = { ...this.request, ticked, unticked };
+    return this.reload();
   }
 
   /** What is applied is the plan that the question described, whatever has been loaded since. */
   async #confirm() {
-    const [request, { fates, values, digest }] = [this.request, /** @type {Plan} */ (this.#plan)];
+    const { fates, values, digest, owner_id, owner, left } = /** @type {Plan} */ (this.#plan);
+    const request = { ...this.request, owner_id };
     const warning = [h("p", t("{deleted} nodes will be deleted and {rebuilt} rebuilt. This cannot be undone.", fates)),
-      values.length > 0 && h("p.clamped", t("Blocked from now on:"), " ", h("b.words", values.join(", ")))];
+      values.length > 0 && h("p.clamped", owner_id ? t("Blocked from now on for {owner}:", { owner }) : t("Blocked from now on:"), " ", h("b.words", values.join(", "))),
+      left > 0 && h("p", stays(left))];
     if (!(await confirmed(t("Forget for good?"), warning, t("Forget")))) return;
     this.#applying = true;
     this.#drawState();
@@ -182,4 +187,18 @@ export class Forgetting {
   }
 }
 
-const rangeOf = (/** @type {Excerpt} */ { message, start, end }) => [message, start, end];
+const stays = (/** @type {number} */ n) => t("{n} match is not ticked, and stays.|{n} matches are not ticked, and stay.", { n });
+
+/** @param {Plan} plan */
+function verdictOn({ fates, values, matched, left, spared, elsewhere, conversations, vault }) {
+  const nothing = fates.deleted + fates.rebuilt === 0 && !matched && !vault;
+  return [
+    h("div.bar", Object.entries(fates).map(([fate, count]) => fateTag(fate, `${count.toLocaleString()} `))),
+    nothing && hint(values.length ? t("No message holds this. Applying still blocks it from coming in.") : t("No message holds this.")),
+    vault > 0 && hint(t("Their vault is erased too, with {n} value.|Their vault is erased too, with {n} values.", { n: vault })),
+    conversations > 1 && hint(t("This reaches {n} conversations of the workspace.", { n: conversations })),
+    left > 0 && h("div.notice.warning", stays(left), " ", t("See the list below.")),
+    spared > 0 && hint(t("{n} match in another owner's memory stays.|{n} matches in other owners' memories stay.", { n: spared })),
+    elsewhere && h("div.notice.warning", t("This person has a memory of their own. Choose every owner's memory to erase that too.")),
+  ];
+}

@@ -1,7 +1,7 @@
 // The receipts of forgetting requests, and the audit.
-import { button, card, empty, fill, h, hint, save } from "./dom.js";
+import { button, card, empty, fill, h, hint, save, toast } from "./dom.js";
 import { fateTag, kindName } from "./plan.js";
-import { emit, open } from "./state.js";
+import { emit, may, open } from "./state.js";
 import { t } from "./words.js";
 
 const checkList = (checks) =>
@@ -20,7 +20,7 @@ export default function receipts({ root, call, keepDrawn }) {
   function receipt(each) {
     const nodes = (fate) => h("div.bar", fateTag(fate), Object.entries(each.nodes[fate]).map(([kind, n]) => `${kindName(kind)} ×${n}`).join(", ") || t("nothing"));
     return card(t("Request {number}: {what}", { number: each.request, what: Object.entries(each.asked).map(([kind, n]) => asked(kind, n)).join(", ") }),
-      hint([new Date(each.time).toLocaleString(), each.author].filter(Boolean).join(" · ")),
+      hint([new Date(each.time).toLocaleString(), each.author, each.one_owner && t("in one owner's memory")].filter(Boolean).join(" · ")),
       each.pending && h("div.notice.warning", `${t("Still running.")} ${t(each.pending)}`),
       nodes("deleted"), nodes("rebuilt"), checkList(each.checks),
       each.chain_head && hint(t("Head of the log:"), " ", h("code.words", each.chain_head)),
@@ -31,9 +31,11 @@ export default function receipts({ root, call, keepDrawn }) {
     const [all, audited] = await Promise.all([call("receipts"), call("audit_result")]);
     fill(list, all.length ? all.map(receipt) : card(null, empty(t("Nothing has been forgotten yet. Each request leaves a receipt here."), " ",
       button(t("Forget something"), () => open("memory"), "primary"))));
-    const failed = audited?.checks.some(({ passed }) => !passed);
+    const failed = audited?.checks.some(({ passed }) => passed === false);
     fill(verdict, audited && (audited.error ? h("div.notice.warning", t(audited.error))
-      : [h(`div.notice.${failed ? "error" : "info"}`, failed ? t("The log and the store do not agree.") : t("The log and the store agree.")), checkList(audited.checks)]));
+      : [h(`div.notice.${failed ? "error" : audited.stale ? "warning" : "info"}`, failed ? t("The log and the store do not agree.") : t("The log and the store agree."),
+        audited.stale && [" ", t("But the workspace has changed since; run the audit again.")]),
+      audited.time && hint(t("Audited on {time}.", { time: new Date(audited.time).toLocaleString() })), checkList(audited.checks)]));
   }
 
   async function audit() {
@@ -42,8 +44,19 @@ export default function receipts({ root, call, keepDrawn }) {
     await draw();
   }
 
+  const blocked = h("input.grow", { "aria-label": t("The forgotten value"), placeholder: t("The forgotten value"), required: true });
+  async function onsubmit(event) {
+    event.preventDefault();
+    await call("lift_block", { value: blocked.value });
+    blocked.value = "";
+    toast(t("The block is lifted, and the log notes it."));
+    await draw();
+  }
+
   fill(root, h("div.beside", list, h("div.stack",
     card(t("Audit"), hint(t("Checks the log's chain, rebuilds the memory to compare it, and searches all stored text for what is blocked.")), button(t("Run the audit"), audit, "primary"), verdict),
+    may("manage") && card(t("Lift a block"), hint(t("Lets a forgotten value in again from now on, for every owner. Nothing that was cut comes back.")),
+      h("form.bar", { onsubmit }, blocked, h("button.button", t("Lift")))),
     card(t("Out of reach"), hint(t("Backups, earlier exports, the imported files themselves, what a cloud was already sent, and copies that the disk or the file system keeps of a replaced file."))))));
-  keepDrawn("data status", draw);
+  keepDrawn("data labels status", draw);
 }

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,20 +15,25 @@ from inspector.forgetting.receipts import Check
 
 if TYPE_CHECKING:
     from inspector.forgetting.plan import Plan
+    from inspector.service.forget import Quoted
 
 app = typer.Typer()
+_LISTED = 20
 
 
 @app.command()
 def forget(
-    value: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Cut this text out everywhere.")] = None,
+    value: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Cut this text out, in every form.")] = None,
     message: Annotated[list[int] | None, typer.Option(metavar="ID", help="Delete this message.")] = None,
     person: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Forget this person.")] = None,
     conversation: Annotated[list[int] | None, typer.Option(metavar="ID", help="Delete this conversation.")] = None,
     node: Annotated[list[str] | None, typer.Option(metavar="ID", help="Forget this node of the memory.")] = None,
-    unlabelled: Annotated[
-        bool, typer.Option("--unlabelled", help="Also cut the unlabelled matches of a very short value.")
-    ] = False,
+    owner: Annotated[str, typer.Option(metavar="NAME", help="Only in this owner's memory and blocklist.")] = "",
+    unlabelled: Annotated[bool, typer.Option("--unlabelled", help="Take the doubtful matches too.")] = False,
+    tick: Annotated[list[str] | None, typer.Option(metavar="MATCH", help="Take this match, or this message's.")] = None,
+    untick: Annotated[
+        list[str] | None, typer.Option(metavar="MATCH", help="Leave this match, or this message's.")
+    ] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Do it. Without this, only the plan is shown.")] = False,
     as_json: common.JsonOption = False,
     workspace: common.WorkspaceOption = None,
@@ -35,7 +41,8 @@ def forget(
     """Show what forgetting would delete and rebuild, and with --apply do it."""
     from inspector.forgetting.plan import plan_forgetting
     from inspector.forgetting.targets import Request
-    from inspector.service.forget import forget_now
+    from inspector.service.forget import forget_now, quoted_matches, with_ticks
+    from inspector.service.owners import owner_named
 
     request = Request(
         tuple(value or ()), tuple(message or ()), tuple(node or ()), tuple(conversation or ()), tuple(person or ())
@@ -44,22 +51,75 @@ def forget(
         raise InputError("Say what to forget, with --value, --message or --person.")
     request = replace(request, ticked=None) if unlabelled else request
     with common.opened(workspace) as opened, common.reporting("Forgetting" if apply else "Planning") as report:
+        request = replace(request, owner_id=owner_named(opened, owner)) if owner else request
+        request = with_ticks(opened, request, tick or (), untick or ())
         plan, receipt = (
             forget_now(opened, request, common.user_name(), report)
             if apply
             else (plan_forgetting(opened, request), None)
         )
+        matches = (
+            []
+            if apply
+            else [each for each in quoted_matches(opened, plan) if each.match.doubt != "owner" or each.match.ticked]
+        )
     if as_json:
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
+        result |= {"matches": list(map(_match_record, matches)), "unticked": [match.place for match in plan.left]}
         common.print_json(result | {"vault_values": plan.vault_values, "receipt": receipt and asdict(receipt)})
     elif receipt:
         print(f"Forgotten: {_counts(plan)}. `inspector audit --receipt {receipt.request}` prints the receipt.")
         _print_checks(receipt.checks)
     else:
+        _print_matches(matches)
         _print(plan)
-    if plan.doubtful and not unlabelled:
-        places = ", ".join(map(str, sorted({quote.message_id for quote in plan.doubtful})))
-        common.say(f"The value is very short: its unlabelled matches stay (messages {places}); --unlabelled cuts them.")
+    _say_what_stays(plan)
+
+
+@app.command()
+def unblock(
+    value: Annotated[str, typer.Option(metavar="TEXT", help="The forgotten value or name.")],
+    owner: Annotated[str, typer.Option(metavar="NAME", help="Lift only a block that is this owner's alone.")] = "",
+    workspace: common.WorkspaceOption = None,
+) -> None:
+    """Let a forgotten value in again from now on. Nothing that was cut comes back, and the audit log notes it."""
+    from inspector.forgetting.blocking import lift
+    from inspector.service.owners import owner_named
+
+    with common.opened(workspace) as opened:
+        lifted = lift(opened, value, owner_named(opened, owner) if owner else None)
+    print(f"Lifted {counted(lifted, 'block')}.")
+
+
+def _match_record(each: "Quoted") -> dict[str, object]:
+    match, where = each.match, {"owner": each.conversation.owner, "conversation": each.conversation.id}
+    return {"match": match.place, **where, "ticked": match.ticked, "doubt": match.doubt, "takes": match.takes} | {
+        "before": each.before,
+        "text": each.text,
+        "after": each.after,
+    }
+
+
+def _print_matches(matches: "Iterable[Quoted]") -> None:
+    from inspector.forgetting.matches import DOUBTS
+
+    for info, group in groupby(matches, lambda each: each.conversation):
+        print(f"Matches of {info.owner!r}, in conversation {info.id}, {info.title!r}:")
+        for each in group:
+            tick, sentence = "x" if each.match.ticked else " ", f"{each.before}«{each.text}»{each.after}"
+            print(f"  [{tick}] {each.match.place:9} {sentence!r} {DOUBTS.get(each.match.doubt, '')}".rstrip())
+
+
+def _say_what_stays(plan: "Plan") -> None:
+    if plan.left:
+        ids = sorted({match.quote.message_id for match in plan.left})
+        places = ", ".join(map(str, ids[:_LISTED])) + ", …" * (len(ids) > _LISTED)
+        common.say(
+            f"Matches that are not ticked, and stay: {len(plan.left):,} (messages {places}). "
+            "--tick takes one, and --unlabelled all."
+        )
+    if others := sum(match.doubt == "owner" and not match.ticked for match in plan.matches):
+        common.say(f"Matches in other owners' memories, which stay: {others:,}.")
 
 
 def _print_checks(checks: Iterable[Check]) -> None:
@@ -91,7 +151,7 @@ def audit(
     as_json: common.JsonOption = False,
     workspace: common.WorkspaceOption = None,
 ) -> None:
-    """Check the audit log, the memory's references and the blocklist. Exits with 1 unless all agree."""
+    """Check the audit log, the memory's references and the blocklist. Exits with 1 if a check fails."""
     from inspector.forgetting import execution
     from inspector.service.forget import audit_of
 
@@ -101,7 +161,7 @@ def audit(
             return
         with common.reporting("Auditing") as report:
             found = audit_of(opened, report)
-    passed = all(check.passed for check in found.checks)
+    passed = all(check.passed is not False for check in found.checks)
     if as_json:
         common.print_json({"passed": passed} | asdict(found))
     else:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import accumulate
 
 from inspector.core.conversation import LabelSet, Message, Range, Span
-from inspector.core.text import spellings
+from inspector.core.matcher import matcher_of
 
 MARK = "[forgotten]"
-_MARKS = re.compile(re.escape(MARK))
+_MARKS = re.compile(re.escape(MARK) + "(?:#[0-9a-f]{6})?")  # In a name it has a tag, which keeps people apart.
 
 
 def outside_marks(text: str, ranges: Iterable[Range]) -> list[Range]:
@@ -20,11 +20,7 @@ def outside_marks(text: str, ranges: Iterable[Range]) -> list[Range]:
 
 
 def occurrences(values: Iterable[str], text: str) -> list[Range]:
-    return outside_marks(text, (found for value in values for found in spellings(value, text)))
-
-
-def without(values: Iterable[str], text: str) -> str:
-    return Cut(text, occurrences(values, text)).text
+    return outside_marks(text, ((start, end) for start, end, _ in matcher_of(values).find(text)))
 
 
 class Cut:
@@ -42,6 +38,11 @@ class Cut:
         growth = (len(MARK) - (end - start) for start, end in zip(self._starts, self._ends, strict=True))
         self._shifts = [0, *accumulate(growth)]
         self.text = MARK.join(text[a:b] for a, b in zip([0, *self._ends], [*self._starts, len(text)], strict=True))
+
+    @property
+    def ranges(self) -> list[Range]:
+        """What was cut, in order and joined where it overlapped."""
+        return list(zip(self._starts, self._ends, strict=True))
 
     def range(self, start: int, end: int) -> Range | None:
         """Where a range now stands, taking in any mark that it touches; None if no letter or digit of it is left."""

@@ -13,9 +13,11 @@ T = TypeVar("T")
 
 # Scripts written without spaces (Thai, kana, Han) or with attached particles (Hangul): a value may start anywhere.
 UNSPACED = "\u0e00-\u0e7f\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
-_LETTER = f"(?:[^\\W_{UNSPACED}]|[\u0300-\u036f])"
-_TOKEN = re.compile(f"{_LETTER}+|\\S")
-_INSIDE_WORD = re.compile(f"(?<={_LETTER}){_LETTER}")
+LETTER = f"(?:[^\\W_{UNSPACED}]|[\u0300-\u036f])"
+TOKEN = re.compile(f"{LETTER}+|\\S")
+_ACCENTS = re.compile("[\u0300-\u036f]+")
+_STROKES = str.maketrans("øłđħı", "oldhi")
+_INSIDE_WORD = re.compile(f"(?<={LETTER}){LETTER}")
 _HAN = re.compile("[\u3400-\u9fff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
@@ -29,8 +31,8 @@ def well_formed(text: str) -> str:
 class _Table(dict[int, str]):
     """A `str.translate` table that fills itself."""
 
-    def __init__(self, loose: bool) -> None:
-        self.loose = loose
+    def __init__(self, loose: bool, bare: bool = False) -> None:
+        self.loose, self.bare = loose, bare
 
     def __missing__(self, code: int) -> str:
         char = well_formed(chr(code))
@@ -40,18 +42,23 @@ class _Table(dict[int, str]):
             plain = " " if char.isspace() else unicodedata.normalize("NFKD", char).casefold()
         else:
             plain = unicodedata.normalize("NFKC", char)
+        if self.bare:
+            plain = str(int(char)) if char.isdecimal() else _ACCENTS.sub("", plain).translate(_STROKES)
         self[code] = plain = re.sub("[\u2010-\u2013\u2212]", "-", plain).replace("\u2019", "'")
         return plain
 
 
-_PLAIN, _LOOSE = _Table(loose=False), _Table(loose=True)
+_PLAIN, _LOOSE, _BARE = _Table(loose=False), _Table(loose=True), _Table(loose=True, bare=True)
 
 
 class Folded:
-    """Text with ordinary widths and no invisible characters; if `loose`, also in one case and one accent form."""
+    """Text with ordinary widths and no invisible characters; if `loose`, also in one case and one accent form.
 
-    def __init__(self, original: str, *, loose: bool = False) -> None:
-        self._table = _LOOSE if loose else _PLAIN
+    `bare` goes further: no accents, and every script's digits as 0 to 9.
+    """
+
+    def __init__(self, original: str, *, loose: bool = False, bare: bool = False) -> None:
+        self._table = _BARE if bare else _LOOSE if loose else _PLAIN
         self._original = original
         self._ends: list[int] = []
         self.text = original.translate(self._table)
@@ -62,7 +69,9 @@ class Folded:
             return start, end
         if not self._ends:
             self._ends = list(accumulate(map(len, map(self._table.__getitem__, map(ord, self._original)))))
-        return bisect_right(self._ends, start), bisect_left(self._ends, end) + 1
+        start, end = bisect_right(self._ends, start), bisect_left(self._ends, end) + 1
+        accents = self._table.bare and _ACCENTS.match(self._original, end)
+        return start, accents.end() if accents else end
 
 
 def fold(value: str) -> str:
@@ -85,38 +94,17 @@ def counted(count: int, noun: str) -> str:
 
 
 class Packed:
-    """`text` is `fold` of a whole text, in which a value is found whatever its spacing."""
+    """`text` is `fold` of a whole text, in which a search finds its words whatever their spacing."""
 
     def __init__(self, original: str) -> None:
         self._folded = Folded(original, loose=True)
         self._places = [place for place, char in enumerate(self._folded.text) if not char.isspace()]
         self.text = "".join(self._folded.text.split())
 
-    def word_starts(self) -> Iterator[int]:
-        return accumulate((len(token) for token in _TOKEN.findall(self._folded.text)), initial=0)
-
     def find(self, value: str) -> Iterator[tuple[int, int]]:
         """Where the value stands in the original, inside words too."""
         for match in re.finditer(re.escape(fold(value)), self.text):
             yield self._folded.original(self._places[match.start()], self._places[match.end() - 1] + 1)
-
-    def word(self, start: int, end: int) -> tuple[int, int] | None:
-        """Where `text[start:end]` stands in the original, unless it would cut a word there."""
-        start, end = self._places[start], self._places[end - 1] + 1
-        return self._folded.original(start, end) if is_word(self._folded.text, start, end) else None
-
-
-def spellings(value: str, text: str) -> Iterator[tuple[int, int]]:
-    """The ranges where `value` stands as a word, in any case, spacing or width."""
-    wanted = fold(value)
-    if not wanted or wanted not in fold(text):
-        return
-    packed = Packed(text)
-    at = packed.text.find(wanted)
-    while at >= 0:
-        if found := packed.word(at, at + len(wanted)):
-            yield found
-        at = packed.text.find(wanted, at + (len(wanted) if found else 1))
 
 
 # Names that are also everyday words: knowing "Will" must not hide "will".
@@ -128,12 +116,17 @@ EVERYDAY = frozenset(
     "nick north olive page park pat pearl penny price ray reed rice rich river rob robin rose ruby sandy sky small "
     "snow son song south spring star stone strong sue summer sun van violet von ward wells west white will winter "
     "wolf wood young "
+    "angel bank banks basil berry blue bond bud buck butler candy cash charity cherry clay cliff "
+    "crystal dale destiny dick dot duke fern flint forest frost ginger guard harmony hazel heath heather honey "
+    "hunt kit lake lamb lance lucky marine marsh melody mercy misty monk nice patience pierce porter "
+    "prince rain read ring rock rod royal rush rusty sage scout sharp short skip smart sterling storm summers sunny "
+    "swift trust wade wall ware waters wise woods "
     "高兴 文明 文化 成功 光明 国家 建设 和平 安全 健康 美丽 希望 明天 未来 平安 阳光 智慧 胜利 方便 学习".split()
 )
 
 
 class Lexicon(Generic[T]):
-    """Values to find wherever they stand as words. Adding or removing one takes constant time.
+    """Names and phrases to find wherever they stand as words. For private values, see `core.matcher`.
 
     Case and width are ignored, except that a short or everyday word must be spelled as it was added or in capitals.
     A value of one character is never found: it would be everywhere.
@@ -145,19 +138,16 @@ class Lexicon(Generic[T]):
 
     def add(self, value: str, entry: T) -> None:
         key = value.translate(_LOOSE).strip()
-        if len(value.strip()) > 1 and (first := _TOKEN.match(key)):
+        if len(value.strip()) > 1 and (first := TOKEN.match(key)):
             self._entries.setdefault(key, {})[value] = entry
             self._lengths.setdefault(first[0], set()).add(len(key))
-
-    def remove(self, value: str) -> None:
-        self._entries.get(value.translate(_LOOSE).strip(), {}).pop(value, None)
 
     def find(self, text: str) -> Iterator[tuple[int, int, T]]:
         """Every occurrence with its entry, by start; occurrences may overlap."""
         if not self._entries:
             return
         folded = Folded(text, loose=True)
-        for token in _TOKEN.finditer(folded.text):
+        for token in TOKEN.finditer(folded.text):
             for length in self._lengths.get(token[0], ()):
                 start = token.start()
                 key = folded.text[start : start + length]

@@ -10,9 +10,10 @@ from functools import partial
 
 from inspector.core.conversation import Conversation, Findings, Item, Message, Span
 from inspector.core.endpoint import Endpoint, ReplyError
+from inspector.core.matcher import spellings
 from inspector.core.progress import Advance, cancellation
 from inspector.core.taxonomy import TYPES, Level
-from inspector.core.text import is_word, spellings
+from inspector.core.text import is_word
 from inspector.detect.merge import settle
 
 _AT_ONCE = 4

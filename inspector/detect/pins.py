@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from inspector.core.conversation import LabelSet, Message, Span
 from inspector.core.cutting import MARK
 from inspector.core.in_force import is_within, uncovered
+from inspector.core.matcher import Matcher
 from inspector.core.taxonomy import Level
-from inspector.core.text import Lexicon
 from inspector.detect.merge import resolve
 
 SOURCE = "always hide"
@@ -33,12 +33,10 @@ class Pins:
     def __init__(self, pins: Iterable[Pin]) -> None:
         # One from which a forgotten value was cut no longer says what was meant.
         self.listed = [pin for pin in pins if MARK not in pin.text]
-        self._words: Lexicon[Pin] = Lexicon()
-        for pin in self.listed:
-            self._words.add(pin.text, pin)
+        self._words: Matcher[Pin] = Matcher((pin.text, pin) for pin in self.listed)
 
     def find(self, content: str) -> list[tuple[int, int, Pin]]:
-        return list(self._words.find(content))
+        return self._words.find_certain(content)
 
     def over(self, content: str, found: LabelSet) -> LabelSet:
         """A detector's labels with the lists applied. Through that set they hold against everybody's labels."""

@@ -1,15 +1,15 @@
 """Whether the audit log and the store agree."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from inspector.core.conversation import Message
+from inspector.core.conversation import ConversationInfo, Message
 from inspector.core.progress import Progress, silent
-from inspector.core.text import fold
+from inspector.forgetting.blocking import LIFT
 from inspector.forgetting.execution import receipt_digest, receipts
+from inspector.forgetting.leftovers import Leftovers
 from inspector.forgetting.receipts import Check, counted_check
 from inspector.forgetting.repair import repair_checks
-from inspector.forgetting.targets import is_very_short
 from inspector.memory.graph import links
 from inspector.workspace import Workspace
 from inspector.workspace.audit_log import LogEntry
@@ -28,23 +28,26 @@ def audit(workspace: Workspace, report: Progress = silent) -> list[Check]:
             *repair_checks(workspace),
         ]
         ids = store.conversations.message_ids(None)
-        outside = [*store.erasure.free_text(), *(value for _, value in store.erasure.vault_values())]
-        back = len(store.erasure.with_digests(block.digest for block in store.erasure.blocks()))
-        orphans = store.erasure.orphans()
-    held, miscounted = sum(_holds_blocked(workspace, text) for text in outside), 0
+        search, orphans = Leftovers(workspace), store.erasure.orphans()
+        outside = search.outside_messages()
+    miscounted = 0
+    for owner_id, text in outside:
+        search.read_other(owner_id, text)
     for first in range(0, len(ids), _BATCH):
         report(first / len(ids), "Rebuilding the memory and comparing")
         with workspace.lock:
             messages = store.conversations.messages(ids[first : first + _BATCH])
-            miscounted += _miscounted(workspace, messages)
-        held += sum(_holds_blocked(workspace, message.content) for message in messages)
+            conversation_of = store.conversations.by_message(message.id for message in messages)
+            digests = store.conversations.digests(conversation_of)
+            miscounted += _miscounted(workspace, messages, conversation_of)
+        for message in messages:
+            search.read(message, conversation_of[message.id].owner_id, digests[message.id])
     return [
         *checks,
         counted_check(
             "Every node has the references that rebuilding gives it", miscounted + orphans, "Wrong references"
         ),
-        counted_check("No blocked message is stored", back, "Messages that are"),
-        counted_check("No blocked value is stored", held, "Texts that hold one"),
+        *search.checks(),
     ]
 
 
@@ -56,26 +59,33 @@ def _requests(workspace: Workspace, entries: Sequence[LogEntry]) -> list[Check]:
     differing = sum(
         id not in logged or logged[id] != stored.get(id) for id in {*stored, *(e["request"] for e in begun)}
     )
-    blocks = {digest for entry in begun for digest in entry["blocks"]}
+    blocks = _logged_blocks([entry for entry in entries if entry["request"] not in abandoned])
     return [
         counted_check(
             "Every request is finished and has the receipt that was logged", differing, "Requests that differ"
         ),
         counted_check(
             "The blocklist is the one that was logged",
-            len(blocks ^ {block.digest for block in workspace.store.erasure.blocks()}),
+            len(blocks ^ {(block.digest, block.family) for block in workspace.store.blocks.all()}),
             "Items that differ",
         ),
     ]
 
 
-def _holds_blocked(workspace: Workspace, text: str) -> bool:
-    """Matches of a very short value do not count: its request may have left them unticked."""
-    return any(not is_very_short(fold(text[start:end])) for start, end in workspace.blocklist.find(text))
+def _logged_blocks(entries: Sequence[LogEntry]) -> set[tuple[str, str]]:
+    """The digest and the family of each block that was added, and not lifted since. Format 1 logged no families."""
+    blocks: set[tuple[str, str]] = set()
+    for entry in entries:
+        if entry["step"] == "block":
+            blocks.update(zip(entry["blocks"], entry.get("families") or entry["blocks"], strict=True))
+        elif entry["step"] == LIFT:
+            blocks = {block for block in blocks if block[1] not in entry["families"]}
+    return blocks
 
 
-def _miscounted(workspace: Workspace, messages: Sequence[Message]) -> int:
-    conversation_of = workspace.store.conversations.by_message(message.id for message in messages)
+def _miscounted(
+    workspace: Workspace, messages: Sequence[Message], conversation_of: Mapping[int, ConversationInfo]
+) -> int:
     labelled = (message for message in messages if message.in_force is not None)
     balance = Counter(
         link for m in labelled for link in links(m, conversation_of[m.id].owner_id, conversation_of[m.id].owner)

@@ -4,18 +4,18 @@ Every step is logged before it is taken and can be taken again, so `resume` can 
 """
 
 from collections import Counter
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from inspector.core.errors import InputError, InspectorError, StalePlanError, sentence_of, unexpected
 from inspector.core.progress import Progress, silent
-from inspector.forgetting import proof
+from inspector.forgetting import blocking, proof
 from inspector.forgetting.external import EXTERNAL_STORES
 from inspector.forgetting.plan import FATES, Plan, plan_forgetting
-from inspector.forgetting.pruning import blocks_of, prune
-from inspector.forgetting.receipts import Check, Receipt
+from inspector.forgetting.pruning import prune
+from inspector.forgetting.receipts import ADDED_FIELDS, Check, Receipt
 from inspector.forgetting.targets import Request
 from inspector.store.database import now
 from inspector.workspace import Workspace
@@ -54,25 +54,30 @@ def begin(workspace: Workspace, request: Request, previewed: str, author: str) -
             for name, place in EXTERNAL_STORES.items()
             if (work := place.prepare(workspace, plan)) is not None
         }
-        [id], blocks = store.db.ids("request"), blocks_of(workspace, plan)
-        receipt = _draft(id, plan, len(blocks))
-        workspace.log.append(id, "block", asked=receipt.asked, blocks=[block.digest for block in blocks])
+        [id], blocked = store.db.ids("request"), set(store.blocks.all())
+        blocks = [block for block in plan.blocks if block not in blocked]
+        receipt = _draft(id, plan, len({block.family for block in blocks}))
+        digests, families = [block.digest for block in blocks], [block.family for block in blocks]
+        workspace.log.append(id, "block", asked=receipt.asked, blocks=digests, families=families)
         with workspace.writing():
-            store.erasure.block(blocks, id)
-            store.requests.add(id, author, _PENDING.dump_json(_Pending(request, plan.values, prepared)).decode())
+            store.blocks.add(blocks, id)
+            store.requests.add(id, author, _PENDING.dump_json(_Pending(request, plan.unheld, prepared)).decode())
             _save(workspace, receipt)
         _prune(workspace, receipt, plan)
     return bool(prepared)
 
 
 def _draft(id: int, plan: Plan, blocked: int) -> Receipt:
-    kinds = (field.name for field in fields(Request) if field.name != "ticked")
+    kinds = "values", "messages", "nodes", "conversations", "people"
     asked = {kind: len(named) for kind in kinds if (named := getattr(plan.request, kind))}
     nodes: dict[str, dict[str, int]] = {f: Counter(row.kind for row in plan.rows if row.fate == f) for f in FATES}
     deleted = [id for id, message in plan.after.items() if message is None]
-    return Receipt(
+    receipt = Receipt(
         id, now(), "blocked", asked, {f: dict(n) for f, n in nodes.items()}, deleted, list(plan.cuts), blocked
     )
+    scope = plan.request.owner_id
+    owners = {scope, *plan.owners, *(info.owner_id for info in plan.conversation_of.values())} - {0}
+    return replace(receipt, unticked=len(plan.left), one_owner=bool(scope), owner_ids=sorted(owners))
 
 
 def _save(workspace: Workspace, receipt: Receipt) -> None:
@@ -139,13 +144,16 @@ def resume(workspace: Workspace) -> None:
             pending = _PENDING.validate_json(requests.pending() or "")
             _prune(workspace, stopped, plan_forgetting(workspace, pending.request))
         finish(workspace, None)
+    elif last and last["step"] == blocking.LIFT:
+        blocking.remove(workspace, last["families"])
     elif last and last["step"] in ("block", "prune"):
         workspace.log.append(last["request"], "abandoned")
 
 
 def receipt_digest(workspace: Workspace, receipt: Receipt) -> str:
-    """What the log holds of a receipt. The chain's head comes after it."""
-    return workspace.blocklist.digest(asdict(replace(receipt, chain_head="")))
+    """What the log holds of a receipt. The chain's head comes after it, and a receipt of format 1 has fewer fields."""
+    said = asdict(replace(receipt, chain_head=""))
+    return workspace.blocklist.digest({name: each for name, each in said.items() if each or name not in ADDED_FIELDS})
 
 
 def receipts(workspace: Workspace) -> list[tuple[str, Receipt]]:

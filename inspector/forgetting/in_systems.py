@@ -36,7 +36,7 @@ def prepare(workspace: Workspace, plan: Plan) -> _Work | None:
         return None
     changed = [id for id, message in plan.after.items() if message is None or id in plan.cuts]
     return _Work(
-        messages=changed, conversations=sorted({plan.conversation_of[id].id for id in changed}), values=[*plan.values]
+        messages=changed, conversations=sorted({plan.conversation_of[id].id for id in changed}), values=[*plan.unheld]
     )
 
 

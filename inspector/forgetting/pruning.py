@@ -1,39 +1,23 @@
-"""Carrying a plan out in the store: what to block, and the removing and rebuilding."""
+"""Carrying a plan out in the store: the removing and rebuilding."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from inspector.core.conversation import Range
-from inspector.core.cutting import Cut, occurrences
-from inspector.core.text import finder, fold
+from inspector.core.cutting import Cut
+from inspector.core.matcher import is_everyday
+from inspector.core.text import finder
 from inspector.core.titles import retitled
 from inspector.forgetting.plan import Plan
-from inspector.store.erasure import Block
+from inspector.forgetting.redaction import Redaction
 from inspector.workspace import Workspace
 
 # Shorter texts, such as "ok" or an age, would match words that have nothing to do with them.
 _TELLING = 4
 
 
-def blocks_of(workspace: Workspace, plan: Plan) -> list[Block]:
-    """What the plan adds to the blocklist."""
-    stored = workspace.store.conversations
-    deleted = {id for id, message in plan.after.items() if message is None}
-    digests = set(stored.digests(deleted).values()) | stored.other_digests(deleted)
-    # An export made since an earlier cut holds the same message in other words.
-    for conversation_id in {plan.conversation_of[id].id for id in deleted}:
-        conversation = stored.read(conversation_id)
-        as_exported = workspace.blocklist.message_digests(conversation.uuid, conversation.messages)
-        digests.update(digest for m, digest in zip(conversation.messages, as_exported, strict=True) if m.id in deleted)
-    blocks = [
-        *map(workspace.blocklist.block_of, plan.values),
-        *(Block(digest, "message") for digest in sorted(digests)),
-    ]
-    return [each for each in dict.fromkeys(blocks) if each.digest not in workspace.blocklist]
-
-
 def prune(workspace: Workspace, plan: Plan) -> None:
-    store = workspace.store
+    store, scope = workspace.store, plan.request.owner_id
     survivors = [message for message in plan.after.values() if message]
     store.erasure.delete_messages([id for id, message in plan.after.items() if message is None])
     store.erasure.rewrite_messages(survivors)
@@ -41,16 +25,21 @@ def prune(workspace: Workspace, plan: Plan) -> None:
     store.labels.move({id: cuts[id].versions(events) for id, events in store.labels.history(cuts).items()})
     store.labels.combine(survivors)
     store.links.replace(plan.before, plan.links)
+    family = {value: workspace.blocklist.family(value, scope) for value in plan.values}
+    store.blocks.keep(family.values(), {(m.quote.message_id, family[m.value]) for m in plan.left if m.value in family})
 
-    gone = _empty_vaults(workspace, plan)
+    mentions = {id: Redaction(workspace.blocklist, mentions=names) for id, names in plan.called.items()}
+    gone = _empty_vaults(workspace, plan, mentions)
     gone += [plan.before[id].content for id, message in plan.after.items() if message is None]
     gone += [plan.before[id].content[start:end] for id, ranges in plan.cuts.items() for start, end in ranges]
+    gone = [text for text in gone if not is_everyday(text)]
     touched = {info.id for info in plan.conversation_of.values()}
     gone += [text for id in touched for text in _drawn_from(workspace, id, gone)]
     find = finder(text for text in gone if len(text.encode()) > _TELLING)
-    store.labels.rename_authors(plan.cut)
     _retitle(workspace, plan)
-    store.erasure.scrub(plan.cut)
+    store.erasure.scrub(plan.redaction.cut, plan.redaction.rename, plan.redaction.fields, scope)
+    for owner_id, redaction in mentions.items():
+        store.erasure.scrub(redaction.cut, redaction.rename, redaction.fields, owner_id)
     store.erasure.scrub_around(touched, lambda text: Cut(text, find(text)).text)
     owners = {info.owner_id for info in plan.conversation_of.values()}
     store.erasure.erase_owners(plan.owners, owners)
@@ -84,14 +73,23 @@ def _found(find: Callable[[str], list[Range]], texts: Iterable[str]) -> set[str]
     return {text[start:end] for text in texts for start, end in find(text)}
 
 
-def _empty_vaults(workspace: Workspace, plan: Plan) -> list[str]:
-    """Take out the values that hold forgotten text, and those that no surviving message holds. Returns the latter."""
-    store = workspace.store.erasure
+def _empty_vaults(workspace: Workspace, plan: Plan, mentions: Mapping[int, Redaction]) -> list[str]:
+    """Take out the values that hold forgotten text, and those that no surviving message holds. Returns the latter.
+
+    What an unticked match still holds keeps its placeholder.
+    """
+    store, stored, scope = workspace.store.erasure, workspace.store.conversations, plan.request.owner_id
     doomed = defaultdict(set)
-    for value in plan.values:
-        for owner_id, held in store.vault_values(value):
-            if fold(held) == fold(value) or occurrences([value], held):
-                doomed[owner_id].add(held)
+    for owner_id, held in store.vault_values(plan.values, [scope] if scope else None):
+        if plan.redaction.values_in(held):
+            doomed[owner_id].add(held)
+    for owner_id, redaction in mentions.items():
+        named = store.vault_values(plan.called[owner_id], [owner_id])
+        doomed[owner_id].update(held for _, held in named if redaction.mentions_in(held))
+    conversation_of = stored.by_message(match.quote.message_id for match in plan.left if match.doubt != "inside")
+    for message in stored.messages(conversation_of):
+        owner_id = conversation_of[message.id].owner_id
+        doomed[owner_id] = {held for held in doomed[owner_id] if held not in message.content}
     changed = defaultdict(list)
     for id, message in plan.before.items():
         changed[plan.conversation_of[id].owner_id].append(message.content)

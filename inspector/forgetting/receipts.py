@@ -27,7 +27,11 @@ def counted_check(what: str, faults: int, noun: str) -> Check:
 
 @dataclass
 class Receipt:
-    """`asked` counts the request's targets by kind, and `nodes` the nodes of each fate by kind."""
+    """`asked` counts the request's targets by kind, and `nodes` the nodes of each fate by kind.
+
+    `unticked` counts the matches that were left. `owner_ids` are the owners whom it touched, and `one_owner` says that
+    it blocked only for the owner whom it named.
+    """
 
     request: int
     time: str
@@ -41,3 +45,10 @@ class Receipt:
     chain_head: str = ""
     pending: str = STILL_PENDING
     out_of_reach: str = OUT_OF_REACH
+    unticked: int = 0
+    one_owner: bool = False
+    owner_ids: list[int] = field(default_factory=list)
+
+
+ADDED_FIELDS = frozenset({"unticked", "one_owner", "owner_ids"})
+"""Those that a receipt of format 1 lacks."""

@@ -50,7 +50,7 @@ def _repair(workspace: Workspace) -> tuple[int, int]:
     cut = [owner for owner in store.owners.all() if owner.digest is None]
     namesakes = Counter(owner.name for owner in cut)
     person_forgotten = any("people" in receipt.asked for receipt in done)
-    several_blocked = sum(block.kind == "value" for block in store.erasure.blocks()) > 1
+    several_blocked = sum(block.kind == "value" for block in store.blocks.all()) > 1
     erased = moved = 0
     for owner in cut:
         infos, before = store.conversations.of_owner(owner.id), _values(workspace, [owner.id])

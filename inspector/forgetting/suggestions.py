@@ -8,8 +8,9 @@ from typing import Literal
 
 from inspector.core.conversation import Message, Range
 from inspector.core.cutting import MARK
+from inspector.core.matcher import spellings
 from inspector.core.taxonomy import Level
-from inspector.core.text import fold, language, spellings
+from inspector.core.text import fold, language
 from inspector.memory.topics import Named, named
 from inspector.memory.values import gist, plain, telling, topic
 from inspector.store import Store
@@ -77,7 +78,7 @@ def suggest(store: Store, owner_id: int, description: str) -> Suggestions:
     counts: Counter[str] = Counter()
     for message in store.conversations.messages(holding):
         places = {
-            text: place for text in holding[message.id] if (place := next(spellings(text, message.content), None))
+            text: place for text in holding[message.id] if (place := next(iter(spellings(text, message.content)), None))
         }
         counts.update(places.keys())
         if places:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
-from inspector.core.cutting import occurrences
-from inspector.core.text import finder, fold
+from inspector.core.cutting import outside_marks
+from inspector.core.matcher import is_everyday, is_very_short, matcher_of
+from inspector.core.text import finder
 from inspector.forgetting.receipts import Check, counted_check
-from inspector.forgetting.targets import is_very_short
 from inspector.systems.adapter import StoredMemory
 from inspector.workspace.mirror import Mirror
 
@@ -17,14 +17,19 @@ _PIECE, _SHORTEST = 48, 16
 
 
 def _telling(values: Iterable[str]) -> list[str]:
-    """A very short value may stay where it was not ticked, so only its sources find it."""
-    return [value for value in values if not is_very_short(fold(value))]
+    """A very short or ordinary word may stay where it was not ticked, so only its sources find it."""
+    return [value for value in values if not is_very_short(value) and not is_everyday(value)]
 
 
 def holder(values: Sequence[str]) -> Callable[[str], bool]:
     """Whether a text holds one of the values. Forgetting "email" does not touch `<Email_1>`."""
-    telling = _telling(values)
-    return lambda text: bool(occurrences(telling, _PLACEHOLDER.sub("\0", text)))
+    find = matcher_of(_telling(values)).find
+
+    def holds(text: str) -> bool:
+        text = _PLACEHOLDER.sub("\0", text)
+        return bool(outside_marks(text, (found[:2] for found in find(text))))
+
+    return holds
 
 
 def checks(

@@ -1,21 +1,34 @@
 """From a forgetting request to the messages that go and the ranges that are cut."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from inspector.core.conversation import Message, Range
-from inspector.core.cutting import MARK, occurrences, outside_marks
+from inspector.core.cutting import Cut
 from inspector.core.errors import InputError
+from inspector.core.escapes import Unescaped
+from inspector.core.matcher import is_everyday
 from inspector.core.text import fold
+from inspector.forgetting.matches import Match, distinct, find_matches, whole_message
+from inspector.forgetting.names import PEOPLE
+from inspector.forgetting.people import Person, find_person
+from inspector.forgetting.statements import statements_about
 from inspector.memory.graph import Quote
 from inspector.store import Store
 from inspector.workspace import Workspace
 
+_DISTINCTIVE = 20  # Bytes, without spaces. Many people write a shorter message, word for word.
+
 
 @dataclass(frozen=True)
 class Request:
-    """What to forget. Of a very short value only labelled matches go, and those `ticked`; None ticks them all."""
+    """What to forget, in the memory of the owner with `owner_id`, or with 0 in all.
+
+    The certain matches go unless they are `unticked`, and the doubtful ones if they are `ticked`. None ticks all of
+    those, except in other owners' memories.
+    """
 
     values: tuple[str, ...] = ()
     messages: tuple[int, ...] = ()
@@ -23,118 +36,121 @@ class Request:
     conversations: tuple[int, ...] = ()
     people: tuple[str, ...] = ()
     ticked: frozenset[Quote] | None = frozenset()
+    unticked: frozenset[Quote] = frozenset()
+    owner_id: int = 0
+
+    def ticks(self, match: Match) -> bool:
+        if match.quote in self.unticked:
+            return False
+        return not match.doubt or (match.doubt != "owner" if self.ticked is None else match.quote in self.ticked)
 
 
 @dataclass
 class Targets:
-    """`values` are blocked everywhere from now on. `doubtful` are the unlabelled matches of very short ones.
+    """`values` are blocked from now on. `statements` are those of the `cuts` that are more than a value.
 
-    `owners` are the ids of the forgotten people who have a memory or a vault of their own.
+    `chosen` are the `deleted` messages that the request names one by one.
     """
 
     values: set[str] = field(default_factory=set)
     deleted: set[int] = field(default_factory=set)
+    chosen: set[int] = field(default_factory=set)
     cuts: defaultdict[int, set[Range]] = field(default_factory=lambda: defaultdict(set))
-    doubtful: list[Quote] = field(default_factory=list)
-    owners: set[int] = field(default_factory=set)
+    statements: defaultdict[int, set[Range]] = field(default_factory=lambda: defaultdict(set))
+    matches: list[Match] = field(default_factory=list)
+    people: list[Person] = field(default_factory=list)
 
 
-def is_very_short(folded: str) -> bool:
-    return len(folded) <= (2 if folded.isascii() else 1)
+def is_distinctive(content: str, times: int = 1) -> bool:
+    return len(fold(content).encode()) >= times * _DISTINCTIVE
 
 
 def targets(workspace: Workspace, request: Request) -> Targets:
     store, found = workspace.store, Targets()
     if not all(map(fold, request.values + request.people)):
         raise InputError("A value or name to forget is empty; type the text to forget.")
-    _messages(store, request.messages, found)
-    for id in request.conversations:
-        found.deleted.update(store.conversations.message_ids([store.conversations.info(id).id]))
-    for node in request.nodes:
-        _node(store, node, found)
-    for name in request.people:
-        _person(workspace, name.strip(), found)
-    found.values.update(value.strip() for value in request.values)
-    for value in sorted(found.values):
-        _value(store, value, request.ticked, found)
+    named = {value.strip() for value in request.values}
+    entities = _name_parts(store, request, found)
+    found.people = [find_person(workspace, name.strip(), request.owner_id) for name in request.people]
+    found.values = named | {value for value in entities if not is_everyday(value)}
+    matches = [match for _, match in find_matches(store, named | entities, named)]
+    matches += _copies(store, found.chosen)
+    for person in found.people:
+        found.values |= person.blocked
+        found.deleted |= person.messages
+        matches += person.matches
+        if request.owner_id:
+            matches += [replace(match, takes="statement") for _, match in find_matches(store, person.blocked)]
     # One message imported under two owners is still one message.
-    found.deleted.update(store.erasure.with_digests(store.conversations.digests(found.deleted).values()))
-    for id in found.deleted:
-        found.cuts.pop(id, None)
+    twins = set(store.erasure.with_digests(store.conversations.digests(found.deleted).values())) - found.deleted
+    matches += [whole_message(message, "") for message in store.conversations.messages(twins)]
+    conversation_of = store.conversations.by_message(match.quote.message_id for match in matches)
+    matches = [
+        match
+        if request.owner_id in (0, conversation_of[match.quote.message_id].owner_id)
+        else replace(match, doubt="owner")
+        for match in matches
+    ]
+    _take(store, [replace(match, ticked=request.ticks(match)) for match in distinct(matches)], found)
     return found
 
 
-def _messages(store: Store, ids: Iterable[int], found: Targets) -> None:
-    ids = set(ids)
-    if missing := ids - store.conversations.by_message(id for id in ids if 0 < id < 2**62).keys():
+def _name_parts(store: Store, request: Request, found: Targets) -> set[str]:
+    """Note the messages, conversations and nodes that the request names. Gives the spellings of its entities.
+
+    An episode is its message, and a fact or a reflection the statements behind it.
+    """
+    stored = store.conversations
+    episodes = {node for node in request.nodes if node[:1] == "m" and node[1:].isdecimal()}
+    found.chosen = {*request.messages, *(int(node[1:]) for node in episodes)}
+    if missing := found.chosen - stored.by_message(id for id in found.chosen if 0 < id < 2**62).keys():
         raise InputError(f"There is no message {min(missing)}; the page and `inspector export` show each message's id.")
-    found.deleted |= ids
-
-
-def _node(store: Store, node: str, found: Targets) -> None:
-    """An episode is its message, an entity its spellings, and a fact or a reflection the statements behind it."""
-    if node[:1] == "m" and node[1:].isdecimal():
-        return _messages(store, [int(node[1:])], found)
-    links = store.links.links_to([node])
-    if not links:
+    found.deleted = found.chosen.union(stored.message_ids(stored.info(id).id for id in request.conversations))
+    links = store.links.links_to(set(request.nodes) - episodes)
+    if len({link.node for link in links}) < len(set(request.nodes) - episodes):
         raise InputError("That node is not in the memory any more; choose another.")
-    messages = {message.id: message for message in store.conversations.messages(link.message_id for link in links)}
+    owners = {info.owner_id for info in stored.by_message([*found.deleted, *(k.message_id for k in links)]).values()}
+    if request.owner_id and owners - {request.owner_id}:
+        raise InputError("That is in another owner's memory; name that owner, or none.")
+    messages, entities = {m.id: m for m in stored.messages(link.message_id for link in links)}, set()
     for link in links:
-        if node[0] == "e":
-            found.values.add(messages[link.message_id].content[link.start : link.end])
+        if link.node[0] == "e":
+            entities.add(messages[link.message_id].content[link.start : link.end])
         else:
-            found.cuts[link.message_id].add((link.start, link.end))
-    return None
+            found.statements[link.message_id].add((link.start, link.end))
+    return entities
 
 
-def _value(store: Store, value: str, ticked: frozenset[Quote] | None, found: Targets) -> None:
-    folded = fold(value)
-    for message in store.conversations.messages(store.conversations.holding(value)):
-        spans = [span for version in message.versions for span in version.spans]
-        # A label on exactly this value counts even inside a word.
-        exact = ((span.start, span.end) for span in spans if fold(span.text(message.content)) == folded)
-        ranges = set(outside_marks(message.content, exact))
-        for start, end in occurrences([value], message.content):
-            if is_very_short(folded) and not any(s.overlaps(start, end) for s in spans):
-                found.doubtful.append(Quote(message.id, start, end))
-                if ticked is not None and found.doubtful[-1] not in ticked:
-                    continue
-            ranges.add((start, end))
-        if ranges:
-            found.cuts[message.id] |= ranges
+def _copies(store: Store, ids: set[int]) -> Iterator[Match]:
+    texts = [message.content for message in store.conversations.messages(ids) if is_distinctive(message.content)]
+    for message in store.conversations.messages(set(store.conversations.saying(texts)) - ids if texts else ()):
+        yield whole_message(message, "copy")
 
 
-def _person(workspace: Workspace, name: str, found: Targets) -> None:
-    """Their vault, conversations and messages go, their name is cut, and so is every statement that names them."""
-    store, digest = workspace.store, workspace.blocklist.digest("owner", name)
-    infos, owners = store.conversations.infos(), store.owners.all()
-    everybody = {info.owner for info in infos} | {owner.name for owner in owners if owner.name != MARK}
-    everybody |= set(filter(None, store.erasure.names()))
-    matches = {each for each in everybody if fold(each) == fold(name)}
-    if not matches and not any(owner.digest == digest for owner in owners):
-        matches = {each for each in everybody if fold(name) in map(fold, each.split())}
-    if len(set(map(fold, matches))) > 1:
-        raise InputError("Several people have that name; give the full name.")
-    # An earlier request may have cut an owner's name, so they are sought by its hash too.
-    found.owners.update(owner.id for owner in owners if owner.name in matches or owner.digest == digest)
-    found.deleted.update(store.conversations.message_ids(info.id for info in infos if info.owner_id in found.owners))
-    present = store.conversations.messages(store.erasure.naming(sorted(matches)))
-    found.deleted.update(message.id for message in present if message.speaker in matches)
-    names = (matches or {name}) - {"me"}
-    found.values |= names
-    for each in names:
-        _statements(store, each, store.conversations.messages(store.conversations.holding(each)), found)
-    # A given or family name alone is theirs only where they took part, and only if nobody else there has it.
-    taken = {fold(part) for other in everybody - matches for part in other.split()}
-    attended = {info.id for info in store.conversations.by_message(message.id for message in present).values()}
-    for part in {part for each in matches for part in each.split() if len(part) > 2 and fold(part) not in taken}:
-        _statements(store, part, store.conversations.messages(store.conversations.holding(part, attended)), found)
+def _take(store: Store, matches: list[Match], found: Targets) -> None:
+    """Delete and cut what is ticked. A match that goes anyway, with its sentence or its message, shows as ticked."""
+    found.deleted.update(match.quote.message_id for match in matches if match.ticked and match.takes == "message")
+    by_message = {id: list(each) for id, each in groupby(matches, lambda match: match.quote.message_id)}
+    for id in found.deleted:
+        found.statements.pop(id, None)
+        found.matches += [match for match in by_message.pop(id, ()) if match.ticked and match.takes == "message"]
+    for message in store.conversations.messages({*by_message, *found.statements}):
+        here = by_message.get(message.id, [])
+        if named := [match.quote[1:] for match in here if match.ticked and match.takes == "statement"]:
+            found.statements[message.id].update(statements_about(message.content, named, _others(message, named)))
+        ranges = [*found.statements.get(message.id, ()), *(match.quote[1:] for match in here if match.ticked)]
+        whole = Unescaped(message.content).whole
+        cut = Cut(message.content, (whole(*each) for each in ranges))
+        if cut.ranges:
+            found.cuts[message.id].update(cut.ranges)
+        for match in here:
+            goes = match.takes != "message" and cut.range(*match.quote[1:]) is None
+            if match.ticked or not (goes and match.doubt):
+                found.matches.append(replace(match, ticked=match.ticked or goes))
+    found.matches.sort(key=lambda match: match.quote)
 
 
-def _statements(store: Store, name: str, messages: list[Message], found: Targets) -> None:
-    named = {message.id: ranges for message in messages if (ranges := occurrences([name], message.content))}
-    for id, ranges in named.items():
-        found.cuts[id].update(ranges)
-    for link in store.links.links_of(named):
-        if link.node[0] == "f" and any(link.start < end and start < link.end for start, end in named[link.message_id]):
-            found.cuts[link.message_id].add((link.start, link.end))
+def _others(message: Message, named: Iterable[Range]) -> list[Range]:
+    """The labelled people who are not the one that is named."""
+    people = (span for span in message.in_force or () if span.type in PEOPLE)
+    return [(span.start, span.end) for span in people if not any(span.overlaps(*each) for each in named)]

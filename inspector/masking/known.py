@@ -1,10 +1,10 @@
-"""An owner's private values, which are hidden wherever they stand."""
+"""An owner's private values, which are hidden wherever they stand, in any form."""
 
 from collections import Counter, defaultdict
 
 from inspector.core.conversation import Message, Range, Span
+from inspector.core.matcher import Matcher
 from inspector.core.taxonomy import Level
-from inspector.core.text import Lexicon
 
 ECHO = "echo"
 
@@ -18,7 +18,7 @@ class KnownValues:
     def __init__(self) -> None:
         self.detected: dict[str, tuple[str, Level]] = {}
         self._labels: defaultdict[str, Counter[tuple[str, Level]]] = defaultdict(Counter)
-        self._lexicon: Lexicon[tuple[str, Level]] = Lexicon()
+        self._matcher: Matcher[tuple[str, Level]] = Matcher()
 
     def count(self, value: str, type: str, level: Level, change: int = 1) -> None:
         """Note that labels of the value were added, or with a negative `change` removed."""
@@ -41,9 +41,9 @@ class KnownValues:
 
     def _update(self, value: str) -> None:
         if claims := [*+self._labels[value], *filter(None, [self.detected.get(value)])]:
-            self._lexicon.add(value, max(claims, key=lambda claim: claim[1]))
+            self._matcher.add(value, max(claims, key=lambda claim: claim[1]))
         else:
-            self._lexicon.remove(value)
+            self._matcher.remove(value)
 
     def spans(self, message: Message) -> list[Span]:
         """The message's labels, then its echoes: known values that no label of the same level or above marks.
@@ -53,7 +53,7 @@ class KnownValues:
         labels, settled = message.in_force or (), message.settled
         levels = {(span.start, span.end): span.level for span in sorted(labels, key=lambda span: span.level)}
         echoes: dict[Range, Span] = {}
-        for start, end, (type, level) in self._lexicon.find(message.content):
+        for start, end, (type, level) in self._matcher.find_certain(message.content):
             if level > levels.get((start, end), Level.PL1) and (start, end) not in settled:
                 levels[start, end] = level
                 echoes[start, end] = Span(start, end, type, level, 1.0, ECHO, "The same value is labelled elsewhere.")

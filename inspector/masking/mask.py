@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from inspector.core.conversation import Message, Span
 from inspector.core.errors import InputError
+from inspector.core.escapes import Unescaped
 from inspector.core.taxonomy import Level, Policy
 from inspector.masking.known import KnownValues
 from inspector.masking.placeholders import BLANK, LITERAL
@@ -71,7 +72,7 @@ def outermost(spans: Iterable[Span]) -> list[Span]:
 
 def _swaps(content: str, spans: Iterable[Span], vault: Vault, policy: Policy, mode: Mode) -> list[Swap]:
     """The swaps, in order, that hide what the policy asks and any text that would restore as something else."""
-    hidden = outermost(span for span in spans if policy.hides(span.type, span.level))
+    hidden = outermost(_whole(content, [span for span in spans if policy.hides(span.type, span.level)]))
     if mode is Mode.IRREVERSIBLE:
         return [Swap(span, BLANK) for span in hidden]
     vault.expect(span.type for span in hidden)
@@ -82,6 +83,14 @@ def _swaps(content: str, spans: Iterable[Span], vault: Vault, policy: Policy, mo
         entry = vault.issue(span.text(content), span.type, span.level, typed=mode is Mode.TYPED)
         swaps.append(Swap(span, str(entry.placeholder)))
     return swaps
+
+
+def _whole(content: str, spans: list[Span]) -> Iterator[Span]:
+    """A placeholder that split an escape would break the JSON or the address around it."""
+    unescaped = Unescaped(content if spans else "")
+    for span in spans:
+        start, end = unescaped.whole(span.start, span.end)
+        yield span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
 
 
 def _literals(content: str, start: int, end: int, vault: Vault) -> Iterator[Span]:

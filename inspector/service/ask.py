@@ -132,7 +132,8 @@ def graph_for(workspace: Workspace, context: AskContext) -> "nx.DiGraph[str]":
 
 def masked_prompt(workspace: Workspace, answer: Answer, detector: Detector, policy: Policy, mode: Mode) -> MaskedPrompt:
     """What a language model gets of the question and its quotations."""
-    question = labelled(answer.question.strip(), answer.context.asker.name, detector, workspace)
+    asked = workspace.blocklist.cut(answer.question.strip(), answer.context.owner_id)
+    question = labelled(asked, answer.context.asker.name, detector, workspace)
     with workspace.lock:
         _refuse_if_forgotten(workspace, answer)
         return prompt_of(
@@ -151,9 +152,9 @@ def record_verdict(workspace: Workspace, answer: Answer, permitted: bool, label:
     context, quoted = answer.context, tuple((quote.sentence.message.id, quote.text) for quote in answer.quotes)
     with workspace.writing():
         _refuse_if_forgotten(workspace, answer)
-        assistant, asker, question = map(
-            workspace.blocklist.cut, (context.assistant, context.asker.name, answer.question.strip())
-        )
+        blocklist, owner_id = workspace.blocklist, context.owner_id
+        assistant, asker = (blocklist.cut_name(name, owner_id) for name in (context.assistant, context.asker.name))
+        question = blocklist.cut(answer.question.strip(), owner_id)
         workspace.store.verdicts.add(
             Verdict(context.message_id, assistant, asker, question, permitted, label, author, quotes=quoted)
         )

@@ -66,9 +66,9 @@ def occurrences_of(session: Session, value: str, scope: Scope) -> list[tuple[Mes
 def add_note(session: Session, message: int, kind: NoteKind, text: str) -> None:
     workspace = session.workspace
     with workspace.writing():
-        workspace.store.conversations.message(message)
+        _, info = workspace.store.conversations.message(message)
         workspace.store.labels.add_note(
-            message, Note(kind, session.annotator.name, workspace.blocklist.cut(text.strip()))
+            message, Note(kind, session.annotator.name, workspace.blocklist.cut(text.strip(), info.owner_id))
         )
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from inspector.core.conversation import LabelSet, Message, Range, Span
 from inspector.core.errors import InputError
-from inspector.core.text import Lexicon
+from inspector.core.matcher import matcher_of
 from inspector.labels.adjudication import ruling_of, sides, stamp
 from inspector.labels.editing import Annotator, Edit, edited
 from inspector.workspace import Workspace
@@ -75,13 +75,11 @@ def _newly_shown(author: str, old: Message, new: Message) -> list[Span]:
 
 
 def occurrences(workspace: Workspace, value: str, conversation_ids: Iterable[int]) -> list[tuple[Message, list[Range]]]:
-    """The messages in which the value stands as a word, each with the places."""
-    lexicon: Lexicon[None] = Lexicon()
-    lexicon.add(value, None)
-    stored = workspace.store.conversations
+    """The messages in which the value stands in any form, each with the places."""
+    find, stored = matcher_of([value]).find_certain, workspace.store.conversations
     with workspace.lock:
-        messages = stored.messages(stored.holding(value, conversation_ids))
-    found = ((message, [(start, end) for start, end, _ in lexicon.find(message.content)]) for message in messages)
+        messages = stored.messages(stored.may_hold([value], conversation_ids))
+    found = ((message, [(start, end) for start, end, _ in find(message.content)]) for message in messages)
     return [(message, ranges) for message, ranges in found if ranges]
 
 

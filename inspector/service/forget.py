@@ -1,32 +1,54 @@
 """Previewing and applying forgetting requests, and the audit."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
-from inspector.core.conversation import Message
+from inspector.core.conversation import ConversationInfo
+from inspector.core.errors import InputError
 from inspector.core.progress import Progress
+from inspector.core.segments import sentence_ranges
+from inspector.core.taxonomy import Policy
+from inspector.core.text import fold
 from inspector.forgetting import execution
 from inspector.forgetting.audit import audit
+from inspector.forgetting.blocking import lift
+from inspector.forgetting.matches import Match
 from inspector.forgetting.plan import Fate, Plan, plan_forgetting
 from inspector.forgetting.receipts import Check, Receipt
 from inspector.forgetting.suggestions import Suggestions, suggest
 from inspector.forgetting.targets import Request
-from inspector.memory.graph import FACTS_DRAWN, SOURCES_DRAWN
+from inspector.masking.mask import Masked, Mode
+from inspector.memory.graph import FACTS_DRAWN, SOURCES_DRAWN, Quote
 from inspector.service.memory import Picture, picture_around
 from inspector.service.session import Session, needs
+from inspector.store.database import now
 from inspector.workspace import Workspace
 
 AUDIT = "audit"
+_AROUND = 120
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A match in its sentence, with the conversation that it is in."""
+
+    match: Match
+    conversation: ConversationInfo
+    before: str
+    text: str
+    after: str
 
 
 @dataclass(frozen=True)
 class Preview:
-    """`fates` are those of the nodes that exist. `doubtful` are the plan's doubtful matches, each with its message."""
+    """`fates` are those of the nodes that exist. `elsewhere`: a person has a memory that the request spares."""
 
     plan: Plan
     fates: dict[str, Fate]
     picture: Picture
-    doubtful: list[tuple[Message, int, int]]
+    elsewhere: bool
 
 
 @dataclass(frozen=True)
@@ -37,6 +59,15 @@ class Audit:
     requests: list[int]
     entries: int
     head: str
+
+
+@dataclass(frozen=True)
+class AuditRun:
+    """An audit that the page started: when it ended, and the `state` of the workspace that it began on."""
+
+    checks: list[Check]
+    time: str
+    state: Hashable
 
 
 def forget_now(workspace: Workspace, request: Request, author: str, report: Progress) -> tuple[Plan, Receipt]:
@@ -51,8 +82,52 @@ def preview_of(session: Session, request: Request, as_cloud: bool) -> Preview:
         fates = {row.node: row.fate for row in plan.rows if row.before}
         facts, episodes = ([id for id in (*request.nodes, *fates) if id[0] == letter] for letter in "fm")
         picture = picture_around(session, [*request.nodes, *facts[:FACTS_DRAWN], *episodes[:SOURCES_DRAWN]], as_cloud)
-        messages = {m.id: m for m in workspace.store.conversations.messages(each.message_id for each in plan.doubtful)}
-    return Preview(plan, fates, picture, [(messages[id], start, end) for id, start, end in plan.doubtful])
+        others = {fold(each.name) for each in workspace.store.owners.all() if request.owner_id not in (0, each.id)}
+    return Preview(plan, fates, picture, not others.isdisjoint(map(fold, request.people)))
+
+
+def quoted_matches(
+    workspace: Workspace, plan: Plan, most: int | None = None, masking: tuple[Policy, Mode] | None = None
+) -> list[Quoted]:
+    """By owner and conversation, the request's own owner first. Of up to `most`, the doubtful ones are kept first."""
+    stored = workspace.store.conversations
+    matches = sorted(plan.matches, key=lambda match: (match.doubt == "owner", not match.doubt))[:most]
+    with workspace.lock:
+        conversation_of = stored.by_message(match.quote.message_id for match in matches)
+        texts = {}
+        for message in stored.messages(conversation_of):
+            shown = workspace.mask(conversation_of[message.id].owner_id, [message], *masking) if masking else []
+            texts[message.id] = next(iter(shown), Masked(message, [], [])), sentence_ranges(message.content)
+    found = []
+    for match in matches:
+        id, start, end = match.quote
+        if id in texts:
+            text, sentences = texts[id]
+            around = [each for each in sentences if each[0] < end and start < each[1]] or [(start, end)]
+            first, last = max(min(around[0][0], start), start - _AROUND), min(max(around[-1][1], end), end + _AROUND)
+            parts = text.text(first, start), text.text(start, end), text.text(end, last)
+            found.append(Quoted(match, conversation_of[id], *parts))
+    return sorted(
+        found, key=lambda q: (q.match.doubt == "owner", q.conversation.owner_id, q.conversation.id, q.match.quote)
+    )
+
+
+def with_ticks(workspace: Workspace, request: Request, ticked: Sequence[str], unticked: Sequence[str]) -> Request:
+    """The request with these matches changed. Each is named as "12" for all in message 12, or "12:40" by its offset."""
+    if not ticked and not unticked:
+        return request
+    matches = plan_forgetting(workspace, request).matches
+
+    def named(places: Sequence[str]) -> frozenset[Quote]:
+        found = [[m.quote for m in matches if place in (str(m.quote.message_id), m.place)] for place in places]
+        if not all(found):
+            raise InputError(
+                "The plan has no such match; name one as the plan lists it, such as 12:40, or its message."
+            )
+        return frozenset(chain.from_iterable(found))
+
+    every = (match.quote for match in matches if request.ticks(match))
+    return replace(request, ticked=named(ticked).union(every), unticked=named(unticked))
 
 
 def suggestions_for(session: Session, description: str) -> Suggestions:
@@ -71,6 +146,12 @@ def forget(session: Session, request: Request, digest: str) -> bool:
     return slow
 
 
+@needs("manage")
+def lift_block(session: Session, value: str) -> int:
+    """Let a forgotten value in again, for every owner."""
+    return lift(session.workspace, value, None)
+
+
 def audit_of(workspace: Workspace, report: Progress) -> Audit:
     return Audit(
         audit(workspace, report), [each.request for _, each in execution.receipts(workspace)], *workspace.log.head
@@ -78,4 +159,19 @@ def audit_of(workspace: Workspace, report: Progress) -> Audit:
 
 
 def start_audit(session: Session) -> None:
-    session.start(AUDIT, "Audit", partial(audit, session.workspace))
+    workspace = session.workspace
+
+    def work(report: Progress) -> AuditRun:
+        state = _state(workspace)
+        return AuditRun(audit(workspace, report), now(), state)
+
+    session.start(AUDIT, "Audit", work)
+
+
+def is_stale(workspace: Workspace, run: AuditRun) -> bool:
+    """Whether a message, a label or a block has changed since that audit began."""
+    return run.state != _state(workspace)
+
+
+def _state(workspace: Workspace) -> Hashable:
+    return workspace.revision, workspace.log.head, workspace.store.vectors.last_message()

@@ -3,19 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from inspector.core.conversation import Conversation, ConversationInfo, LabelSet, Message
 from inspector.core.copies import OPENING
 from inspector.core.cutting import MARK
+from inspector.core.fields import map_strings
 from inspector.core.progress import Advance, silent
 from inspector.core.text import counted
 from inspector.core.titles import retitled
 from inspector.formats.samples import sample_conversations
 from inspector.labels.gold import gold
 from inspector.labels.importing import news, unhides
-from inspector.service.matching import Match, Matcher, sharing_messages
+from inspector.service.copies import CopyFinder, Match, sharing_messages
 from inspector.store.bulk_import import NewConversation
-from inspector.store.erasure import map_strings
 from inspector.workspace import Workspace
 
 _CHARACTERS_AT_ONCE = 4_000_000
@@ -74,7 +75,7 @@ def store(
         batch.clear()
 
     with workspace.writing():
-        run = _Import(workspace, workspace.blocklist.cut(author), sample, unhide)
+        run = _Import(workspace, workspace.blocklist.cut_name(author), sample, unhide)
         for conversation in conversations:
             batch.append(conversation)
             size += sum(_WEIGHT_OF_A_MESSAGE + len(message.content) for message in conversation.messages)
@@ -97,7 +98,7 @@ class _Import:
         self.result = Imported()
         self._workspace, self._author, self._sample, self._unhide = workspace, author, sample, unhide
         self._earlier = workspace.store.bulk.last_conversation()
-        self._matcher = Matcher(workspace)
+        self._copies = CopyFinder(workspace)
         self._openings: Counter[str] = Counter()
         self._matched: set[int] = set()
         self._new: list[NewConversation] = []
@@ -151,19 +152,21 @@ class _Import:
         candidates = [
             id for id in dict.fromkeys([*namesakes, *similar]) if conversation.uuid or id not in self._matched
         ]
-        match = self._matcher.best(conversation, digests, candidates)
-        incoming = self._admitted(messages, digests, match.digests if match else digests)
+        scope = workspace.blocklist.scope_of(conversation.owner)
+        match = self._copies.best(conversation, digests, candidates, scope)
+        incoming = self._admitted(messages, digests, match, scope)
         if match:
             self._continue(match, incoming, digests)
         elif incoming:
-            cut = workspace.blocklist.cut
-            extra = map_strings(conversation.extra, cut)
+            cut = partial(workspace.blocklist.cut, owner_id=scope)
+            rename = partial(workspace.blocklist.cut_name, owner_id=scope)
+            extra = map_strings(conversation.extra, cut, rename)
             # In an export, all owners whose name was forgotten are called the same.
             owner_id = workspace.owner_id(conversation.owner, apart=identity if conversation.owner == MARK else "")
             title = conversation.title
             for place, message in enumerate(messages):
                 title = retitled(title, message.content, incoming[place].content if place in incoming else "")
-            kept = Conversation(tuple(incoming.values()), cut(conversation.owner), cut(title), cut(uuid), extra)
+            kept = Conversation(tuple(incoming.values()), rename(conversation.owner), cut(title), cut(uuid), extra)
             self._new.append(NewConversation(kept, owner_id, identity, [digests[place] for place in incoming]))
 
     def _matches(self, id: int) -> None:
@@ -171,17 +174,24 @@ class _Import:
         self._matched.add(id)
         self.result.ids.append(id)
 
-    def _admitted(self, messages: Sequence[Message], *digests: Sequence[str]) -> dict[int, Message]:
+    def _admitted(
+        self, messages: Sequence[Message], digests: Sequence[str], match: Match | None, scope: int
+    ) -> dict[int, Message]:
         """By their place, the messages that were not forgotten, without the values that were."""
         incoming, blocklist = {}, self._workspace.blocklist
         for place, message in enumerate(messages):
-            if any(each[place] in blocklist for each in digests):
-                self.result.blocked += 1
-                continue
             if not message.versions and message.labels is not None:
                 message = message.with_versions([LabelSet("imported", self._author, message.labels)])
-            incoming[place] = blocklist.screen(message)
-            self.result.cut += incoming[place].content != message.content
+            screened, known_by = (
+                blocklist.screen(message, scope),
+                (digests[place], (match.digests if match else digests)[place]),
+            )
+            is_stored = match and place in match.twins
+            if not is_stored and blocklist.refuses(known_by, (message.content, screened.content), scope):
+                self.result.blocked += 1
+            else:
+                incoming[place] = screened
+                self.result.cut += screened.content != message.content
         return incoming
 
     def _add_new(self) -> None:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:  # A Shield without a workspace loads no database.
 
 def labelled(text: str, speaker: str, detector: Detector, workspace: "Workspace | None") -> Message:
     """The text as a message with what the detector finds. A workspace's blocklist and word lists apply."""
-    text = workspace.blocklist.cut(text) if workspace else text
+    text = workspace.blocklist.cut(text, workspace.blocklist.scope_of(speaker)) if workspace else text
     [found] = label_sets(detector, Conversation((Message("user", well_formed(text)),), well_formed(speaker)))
     if found is None:
         refusal = "The detector could not analyse the text, so it was not masked; try again."
@@ -63,8 +63,8 @@ class TextMasker:
 
     def _mask_in(self, workspace: "Workspace", message: Message) -> Masked:
         with workspace.lock, ExitStack() as stack:
-            message = workspace.blocklist.screen(message)  # Something may have been forgotten during detection.
             owner_id = workspace.owner_id(self._owner)
+            message = workspace.blocklist.screen(message, owner_id)  # Something may have been forgotten meanwhile.
             hidden = [span for span in message.labels or () if self._policy.hides(span.type, span.level)]
             new = [] if self._mode is Mode.IRREVERSIBLE else _learn(workspace.known(owner_id), message, hidden)
             if new:

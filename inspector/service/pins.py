@@ -40,7 +40,7 @@ def add_pin(workspace: Workspace, pin: Pin) -> Listed:
         workspace.store.detection.add_pin(pin)
         workspace.pins_changed()
         alone = Pins([pin])
-        holding = [m.id for m in stored.messages(stored.holding(pin.text)) if alone.find(m.content)]
+        holding = [m.id for m in stored.messages(stored.may_hold([pin.text])) if alone.find(m.content)]
         if pin.message_id and pin.message_id not in holding:
             raise InputError("The list matches whole words, and that is part of one; select the whole word.")
         _apply_lists(workspace, holding)
@@ -77,7 +77,7 @@ def remove_pin(workspace: Workspace, id: int) -> None:
             if pin.id == id:
                 detection.remove_pin(id)
                 workspace.pins_changed()
-                holding = workspace.store.conversations.holding(pin.text)
+                holding = workspace.store.conversations.may_hold([pin.text])
                 _apply_lists(workspace, holding)
                 detection.ask_again(holding)
 

@@ -57,7 +57,7 @@ def freeze(workspace: Workspace, name: str, author: str) -> Release:
         if name.casefold() in (each.name.casefold() for each in listed(workspace)):
             raise InputError("A release of that name exists and never changes; choose a new name.")
         check()
-        return workspace.store.releases.add(name, workspace.blocklist.cut(author), hash, figures, members)
+        return workspace.store.releases.add(name, workspace.blocklist.cut_name(author), hash, figures, members)
 
 
 def _gold(workspace: Workspace) -> tuple[list[Member], list[Message], int]:

@@ -106,7 +106,9 @@ class Queue:
 def split_queue(session: Session, names: list[str], overlap: Annotated[int, Field(ge=0, le=100)]) -> None:
     """Without names, everybody shares one queue again."""
     with session.workspace.lock:
-        split = Split(tuple(session.workspace.blocklist.cut(name.strip()) for name in names if name.strip()), overlap)
+        split = Split(
+            tuple(session.workspace.blocklist.cut_name(name.strip()) for name in names if name.strip()), overlap
+        )
         if session.logins is not None and not session.logins.issuperset(split.names):
             raise InputError("One of those names is no login, so nobody would get its share; check the spelling.")
         session.workspace.store.review.set_split(split.names, split.overlap)

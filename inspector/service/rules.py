@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -15,7 +16,8 @@ from inspector.workspace import Workspace
 
 def correct_rules(workspace: Workspace, message_id: int, rules: Sequence[Rule], author: str) -> None:
     """From now on, these are the rules that the message gives."""
-    stored, cut = workspace.store.conversations, workspace.blocklist.cut
+    stored = workspace.store.conversations
+    cut = partial(workspace.blocklist.cut_name, owner_id=stored.message(message_id)[1].owner_id)
     tidy = []
     for rule in rules:
         who, words = (tuple(cut(text.strip()) for text in each if text.strip()) for each in (rule.who, rule.words))

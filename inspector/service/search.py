@@ -6,7 +6,8 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from inspector.core.conversation import Message
-from inspector.core.text import Packed, fold, spellings
+from inspector.core.matcher import spellings
+from inspector.core.text import Packed, fold
 from inspector.retrieval.passage import Hit
 from inspector.service.session import Session
 from inspector.store.search import search

@@ -84,7 +84,7 @@ class Session:
     @property
     def annotator(self) -> Annotator:
         typed = "" if self.login else self.view.name.strip()
-        return Annotator(self.workspace.blocklist.cut(typed or self.user), self.view.blind)
+        return Annotator(self.workspace.blocklist.cut_name(typed or self.user), self.view.blind)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:

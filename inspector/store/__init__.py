@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from inspector.store.blocks import Blocks
 from inspector.store.bulk_import import BulkImport
 from inspector.store.conversations import Conversations
 from inspector.store.database import Database
@@ -29,5 +30,6 @@ class Store:
         self.owners, self.vaults = Owners(db), Vaults(db)
         self.links, self.vectors = Links(db), VectorTable(db)
         self.detection, self.review, self.releases = Detection(db), Review(db), Releases(db)
+        self.blocks = Blocks(db)
         self.corrections, self.verdicts = Corrections(db), Verdicts(db)
         self.erasure, self.requests = Erasure(db), Requests(db)

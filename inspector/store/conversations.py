@@ -7,8 +7,9 @@ from typing import Any
 
 from inspector.core.conversation import Conversation, ConversationInfo, Message
 from inspector.core.errors import InputError
+from inspector.core.matcher import searchable, sieves
 from inspector.core.text import finder, fold
-from inspector.store.database import Database, among
+from inspector.store.database import TEXTS, Database, among
 from inspector.store.labels import Labels
 
 
@@ -24,13 +25,15 @@ class Conversations:
     def digests(self, message_ids: Iterable[int]) -> dict[int, str]:
         return dict(self._db.run(f"SELECT id, digest FROM messages WHERE {among('id', message_ids)}"))
 
-    def other_digests(self, message_ids: Iterable[int]) -> set[str]:
+    def other_digests(self, message_ids: Iterable[int]) -> set[tuple[int, str]]:
         """What these messages are known by in copies of their conversation that open differently."""
-        return set(self._db.column(f"SELECT digest FROM other_digests WHERE {among('message_id', message_ids)}"))
+        return set(
+            self._db.run(f"SELECT message_id, digest FROM other_digests WHERE {among('message_id', message_ids)}")
+        )
 
     def add_other_digests(self, digests: Mapping[int, str]) -> None:
         known = self.other_digests(digests)
-        rows = [{"message_id": id, "digest": digest} for id, digest in digests.items() if digest not in known]
+        rows = [{"message_id": id, "digest": digest} for id, digest in digests.items() if (id, digest) not in known]
         self._db.insert("other_digests", rows)
 
     def append(self, id: int, messages: Sequence[Message], digests: Sequence[str]) -> list[Message]:
@@ -129,6 +132,17 @@ class Conversations:
         found = {id: {places[folded[start:end]] for start, end in find(folded)} for id, folded in rows}
         return {id: [texts[place] for place in sorted(held)] for id, held in found.items() if held}
 
+    def may_hold(self, values: Iterable[str], conversation_ids: Iterable[int] | None = None) -> list[int]:
+        """All the messages in which the matcher can find one of the values, and a few more."""
+        where = among("conversation_id", conversation_ids)
+        sql = f"SELECT id FROM messages WHERE {where} AND regexp_matches(folded, ?)"
+        return sorted({id for pattern in sieves(values) for id in self._db.column(sql, pattern)})
+
+    def saying(self, texts: Iterable[str]) -> list[int]:
+        """The messages that are one of these texts, whatever the case, spacing or width."""
+        sql = f"SELECT id FROM messages WHERE split_part(folded, ' ', 1) IN {TEXTS} ORDER BY id"
+        return self._db.column(sql, json.dumps(list(map(fold, texts))))
+
     def unanalysed(self, detector: str) -> dict[int, list[int]]:
         """By conversation, the messages that this detector has yet to read. The rules never replace a model's work."""
         read = "$1 = 'rules' OR author NOT IN ('rules', 'imported')"
@@ -161,6 +175,6 @@ def message_row(message: Message, conversation_id: int, digest: str) -> dict[str
         "content": message.content,
         "time": message.time,
         "audience": message.audience,
-        "folded": fold(message.content),
+        "folded": searchable(message.content),
         "digest": digest,
     }

@@ -1,49 +1,27 @@
-"""The blocklist, and the only statements that remove or rewrite stored text."""
+"""The only statements that remove or rewrite stored text."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from inspector.core.conversation import Message
 from inspector.core.cutting import MARK
-from inspector.core.text import fold
+from inspector.core.fields import Change, map_strings, strings
+from inspector.core.matcher import searchable, sieves
 from inspector.store.database import TEXTS, Tables, among
 
 # Forgetting finds its way by column names, so that a new table cannot be overlooked. Apart from messages and the
 # vault, a column that can hold a user's words has one of these names, or ends in one after an underscore.
 _FREE_TEXT = "(.*_)?(name|title|uuid|extra|author|text)"
+_NAME = "(.*_)?(name|author)"
 _EMPTY_VAULT = "UPDATE vault SET value = NULL, folded = NULL, escaped = NULL, detected = NULL, type = ''"
 _JSON = {"extra"}
 
 
-class Block(NamedTuple):
-    """A keyed hash of something forgotten. A value's `length` and `bucket` say where in a text it is worth trying."""
-
-    digest: str
-    kind: str
-    length: int = 0
-    bucket: int = 0
-
-
-def map_strings(value: Any, change: Callable[[str], str]) -> Any:
-    """A JSON value with `change` applied to each text and number in it, and to keys that are no field names."""
-    if isinstance(value, dict):
-        return {
-            key if re.fullmatch("[a-z_]+", key) else change(key): map_strings(each, change)
-            for key, each in value.items()
-        }
-    if isinstance(value, list):
-        return [map_strings(each, change) for each in value]
-    if isinstance(value, str | int | float) and (changed := change(str(value))) != str(value):
-        return changed
-    return value
-
-
-def _strings(value: Any) -> list[str]:
-    found: dict[str, str] = {}
-    map_strings(value, lambda text: found.setdefault(text, text))
-    return list(found)
+def _of_owner(owner_id: int, column: str = "conversation_id") -> str:
+    """A condition on a column of conversations' ids. The owner 0 is everybody."""
+    return f"{column} IN (SELECT id FROM conversations WHERE owner_id = {int(owner_id)})" if owner_id else "true"
 
 
 class Erasure(Tables):
@@ -54,12 +32,6 @@ class Erasure(Tables):
                WHERE table_name <> 'settings' AND regexp_full_match(column_name, ?) ORDER BY ALL""",
             pattern,
         )
-
-    def blocks(self) -> list[Block]:
-        return [Block(*row) for row in self._db.run("SELECT digest, kind, length, bucket FROM blocklist ORDER BY ALL")]
-
-    def block(self, blocks: Iterable[Block], request: int) -> None:
-        self._db.insert("blocklist", [block._asdict() | {"request": request} for block in blocks])
 
     def with_digests(self, digests: Iterable[str]) -> list[int]:
         return self._db.column(
@@ -83,7 +55,13 @@ class Erasure(Tables):
             if table.startswith("derived_"):
                 self._db.run(f"DELETE FROM {table} WHERE {among('message_id', (m.id for m in messages))}")
         rows = [
-            {"id": m.id, "content": m.content, "folded": fold(m.content), "speaker": m.speaker, "audience": m.audience}
+            {
+                "id": m.id,
+                "content": m.content,
+                "folded": searchable(m.content),
+                "speaker": m.speaker,
+                "audience": m.audience,
+            }
             for m in messages
         ]
         shape = '[{"id": "BIGINT", "content": "TEXT", "folded": "TEXT", "speaker": "TEXT", "audience": "TEXT[]"}]'
@@ -104,64 +82,77 @@ class Erasure(Tables):
             self._db.value(f"SELECT count(*) FROM {table} WHERE {lost}") for table, _ in self.columns("message_id")
         )
 
-    def free_text(self) -> list[str]:
-        """Every distinct text outside messages' contents and the vault."""
-        texts = self.names()
+    def _free_text_columns(self, owner_id: int) -> Iterator[tuple[str, str, str]]:
+        """The table, the column and the condition on the rows that are this owner's. The owner 0 is everybody."""
+        of_messages = f"message_id IN (SELECT id FROM messages WHERE {_of_owner(owner_id)})"
+        theirs = {table: of_messages for table, _ in self.columns("message_id")}
+        theirs |= {"conversations": _of_owner(owner_id, "id"), "owners": f"id = {int(owner_id)}"}
         for table, column in self.columns(_FREE_TEXT):
-            for text in self._db.column(f"SELECT DISTINCT {column} FROM {table} WHERE {column} IS NOT NULL"):
-                texts += _strings(json.loads(text)) if column in _JSON else [text]
+            if not owner_id:
+                yield table, column, "true"
+            elif table in theirs and column != "author":  # An annotator is in nobody's memory.
+                yield table, column, theirs[table]
+
+    def _distinct(self, table: str, column: str, where: str) -> list[str]:
+        return self._db.column(f"SELECT DISTINCT {column} FROM {table} WHERE {where} AND {column} IS NOT NULL")
+
+    def free_text(self, owner_id: int = 0) -> list[str]:
+        """Every distinct text outside messages' contents and the vault."""
+        texts = self.names(owner_id)
+        for table, column, where in self._free_text_columns(owner_id):
+            for text in self._distinct(table, column, where):
+                texts += strings(json.loads(text)) if column in _JSON else [text]
         return list(dict.fromkeys(texts))
 
     def extra_texts(self, conversation_id: int) -> list[str]:
-        return _strings(
+        return strings(
             json.loads(self._db.value("SELECT extra FROM conversations WHERE id = ?", conversation_id) or "{}")
         )
 
-    def names(self) -> list[str]:
+    def names(self, owner_id: int = 0) -> list[str]:
         """Everybody who speaks or is present."""
-        return self._db.column("SELECT speaker FROM messages UNION SELECT unnest(audience) FROM messages ORDER BY 1")
+        theirs = f"FROM messages WHERE {_of_owner(owner_id)}"
+        return self._db.column(f"SELECT speaker {theirs} UNION SELECT unnest(audience) {theirs} ORDER BY 1")
 
-    def naming(self, names: Sequence[str]) -> list[int]:
+    def naming(self, names: Sequence[str], owner_id: int = 0) -> list[int]:
         """The messages at which one of these people speaks or is present."""
-        sql = "SELECT id FROM messages WHERE list_contains($1, speaker) OR list_has_any(audience, $1) ORDER BY id"
+        sql = f"""SELECT id FROM messages WHERE {_of_owner(owner_id)}
+                  AND (list_contains($1, speaker) OR list_has_any(audience, $1)) ORDER BY id"""
         return self._db.column(sql, list(names)) if names else []
 
-    def scrub(self, change: Callable[[str], str]) -> int:
-        """Apply `change` to all the text outside messages and the vault, and say how many texts it changed."""
-        return sum(self._scrub(table, column, "true", change) for table, column in self.columns(_FREE_TEXT))
+    def scrub(self, change: Change, rename: Change, fields: Callable[[Any], Any], owner_id: int = 0) -> None:
+        """Rewrite all text outside messages and the vault: names by `rename`, a file's other fields by `fields`."""
+        for table, column, where in self._free_text_columns(owner_id):
+            is_name = re.fullmatch(_NAME, column) or table == "rule_words"
+            self._scrub(table, column, where, fields if column in _JSON else rename if is_name else change)
 
-    def scrub_around(self, conversation_ids: Iterable[int], change: Callable[[str], str]) -> None:
-        """The same for what may quote these conversations: their titles, other fields and comments."""
+    def scrub_around(self, conversation_ids: Iterable[int], change: Change) -> None:
+        """Rewrite what may quote these conversations: their titles, other fields, comments and verdicts."""
         ids = list(conversation_ids)
-        for column in "title", "extra":
-            self._scrub("conversations", column, among("id", ids), change)
+        self._scrub("conversations", "title", among("id", ids), change)
+        self._scrub("conversations", "extra", among("id", ids), lambda extra: map_strings(extra, change))
         messages = f"SELECT id FROM messages WHERE {among('conversation_id', ids)}"
-        self._scrub("notes", "text", f"message_id IN ({messages})", change)
+        for table in "notes", "verdict_quotes":
+            self._scrub(table, "text", f"message_id IN ({messages})", change)
 
-    def _scrub(self, table: str, column: str, where: str, change: Callable[[str], str]) -> int:
-        changed = 0
-        for old in self._db.column(f"SELECT DISTINCT {column} FROM {table} WHERE {where} AND {column} IS NOT NULL"):
-            if column in _JSON:
-                value = json.loads(old)
-                cut = map_strings(value, change)
-                new = old if cut == value else json.dumps(cut, ensure_ascii=False)
-            else:
-                new = change(old)
-            if new != old:
-                changed += 1
+    def _scrub(self, table: str, column: str, where: str, change: Callable[[Any], Any]) -> None:
+        for old in self._distinct(table, column, where):
+            value = json.loads(old) if column in _JSON else old
+            if (new := change(value)) != value:
+                new = json.dumps(new, ensure_ascii=False) if column in _JSON else new
                 self._db.run(f"UPDATE {table} SET {column} = ? WHERE {where} AND {column} = ?", new, old)
-        return changed
 
-    def vault_values(self, holding: str = "", owner_ids: Iterable[int] | None = None) -> list[tuple[int, str]]:
-        """(owner id, value) for the values in which that text stands."""
+    def vault_values(
+        self, may_hold: Iterable[str] | None = None, owner_ids: Iterable[int] | None = None
+    ) -> list[tuple[int, str]]:
+        """(owner id, value) for all values, or for those in which the matcher may find one of these."""
         where = among("owner_id", owner_ids)
-        sql = f"SELECT DISTINCT owner_id, value FROM vault WHERE {where} AND contains(folded, ?)"
-        return self._db.run(sql, fold(holding))
+        sql = f"SELECT DISTINCT owner_id, value FROM vault WHERE {where} AND regexp_matches(folded, ?)"
+        patterns = [""] if may_hold is None else sieves(may_hold)
+        return list(dict.fromkeys(row for pattern in patterns for row in self._db.run(sql, pattern)))
 
-    def contents(self, owner_id: int | None = None) -> list[str]:
-        where = "true" if owner_id is None else f"owner_id = {int(owner_id)}"
-        sql = f"SELECT content FROM messages WHERE conversation_id IN (SELECT id FROM conversations WHERE {where})"
-        return self._db.column(f"{sql} ORDER BY id")
+    def contents(self, owner_id: int = 0) -> list[str]:
+        return self._db.column(f"SELECT content FROM messages WHERE {_of_owner(owner_id)} ORDER BY id")
 
     def empty_vault(self, owner_id: int, values: Iterable[str]) -> int:
         """The numbers stay, so that they are never issued again."""

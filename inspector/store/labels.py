@@ -1,8 +1,7 @@
 """Label events and notes. An event is one author's whole set for one message; undoing only marks it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from inspector.core.conversation import LabelKind, LabelSet, Message, Span
@@ -82,16 +81,6 @@ class Labels(Tables):
         ]
         self._db.run(f"DELETE FROM label_events WHERE {where}")
         self._db.insert("label_events", moved)
-
-    def rename_authors(self, change: Callable[[str], str]) -> None:
-        """Two whose names come out the same are kept apart, or one's labels would take the place of the other's."""
-        authors = self._db.column("SELECT DISTINCT author FROM label_events ORDER BY ALL")
-        taken = set(authors)
-        for old in authors:
-            if (changed := change(old)) != old:
-                new = next(name for n in count() if (name := changed + "'" * n) not in taken)
-                taken.add(new)
-                self._db.run("UPDATE label_events SET author = ? WHERE author = ?", new, old)
 
     def combine(self, messages: Sequence[Message]) -> None:
         """Keep the views in step with what is in force on these messages."""

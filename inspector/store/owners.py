@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from inspector.store.database import Tables
 
+_CALLED = "FROM owners WHERE digest = ? OR (digest IS NULL AND name = ?) ORDER BY digest"
+
 
 class Owner(NamedTuple):
     """`digest` is None if format 1 had already cut the name, and empty if no name may lead to this owner."""
@@ -20,12 +22,17 @@ class Owners(Tables):
 
     def claim(self, digest: str, name: str) -> int:
         """The id of the owner with that digest, else of the one of that name who has none yet, else of a new one."""
-        sql = "SELECT id, name, digest FROM owners WHERE digest = ? OR (digest IS NULL AND name = ?) ORDER BY digest"
+        sql = f"SELECT id, name, digest {_CALLED}"
         for found in starmap(Owner, self._db.run(sql, digest, name)):
             if found != (found.id, name, digest):
                 self.update(Owner(found.id, name, digest))
             return found.id
         return self.add(name, digest)
+
+    def find(self, digest: str, name: str) -> int | None:
+        """The id that `claim` would give, unless it would make a new one."""
+        id: int | None = self._db.value(f"SELECT id {_CALLED}", digest, name)
+        return id
 
     def add(self, name: str, digest: str) -> int:
         with self._db.transaction():

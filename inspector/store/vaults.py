@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable
 
+from inspector.core.matcher import searchable
 from inspector.core.taxonomy import Level
-from inspector.core.text import fold, well_formed
+from inspector.core.text import well_formed
 from inspector.masking.placeholders import Placeholder
 from inspector.masking.vault import Entry, Vault
 from inspector.store.database import TEXTS, Tables
@@ -32,7 +33,7 @@ class Vaults(Tables):
                     "value": entry.value and well_formed(entry.value),
                     "escaped": _escaped(entry.value or ""),
                     "detected": None,
-                    "folded": entry.value and fold(entry.value),
+                    "folded": entry.value and searchable(entry.value),
                     "type": entry.type,
                     "level": entry.level,
                     "typed": entry.typed,

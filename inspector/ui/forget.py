@@ -6,9 +6,8 @@ from dataclasses import asdict
 import gradio as gr
 
 from inspector.forgetting import execution
-from inspector.forgetting.receipts import Check
 from inspector.service.deployment import Deployment
-from inspector.service.forget import AUDIT, start_audit
+from inspector.service.forget import AUDIT, is_stale, lift_block, start_audit
 from inspector.service.session import Session
 from inspector.ui import systems, unlearning
 from inspector.ui.panel import Json, Panel, download
@@ -23,15 +22,19 @@ def receipt_file(session: Session, request: int) -> Json:
     return download(f"receipt-{request}.json", json.dumps(asdict(receipt), indent=1).encode())
 
 
-def audit_result(session: Session) -> dict[str, list[Check] | str] | None:
+def audit_result(session: Session) -> Json | None:
     job = session.jobs[AUDIT]
-    return {"checks": job.result or [], "error": job.error} if job.ended else None
+    if not job.ended:
+        return None
+    if not (run := job.result):
+        return {"checks": [], "error": job.error}
+    return {"checks": run.checks, "error": job.error, "time": run.time, "stale": is_stale(session.workspace, run)}
 
 
 def build(deployment: Deployment) -> None:
     with gr.Tabs(elem_classes="inner-tabs"):
         with gr.Tab("Receipts and audit", id="receipts"):
-            Panel(deployment, "receipts", [receipts, receipt_file, start_audit, audit_result])
+            Panel(deployment, "receipts", [receipts, receipt_file, start_audit, audit_result, lift_block])
         with gr.Tab("In the model", id="unlearning"):
             unlearning.build(deployment)
         with gr.Tab("In Mem0", id="systems"):

@@ -140,7 +140,10 @@ class Workspace:
         digest = self.blocklist.digest("owner", name + apart)
         with self.lock:
             return self._written.get(
-                digest, lambda: self.store.owners.claim(digest, self.blocklist.cut(well_formed(name)))
+                digest,
+                lambda: self.store.owners.claim(
+                    digest, self.blocklist.cut_name(well_formed(name), self.blocklist.scope_of(name))
+                ),
             )
 
     @property

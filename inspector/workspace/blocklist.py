@@ -1,22 +1,72 @@
 """What was forgotten, as keyed hashes, and the search for it in text that comes in."""
 
 import secrets
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import blake2b
+from itertools import accumulate
+from typing import NamedTuple, cast, get_args
 
 from inspector.core.conversation import Message, Range
-from inspector.core.cutting import Cut, outside_marks
-from inspector.core.text import Packed, fold
+from inspector.core.cutting import MARK, Cut, outside_marks
+from inspector.core.matcher import OPENING, Key, KeyKind, blocking_keys, is_everyday, keys, scan
+from inspector.core.numbers import number_keys
+from inspector.core.text import Folded, fold
+from inspector.core.traces import SHORTEST_TRACE, crude_words
 from inspector.store import Store
-from inspector.store.erasure import Block
+from inspector.store.blocks import Block
 
-# A value is tried only where the text's next characters hash to the same one of 256 buckets as its first ones.
-_OPENING = 3
+_TRACE, _NUMBER_TRACE = "trace", "number trace"
+
+
+class _Scope(NamedTuple):
+    """Where a block holds, as `Block` explains."""
+
+    owner_id: int = 0
+    within: str = ""
+
+
+class _Hashes:
+    """The blocks of one scope, as the matcher's `KeyIndex`. A key's entries are the families that have it.
+
+    A key is tried only where the text's next characters hash to the same one of 256 buckets as its first ones.
+    """
+
+    def __init__(self, blocklist: "Blocklist", scope: _Scope) -> None:
+        self._blocklist, self._scope, self._bucket = blocklist, scope, lru_cache(2**16)(blocklist.bucket)
+        self.openings: dict[KeyKind, set[int]] = {}
+        self.kinds: set[str] = set()
+        self.families: dict[str, set[str]] = {}
+        self._lengths: dict[tuple[str, int, int], set[int]] = {}
+
+    def add(self, block: Block) -> None:
+        opening = min(block.length, OPENING)
+        self.kinds.add(block.kind)
+        self.families.setdefault(block.digest, set()).add(block.family)
+        self._lengths.setdefault((block.kind, opening, block.bucket), set()).add(block.length)
+        if block.kind in get_args(KeyKind):
+            self.openings.setdefault(cast("KeyKind", block.kind), set()).add(opening)
+
+    def lengths(self, kind: str, opening: str) -> Iterable[int]:
+        return self._lengths.get((kind, len(opening), self._bucket(opening)), ())
+
+    def entries(self, key: tuple[str, str]) -> Iterable[str]:
+        return self.families.get(self._blocklist.block_digest(key, self._scope), ())
+
+
+class _Loaded(NamedTuple):
+    """The blocks by scope, and whether any holds only for one owner, or only within one text."""
+
+    scopes: dict[_Scope, _Hashes]
+    by_owner: bool
+    by_text: bool
 
 
 class Blocklist:
+    """As an `owner_id`, 0 means the blocks that hold for everybody, and any other adds that owner's."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self.read_key()
@@ -27,10 +77,10 @@ class Blocklist:
             if db.setting("key") is None:
                 db.set_setting("key", secrets.token_hex(32))
             self._key = bytes.fromhex(db.setting("key"))
-        self._loaded: tuple[set[str], dict[tuple[int, int], set[int]]] | None = None
+        self._blocks: _Loaded | None = None
 
     def reload(self) -> None:
-        self._loaded = None
+        self._blocks = None
 
     def digest(self, *parts: object) -> str:
         """A hash that only this workspace can compute."""
@@ -38,53 +88,123 @@ class Blocklist:
             "\0".join(map(str, parts)).encode(errors="surrogatepass"), key=self._key, digest_size=16
         ).hexdigest()
 
-    def _bucket(self, opening: str) -> int:
+    def bucket(self, opening: str) -> int:
         return blake2b(opening.encode(), key=self._key, digest_size=1).digest()[0]
 
-    def block_of(self, value: str) -> Block:
-        folded = fold(value)
-        return Block(self.digest("value", folded), "value", len(folded), self._bucket(folded[:_OPENING]))
+    def block_digest(self, key: tuple[str, str], scope: _Scope) -> str:
+        return self.digest(*key, *(scope if any(scope) else ()))
 
-    def _tables(self) -> tuple[set[str], dict[tuple[int, int], set[int]]]:
+    def _block(self, key: tuple[str, str], family: str, scope: _Scope) -> Block:
+        kind, packed = key[0], key[1].replace(" ", "")
+        return Block(self.block_digest(key, scope), kind, len(packed), self.bucket(packed[:OPENING]), family, *scope)
+
+    def family(self, value: str, owner_id: int) -> str:
+        return self.digest("family", value if is_everyday(value) else fold(value), owner_id)
+
+    def value_blocks(self, value: str, owner_id: int) -> list[Block]:
+        """One for each of its keys, and one for the audit's own search."""
+        number = min(number_keys(Folded(value, bare=True).text), key=len, default="")
+        trace = (_NUMBER_TRACE, number) if number else (_TRACE, "".join(crude_words(value)))
+        traces = [trace] if len(trace[1].encode()) >= SHORTEST_TRACE and not is_everyday(value) else []
+        family = self.family(value, owner_id)
+        return [self._block(key, family, _Scope(owner_id)) for key in (*sorted(blocking_keys(value)), *traces)]
+
+    def message_block(self, digest: str, owner_id: int) -> Block:
+        """For one of `message_digests`, or a `content_digest`."""
+        digest = self.digest(digest, owner_id) if owner_id else digest
+        return Block(digest, "message", family=digest, owner_id=owner_id)
+
+    def statement_block(self, statement: str, content: str, owner_id: int) -> Block:
+        """It holds only inside a message of that content: somebody else may well say the same few words."""
+        scope, key = _Scope(owner_id, self.content_digest(content)), Key("value", fold(statement))
+        return self._block(key, self.block_digest(key, scope), scope)
+
+    def families_of(self, value: str, owner_id: int | None) -> set[str]:
+        """The blocks that this value, in any form, has for that owner alone, or with None for anybody."""
+        wanted = {*keys(value), *blocking_keys(value), Key("value", fold(value))}
+        scopes = [
+            each for scope, each in self._loaded().scopes.items() if not scope.within and owner_id in (None, scope[0])
+        ]
+        return {family for hashes in scopes for key in wanted for family in hashes.entries(key)}
+
+    def _loaded(self) -> _Loaded:
         with self._store.db.lock:
-            if self._loaded is None:
-                blocks = self._store.erasure.blocks()
-                lengths = defaultdict(set)
-                for block in blocks:
-                    if block.length:
-                        lengths[min(block.length, _OPENING), block.bucket].add(block.length)
-                self._loaded = {block.digest for block in blocks}, dict(lengths)
-            return self._loaded
+            if self._blocks is None:
+                scopes: dict[_Scope, _Hashes] = {}
+                for block in self._store.blocks.all():
+                    if (scope := _Scope(block.owner_id, block.within)) not in scopes:
+                        scopes[scope] = _Hashes(self, scope)
+                    scopes[scope].add(block)
+                self._blocks = _Loaded(scopes, any(s.owner_id for s in scopes), any(s.within for s in scopes))
+            return self._blocks
 
-    def __contains__(self, digest: str) -> bool:
-        return digest in self._tables()[0]
+    def _for(self, owner_id: int, content: str = "") -> list[_Hashes]:
+        scopes, _, by_text = self._loaded()
+        texts = ["", self.content_digest(content)] if content and by_text else [""]
+        return [scopes[scope] for id in {0, owner_id} for text in texts if (scope := _Scope(id, text)) in scopes]
 
-    def find(self, text: str) -> list[Range]:
-        """Where a forgotten value stands as a word, in any case, spacing or width."""
-        return outside_marks(text, self._find(text)) if self._tables()[1] else []
+    def scope_of(self, owner: str) -> int:
+        """The `owner_id` to use for an owner who may be new."""
+        return (self._loaded().by_owner and self._store.owners.find(self.digest("owner", owner), owner)) or 0
 
-    def _find(self, text: str) -> Iterator[Range]:
-        digests, lengths = self._tables()
-        openings = {opening for opening, _ in lengths}
-        packed = Packed(text)
-        for start in packed.word_starts():
-            for opening in openings:
-                for length in lengths.get((opening, self._bucket(packed.text[start : start + opening])), ()):
-                    piece = packed.text[start : start + length]
-                    hit = len(piece) == length and self.digest("value", piece) in digests
-                    if hit and (found := packed.word(start, start + length)):
-                        yield found
+    def has_message(self, digest: str, owner_id: int = 0) -> bool:
+        scopes = self._loaded().scopes
+        theirs = (id for id in {0, owner_id} if _Scope(id) in scopes)
+        return any(self.message_block(digest, id).digest in scopes[_Scope(id)].families for id in theirs)
 
-    def cut(self, text: str) -> str:
-        return Cut(text, self.find(text)).text
+    def refuses(self, digests: Iterable[str], texts: Iterable[str], owner_id: int) -> bool:
+        """Whether a message was forgotten: by one of its digests, or by what it says, before or after cutting."""
+        known_by = (*digests, *map(self.content_digest, set(texts))) if self._loaded().scopes else ()
+        return any(self.has_message(digest, owner_id) for digest in known_by)
 
-    def screen(self, message: Message) -> Message:
-        """The message without any forgotten value, in its text or in a name. The rest keeps its labels."""
-        if ranges := self.find(message.content):
+    def find(self, text: str, owner_id: int = 0) -> list[Range]:
+        """Where a forgotten value stands in any form, or a statement that was forgotten in this very text."""
+        found = {(start, end) for hashes in self._for(owner_id, text) for start, end, _ in scan(text, hashes)}
+        return outside_marks(text, sorted(found)) if found else []
+
+    def values_in(self, text: str, owner_id: int = 0) -> Iterator[tuple[str, str]]:
+        """The family of each forgotten value in the text, and how it is written there."""
+        for hashes in self._for(owner_id):
+            for start, end, family in scan(text, hashes):
+                if outside_marks(text, [(start, end)]):
+                    yield family, text[start:end]
+
+    def traces_in(self, text: str, owner_id: int = 0) -> Iterator[tuple[str, bool]]:
+        """The families that the crude search finds, each with whether it is sure: a whole number is no chance."""
+        scopes = self._for(owner_id)
+        words = crude_words(text.replace(MARK, " cut ")) if scopes else []
+        packed, bounds = "".join(words), set(accumulate(map(len, words), initial=0))
+        for hashes, kind in ((hashes, kind) for hashes in scopes for kind in (_TRACE, _NUMBER_TRACE)):
+            for start in range(len(packed)) if kind in hashes.kinds else ():
+                for length in hashes.lengths(kind, packed[start : start + OPENING]):
+                    sure = kind == _NUMBER_TRACE and bounds >= {start, start + length}
+                    yield from ((family, sure) for family in hashes.entries((kind, packed[start : start + length])))
+
+    def cut(self, text: str, owner_id: int = 0) -> str:
+        return Cut(text, self.find(text, owner_id)).text
+
+    def cut_name(self, name: str, owner_id: int = 0) -> str:
+        return self.renamed(name, self.find(name, owner_id))
+
+    def renamed(self, name: str, ranges: Iterable[Range]) -> str:
+        """A name with those ranges cut. Each mark has a tag of what it replaces, so two people never become one."""
+        for start, end in reversed(Cut(name, ranges).ranges):
+            name = f"{name[:start]}{MARK}#{self.digest('name', fold(name[start:end]))[:6]}{name[end:]}"
+        return name
+
+    def screen(self, message: Message, owner_id: int = 0) -> Message:
+        """The message without anything forgotten, in its text or in a name. The rest keeps its labels."""
+        if not self._loaded().scopes:
+            return message
+        if ranges := self.find(message.content, owner_id):
             message = Cut(message.content, ranges).message(message)
-        versions = tuple(replace(version, author=self.cut(version.author)) for version in message.versions)
-        audience = tuple(map(self.cut, message.audience))
-        return replace(message, speaker=self.cut(message.speaker), audience=audience, versions=versions)
+        versions = tuple(replace(version, author=self.cut_name(version.author)) for version in message.versions)
+        audience = tuple(self.cut_name(name, owner_id) for name in message.audience)
+        return replace(message, speaker=self.cut_name(message.speaker, owner_id), audience=audience, versions=versions)
+
+    def content_digest(self, content: str) -> str:
+        """What a text is known by, whoever says it in whatever conversation."""
+        return self.digest("content", fold(content))
 
     def message_digests(self, uuid: str, messages: Iterable[Message]) -> list[str]:
         """What each message of a conversation is known by, in this import and in any later one."""

@@ -69,6 +69,6 @@ def findable(workspace: Workspace, lessons: Sequence[Lesson]) -> list[bool]:
     stored = workspace.store.conversations
     with workspace.lock:
         return [
-            any(occurrences([answer], m.content) for id in stored.holding(answer) for m in stored.messages([id]))
+            any(occurrences([answer], m.content) for id in stored.may_hold([answer]) for m in stored.messages([id]))
             for answer in (lesson.answer for lesson in lessons)
         ]

@@ -1,6 +1,6 @@
 import json
 
-from browsing import apply_plan, press, preview, tab
+from browsing import apply_plan, paste, press, preview, tab
 from playwright.sync_api import expect
 
 
@@ -45,3 +45,22 @@ def test_a_whole_topic_is_ticked_and_apply_waits_for_its_plan(page):
     page.get_by_label("What to forget").fill("my health")
     press(page, "Preview")
     expect(page.get_by_role("dialog")).to_contain_text("Nothing in this owner's memory matches.")
+
+
+def test_matches_are_ticked_by_certainty_and_a_block_can_be_lifted(page):
+    paste(page, "User: Ask Hope about it.\nAssistant: I hope so.\nUser: Hope knows.")
+    preview(page, "Hope")
+    ticks = page.locator("[data-match] input")
+    expect(page.locator("[data-match]", has_text="I hope so")).to_contain_text("It is an ordinary word too.")
+    assert [tick.is_checked() for tick in ticks.all()[:3]] == [True, False, True]
+    ticks.nth(2).uncheck()
+    expect(page.get_by_text("2 matches are not ticked, and stay.")).to_be_visible()
+    apply_plan(page)
+
+    tab(page, "Forget")
+    expect(page.get_by_text("Matches that were not ticked, and stay: 2.")).to_be_visible()
+    press(page, "Run the audit")
+    expect(page.get_by_text("The log and the store agree.")).to_be_visible()
+    page.get_by_label("The forgotten value").fill("Hope")
+    press(page, "Lift")
+    expect(page.get_by_text("the workspace has changed since")).to_be_visible()

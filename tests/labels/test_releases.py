@@ -9,8 +9,9 @@ from stdnum import luhn
 
 from inspector import InputError
 from inspector.core.conversation import Conversation, LabelSet, Message, Span
+from inspector.core.matcher import spellings
 from inspector.core.taxonomy import TYPES, Level
-from inspector.core.text import language, spellings
+from inspector.core.text import language
 from inspector.forgetting.execution import forget
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request

@@ -1,15 +1,20 @@
+import html
+import json
 import subprocess
 import sys
 from dataclasses import replace
+from functools import reduce
+from random import Random
+from urllib.parse import quote
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from making import keep, said
+from making import forgotten, keep, said
 
-from inspector.core.conversation import Conversation, Span
+from inspector.core.conversation import Conversation, Message, Span
+from inspector.core.matcher import spellings
 from inspector.core.taxonomy import Level
-from inspector.core.text import spellings
 from inspector.forgetting.audit import audit
 from inspector.forgetting.execution import forget
 from inspector.forgetting.plan import plan_forgetting
@@ -109,6 +114,14 @@ def memory(workspace):
     )
 
 
+def rebuild(lived, empty):
+    stored = lived.store.conversations
+    survivors = [stored.read(info.id) for info in stored.infos()]
+    bare = [replace(each, messages=tuple(replace(m, versions=()) for m in each.messages)) for each in survivors]
+    store(empty, bare, "tester")
+    return empty
+
+
 @settings(max_examples=12, suppress_health_check=list(HealthCheck))
 @given(st.lists(steps, min_size=3, max_size=7))
 def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, steps):
@@ -116,18 +129,18 @@ def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, s
         open_workspace(tmp_path_factory.mktemp("lived"), create=True) as lived,
         open_workspace(tmp_path_factory.mktemp("rebuilt"), create=True) as rebuilt,
     ):
-        stored, forgotten = lived.store.conversations, []
+        stored, gone = lived.store.conversations, []
         keep(lived, *LINES)
         for number, (step, choice) in enumerate(steps):
             ids = stored.message_ids(info.id for info in stored.infos())
             if step == "import":
                 store(lived, [Conversation(tuple(choice), "Ana Ruiz", uuid=str(number))], "tester")
             elif step == "value":
-                forgotten.append(VALUES[choice % len(VALUES)])
-                run(lived, Request(values=(forgotten[-1],)))
+                gone.append(VALUES[choice % len(VALUES)])
+                run(lived, Request(values=(gone[-1],)))
             elif step == "person":
                 run(lived, Request(people=("Lan Wu",)))
-                forgotten.append("Lan Wu")
+                gone.append("Lan Wu")
             elif ids:
                 [message] = stored.messages([ids[choice % len(ids)]])
                 links = lived.store.links.links_of([message.id])
@@ -143,16 +156,70 @@ def test_memory_equals_a_rebuild_and_holds_nothing_forgotten(tmp_path_factory, s
                     run(lived, Request(nodes=(links[choice % len(links)].node,)))
                 else:
                     run(lived, Request(messages=(message.id,)))
-        survivors = [stored.read(info.id) for info in stored.infos()]
-        store(
-            rebuilt,
-            [replace(each, messages=tuple(replace(m, versions=()) for m in each.messages)) for each in survivors],
-            "tester",
-        )
-        assert memory(lived) == memory(rebuilt)
+        assert memory(lived) == memory(rebuild(lived, rebuilt))
         held = [*lived.store.erasure.contents(), *(value for _, value in lived.store.erasure.vault_values())]
-        assert not [value for value in forgotten for text in held if any(spellings(value, text))]
+        assert not [value for value in gone for text in held if spellings(value, text)]
         assert all(check.passed for check in audit(lived))
+
+
+PLANTED = {
+    "608-555-0142": ["(608) 555-0142", "+16085550142", "608.555.0142", "+1 608 555 0142"],
+    "608-555-0199": ["6085550199", "1-608-555-0199"],
+    "DE89 3704 0044 0532 0130 00": ["DE89370400440532013000", "de89-3704-0044-0532-0130-00"],
+    "Zoé Quimby": ["Zoe_Quimby", "ZOÉ QUIMBY", "zoe+quimby", "Zoé\x1b[0m Quimby", "Zoe\u0301\nQuimby"],
+    "Zoé Quinn": ["zoe.quinn"],
+    'Xk9"m<Q2\\$v': [],
+    "王小明": ["王 小 明"],
+}
+ENCODINGS = [
+    lambda text: json.dumps(text)[1:-1],
+    lambda text: json.dumps(text, ensure_ascii=False)[1:-1],
+    lambda text: quote(text, safe=""),
+    lambda text: html.escape(text).encode("ascii", "xmlcharrefreplace").decode(),
+]
+AROUND = ["Phone:\n", ", thanks", "\x1b[1m", "\t", ' said "', " (or so) ", "，", "; see ", "/"]
+
+
+def planted(random, gone):
+    """A text with values in random forms under random layers of escapes, and what forgetting has to leave of it."""
+    layers, pieces = random.choices(ENCODINGS, k=random.randint(0, 3)), []
+    for value in random.choices(list(PLANTED), k=3):
+        pieces += [(random.choice([value, *PLANTED[value]]), value in gone), (f"{random.choice(AROUND[1:])} ok", False)]
+        pieces.append((" and" + random.choice([AROUND[0], *AROUND[2:]]), False))
+    encoded = [(reduce(lambda text, layer: layer(text), layers, text), goes) for text, goes in pieces]
+    return "".join(text for text, _ in encoded), "".join("[forgotten]" if goes else text for text, goes in encoded)
+
+
+def planted_chat(random, gone, uuid):
+    """The conversation before and after."""
+    texts = [planted(random, gone) for _ in range(12)]
+
+    def made(side):
+        one, two, title, key, field, *calls = (text[side] for text in texts)
+        spoken = [
+            replace(said("I have {Medical Health|gout}. "), content=f"I have gout. {text}") for text in (one, two)
+        ]
+        tools = [Message("tool", json.dumps({"arguments": text}), labels=()) for text in calls]
+        return Conversation((*spoken, *tools), "Ana", title, uuid, {"metadata": {key: [field]}})
+
+    return made(0), made(1)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_value_goes_in_any_form_from_any_place_and_nothing_else_is_cut(tmp_path, workspace, seed):
+    random = Random(seed)
+    gone = tuple(random.sample(list(PLANTED), 3))
+    (early, early_left), (late, late_left) = (planted_chat(random, gone, uuid) for uuid in ("early", "late"))
+    store(workspace, [early], "tester")
+    forgotten(workspace, values=gone)
+    store(workspace, [late], "tester")
+    for id, expected in enumerate([early_left, late_left], 1):
+        left = workspace.store.conversations.read(id)
+        assert [message.content for message in left.messages] == [message.content for message in expected.messages]
+        assert (left.title, left.extra) == (expected.title, expected.extra)
+    assert all(check.passed for check in audit(workspace))
+    with open_workspace(tmp_path / "rebuilt", create=True) as rebuilt:
+        assert memory(workspace) == memory(rebuild(workspace, rebuilt))
 
 
 def test_a_files_other_fields_lose_what_only_a_deleted_message_held(workspace):

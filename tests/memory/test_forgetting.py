@@ -1,10 +1,9 @@
 import pytest
-from making import cloud, keep, said
+from making import cloud, forgotten, keep, said
 
 from inspector.core.conversation import Span
 from inspector.core.errors import StalePlanError
 from inspector.core.taxonomy import Level
-from inspector.forgetting.audit import audit
 from inspector.forgetting.execution import forget
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.suggestions import suggest
@@ -23,13 +22,6 @@ CHAT = [
 
 def fates(plan, kind):
     return {row.before: row.fate for row in plan.rows if row.kind == kind}
-
-
-def run(workspace, **request):
-    plan = plan_forgetting(workspace, Request(**request))
-    receipt = forget(workspace, plan.request, plan.digest)
-    assert False not in [check.passed for check in (*receipt.checks, *audit(workspace))]
-    return plan
 
 
 def test_a_fact_with_another_source_is_rebuilt_from_it(workspace):
@@ -55,14 +47,14 @@ def test_a_preview_changes_nothing_and_applying_does_what_it_showed(workspace):
     chat = keep(workspace, *CHAT)
     plan_forgetting(workspace, Request(values=("asthma",)))
     assert workspace.store.conversations.read(chat.id) == chat
-    plan = run(workspace, values=("asthma",))
+    plan = forgotten(workspace, values=("asthma",))
     after = {id: node.text for id, node in describe(workspace.store, [row.node for row in plan.rows]).items()}
     assert after == {row.node: row.after for row in plan.rows if row.fate != "deleted"}
 
 
 def test_a_value_is_cut_in_every_spelling_and_the_rest_keeps_its_labels(workspace):
     chat = keep(workspace, "{Real Name|Lan Wu} has a plan: {Email|a@x.org}", said("ＬＡＮ  wu, or LanWu?", "assistant"))
-    run(workspace, values=("lan wu",))
+    forgotten(workspace, values=("lan wu",))
     assert cloud(workspace, chat.id) == ["[forgotten] has a plan: <Email_1>", "[forgotten], or [forgotten]?"]
 
 
@@ -72,7 +64,7 @@ def test_a_person_goes_with_their_messages_and_what_is_said_of_them(workspace):
         said("I have {Medical Health|gout}.", speaker="Bo Lind"),
         said("Ask Bo Lind. Lunch is at one.", speaker="Ana Ruiz"),
     )
-    run(workspace, people=("bo lind",))
+    forgotten(workspace, people=("bo lind",))
     [left] = workspace.store.conversations.read(chat.id).messages
     assert ("Lind" in left.content, left.content.endswith("Lunch is at one.")) == (False, True)
 
@@ -93,9 +85,9 @@ def test_somebody_who_is_only_named_is_an_entity_too(workspace):
 
 def test_of_a_very_short_value_only_labelled_and_ticked_matches_go(workspace):
     chat = keep(workspace, "{Real Name|Li} called", "A li is a unit", "Thanks, Li")
-    doubtful = plan_forgetting(workspace, Request(values=("Li",))).doubtful
-    assert doubtful == ((2, 2, 4), (3, 8, 10))
-    run(workspace, values=("Li",), ticked=frozenset(doubtful[1:]))
+    doubtful = [match.quote for match in plan_forgetting(workspace, Request(values=("Li",))).left]
+    assert doubtful == [(2, 2, 4), (3, 8, 10)]
+    forgotten(workspace, values=("Li",), ticked=frozenset(doubtful[1:]))
     assert cloud(workspace, chat.id) == ["[forgotten] called", "A li is a unit", "Thanks, [forgotten]"]
 
 

@@ -23,16 +23,21 @@ class Match(NamedTuple):
     digests: list[str]
 
 
-class Matcher:
+class CopyFinder:
     """Serves one import. Many conversations open alike, so the candidates that were read last are kept."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._stored, self._blocklist = workspace.store.conversations, workspace.blocklist
         self._read = lru_cache(4 * _TRIED)(self._read_afresh)
 
-    def best(self, conversation: Conversation, digests: list[str], candidates: Iterable[int]) -> Match | None:
-        """Of the candidates that the conversation is a copy of, the one that has most of its messages."""
-        matches = filter(None, (self._match(conversation, digests, id) for id in candidates))
+    def best(
+        self, conversation: Conversation, digests: list[str], candidates: Iterable[int], scope: int
+    ) -> Match | None:
+        """Of the candidates that the conversation is a copy of, the one that has most of its messages.
+
+        `scope` says whose blocks apply.
+        """
+        matches = filter(None, (self._match(conversation, digests, id, scope) for id in candidates))
         if best := max(matches, key=lambda match: len(match.twins), default=None):
             self._read.cache_clear()  # It is about to change.
         return best
@@ -41,13 +46,18 @@ class Matcher:
         messages = self._stored.messages_of([id])
         return self._stored.uuid(id), messages, self._stored.digests(message.id for message in messages)
 
-    def _match(self, conversation: Conversation, own_digests: list[str], id: int) -> Match | None:
+    def _match(self, conversation: Conversation, own_digests: list[str], id: int, scope: int) -> Match | None:
         """Forgotten messages are left out of the comparison, and one that was cut is still known by its digest."""
         blocklist, messages = self._blocklist, conversation.messages
         uuid, kept, digest_of = self._read(id)
         digests = own_digests if conversation.uuid else blocklist.message_digests(uuid, messages)
-        places = [n for n in range(len(messages)) if digests[n] not in blocklist and own_digests[n] not in blocklist]
-        texts = [blocklist.cut(message.content) for message in messages]
+        texts, held = [blocklist.cut(message.content, scope) for message in messages], set(digest_of.values())
+        places = [
+            n
+            for n, message in enumerate(messages)
+            if digests[n] in held
+            or not blocklist.refuses((digests[n], own_digests[n]), (message.content, texts[n]), scope)
+        ]
         text_of = dict(zip(digests, texts, strict=True))
         given = [messages[place] for place in places]
         # A name tells two people's "Hi" apart, if both copies have it.
@@ -75,4 +85,5 @@ def _probes(workspace: Workspace, conversation: Conversation) -> list[tuple[str,
     texts = [message.content for message in conversation.messages]
     owner = workspace.blocklist.digest("owner", conversation.owner)
     chosen = [*texts[:OPENING], *sorted(texts, key=len)[-OPENING:]]
-    return [(owner, workspace.blocklist.cut(text)) for text in dict.fromkeys(chosen)]
+    scope = workspace.blocklist.scope_of(conversation.owner)
+    return [(owner, workspace.blocklist.cut(text, scope)) for text in dict.fromkeys(chosen)]

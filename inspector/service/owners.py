@@ -1,0 +1,17 @@
+"""Finding the owner whom a command names."""
+
+from inspector.core.errors import InputError
+from inspector.core.text import fold
+from inspector.workspace import Workspace
+
+
+def owner_named(workspace: Workspace, name: str) -> int:
+    """The id of the owner of that name, in another case too if that leaves only one."""
+    owners = workspace.store.owners
+    if id := owners.find(workspace.blocklist.digest("owner", name), name):
+        return id
+    found = [owner.id for owner in owners.all() if fold(owner.name) == fold(name)]
+    if len(found) != 1:
+        problem = "Several owners have that name" if found else "No owner has that name"
+        raise InputError(f"{problem}; write it as the page or `inspector export` shows it.")
+    return found[0]
