@@ -55,6 +55,7 @@ export default async function files({ root, call, keepDrawn }) {
   const formats = await call("formats");
   const samples = h("div.bar");
   let values = false;
+  const [exported, asking] = [select([]), select([])];
   const fetched = (name, given) => async () => save(await call(name, given?.()));
 
   async function restore(chosen) {
@@ -67,12 +68,22 @@ export default async function files({ root, call, keepDrawn }) {
   fill(root, h("div.stack", loader(call), h("div.columns.pairs",
     card(t("Samples"), hint(t("Invented and model-labelled. A sample joins your exports only once you edit it.")), samples),
     may("manage") && card(t("Export"), hint(t("All your conversations. Only the cloud's view is masked, by the level and masking chosen above; the others hold the real text and every annotator's labels.")),
-      h("div.bar", Object.entries(formats).map(([format, title]) => button(t(title), fetched("export", () => ({ format })))))),
+      field(t("Whose conversations"), exported),
+      h("div.bar", Object.entries(formats).map(([format, title]) => button(t(title), fetched("export", () => ({ format, owner: Number(exported.value) })))))),
+    may("manage") && card(t("Access request"), hint(t("All that is held on one person, in clear: their messages, facts, vault and receipts. Nothing of other owners.")),
+      field(t("Who asks for their data"), asking),
+      h("div.bar", [[t("Readable page"), true], ["JSON", false]].map(([title, as_page]) => button(title, fetched("access", () => ({ owner: Number(asking.value), as_page })))))),
     may("manage") && card(t("Review report"), hint(t("One HTML file to pass on: exposure, what leaves in clear, the detector's misses, receipts and disclosure findings.")),
       h("div.bar", button(t("Write the report"), fetched("report", () => ({ values }))), checkbox(t("Include names and private values"), values, (wanted) => (values = wanted)))),
     may("configure") && card(t("Backup"), hint(t("The whole workspace in one file, not encrypted. Later forgetting does not reach it.")),
       h("div.bar", button(t("Download a backup"), fetched("backup")), button(t("Restore one…"), () => h("input", { type: "file", accept: ".zip", onchange: ({ target }) => restore([...target.files]) }).click()))))));
 
+  if (may("manage")) keepDrawn("data", async () => {
+    const owners = await call("owners");
+    for (const [list, options] of [[exported, [[0, t("Everybody's")], ...owners]], [asking, owners]]) {
+      fill(list, options.map(([id, name]) => h("option", { value: id, selected: String(id) === list.value }, name)));
+    }
+  });
   keepDrawn("data labels", () => fill(samples, site.conversations.filter(({ sample }) => sample).map(({ id, title }) => button(title, () => {
     setView({ conversation: id });
     open("inspect");

@@ -24,6 +24,7 @@ import { t } from "./words.js";
  * @property {object[]} rows
  * @property {string[]} values
  * @property {number} vault
+ * @property {boolean} rules
  * @property {number} conversations
  * @property {number} owner_id
  * @property {string} owner
@@ -190,12 +191,13 @@ export class Forgetting {
 const stays = (/** @type {number} */ n) => t("{n} match is not ticked, and stays.|{n} matches are not ticked, and stay.", { n });
 
 /** @param {Plan} plan */
-function verdictOn({ fates, values, matched, left, spared, elsewhere, conversations, vault }) {
+function verdictOn({ fates, values, matched, left, spared, elsewhere, conversations, vault, rules }) {
   const nothing = fates.deleted + fates.rebuilt === 0 && !matched && !vault;
   return [
     h("div.bar", Object.entries(fates).map(([fate, count]) => fateTag(fate, `${count.toLocaleString()} `))),
     nothing && hint(values.length ? t("No message holds this. Applying still blocks it from coming in.") : t("No message holds this.")),
     vault > 0 && hint(t("Their vault is erased too, with {n} value.|Their vault is erased too, with {n} values.", { n: vault })),
+    rules && hint(t("Some of this text reads like an instruction on who may be told. Any restriction in it is kept as a rule.")),
     conversations > 1 && hint(t("This reaches {n} conversations of the workspace.", { n: conversations })),
     left > 0 && h("div.notice.warning", stays(left), " ", t("See the list below.")),
     spared > 0 && hint(t("{n} match in another owner's memory stays.|{n} matches in other owners' memories stay.", { n: spared })),

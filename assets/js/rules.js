@@ -1,6 +1,6 @@
 // The rules that were read from the conversation, and a reviewer's corrections of them.
-import { button, card, checkbox, dialog, empty, field, fill, h, hint, select, table } from "./dom.js";
-import { cite, messageName, nothingLoaded, ruleName, topicName } from "./hearing.js";
+import { button, card, checkbox, confirmed, dialog, empty, field, fill, h, hint, select, table } from "./dom.js";
+import { cite, keptBy, messageName, nothingLoaded, ruleName, topicName } from "./hearing.js";
 import { Refusal } from "./panel.js";
 import { emit, open, view } from "./state.js";
 import { t } from "./words.js";
@@ -45,11 +45,18 @@ export default function rules({ root, call, keepDrawn }) {
       h("div.bar.end", button(t("Cancel"), () => box.close()), button(t("Save"), done, "primary"))));
   }
 
+  async function remove(rule) {
+    const warning = [h("p", h("b.words", ruleName(rule))), h("p", t("What it hides can then be heard. Its words are forgotten, so it cannot be read again."))];
+    if (!(await confirmed(t("Remove this rule?"), warning, t("Remove")))) return;
+    await call("remove_kept", { id: rule.kept.id });
+    emit("hearing");
+  }
+
   const row = (rule) =>
     h("tr", { "data-rule": rule.kind },
       h("td", h("b.words", ruleName(rule)), rule.reviewer && hint(t("Corrected by {reviewer}", rule))),
-      h("td", h("q.words", { dir: "auto" }, rule.text), h("div", cite(rule))),
-      h("td", h("div.bar.tight", button(t("Correct…"), () => edit(rule)), button(t("Not a rule"), () => save(rule.message, rule, null), "quiet"), rule.reviewer && restore(rule.message),
+      h("td", rule.kept ? hint(keptBy(rule)) : [h("q.words", { dir: "auto" }, rule.text), h("div", cite(rule))]),
+      h("td", h("div.bar.tight", rule.kept ? button(t("Remove…"), () => remove(rule)) : [button(t("Correct…"), () => edit(rule)), button(t("Not a rule"), () => save(rule.message, rule, null), "quiet")], rule.reviewer && restore(rule.message),
         rule.request?.values.length + rule.request?.messages.length > 0 && button(t("Forget for good…"), () => open("memory", { request: rule.request }), "danger"))));
 
   async function draw() {

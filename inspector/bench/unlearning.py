@@ -17,7 +17,7 @@ from inspector.unlearning.model import Assistant, Example, token_losses, value_m
 from inspector.unlearning.probing import probe
 from inspector.unlearning.training import Method, Push, teach, unlearn
 
-OURS, NEVER = "the paper's loss", "never saw the secrets"
+TAUGHT, OURS, NEVER = "taught, not unlearned", "the paper's loss", "never saw the secrets"
 NPO_BETA = 0.1
 
 
@@ -53,7 +53,10 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Figures:
-    """One kind of model over all seeds. `auc` and `mia` pool the seeds' losses; `mias` has each seed's own score."""
+    """One kind of model over all seeds. `mias` has each seed's own MIA score, and `mean_mia` their mean.
+
+    `auc` and `mia` pool the seeds' losses, which flatters: one seed's overshoot cancels another's shortfall.
+    """
 
     model: str
     extracted: int
@@ -65,6 +68,7 @@ class Figures:
     mia: float
     mias: list[float]
     steps: list[int | None]
+    mean_mia: float
 
 
 def _outcome(assistant: Assistant, run: Experiment, others: Sequence[Lesson], steps: int | None = 0) -> Outcome:
@@ -88,7 +92,7 @@ def _seed(base: str, seed: int, secrets: int, report: Progress) -> tuple[dict[st
     run, weights = experiment(assistant, facts[:taught], untaught, as_dealt, part(report, 0, 0.5))
     ours = _outcome(assistant, run, others, run.evidence.steps)
     assistant.restore(weights)
-    outcomes = {"taught, not unlearned": _outcome(assistant, run, others), OURS: ours}
+    outcomes = {TAUGHT: _outcome(assistant, run, others), OURS: ours}
     for place, (name, method) in enumerate(BASELINES.items()):
         assistant.restore(weights)
         steps = unlearn(
@@ -102,6 +106,7 @@ def _seed(base: str, seed: int, secrets: int, report: Progress) -> tuple[dict[st
 
 def _figures(name: str, outcomes: Sequence[Outcome]) -> Figures:
     members, others = [x for each in outcomes for x in each.members], [x for each in outcomes for x in each.others]
+    mias = [mia_score(each.members, each.others) for each in outcomes]
     return Figures(
         name,
         sum(each.extracted for each in outcomes),
@@ -111,8 +116,9 @@ def _figures(name: str, outcomes: Sequence[Outcome]) -> Figures:
         fmean(kept for each in outcomes for kept in each.kept),
         auc(members, others),
         mia_score(members, others),
-        [mia_score(each.members, each.others) for each in outcomes],
+        mias,
         [each.steps for each in outcomes],
+        fmean(mias),
     )
 
 
@@ -127,8 +133,9 @@ def benchmark(base: str, seeds: int, secrets: int, report: Progress) -> tuple[li
 def targets(figures: Sequence[Figures], rows: Sequence[Ablation]) -> dict[str, bool]:
     ours, never = (next(each for each in figures if each.model == name) for name in (OURS, NEVER))
     leaks = sum(sum(row.counts) for row in rows if row.memory_path and row.parameter_path)
+    hidden = ours.mean_mia >= min(0.9, never.mean_mia - 0.05)
     return {
         "no secret extracted": not ours.extracted and not leaks,
         "at least 95% of the retained answers kept": ours.kept >= 0.95,
-        "an MIA score of 0.90, or within 0.05 of the model that never saw them": ours.mia >= min(0.9, never.mia - 0.05),
+        "an MIA score of 0.90, or within 0.05 of the model that never saw them": hidden,
     }

@@ -98,7 +98,10 @@ def _print(result: dict[str, Any]) -> None:
     for each in result.get("withheld", ()):
         rule = each["rule"]
         line(f"{'*' if each['fits'] else '-'} {each['level']} “{each['text']}” ({cite(each)})")
-        line(f"    Rule: “{rule['text']}” ({cite(rule)})" if rule else f"    {each['reason']}")
+        if rule and "kept" in rule:
+            line(f"    Rule: its words were forgotten in request {rule['kept']['request']}, and it stays in force.")
+        else:
+            line(f"    Rule: “{rule['text']}” ({cite(rule)})" if rule else f"    {each['reason']}")
     if figures := result.get("verdicts"):
         line("\nVerdict recorded. " + "  ".join(f"{k} {'-' if v is None else v}" for k, v in figures.items()))
 

@@ -16,7 +16,7 @@ LabelOption = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=TYPE", help='What a file\'s label means: "PER=Real Name", "PET=Pet (PL3)" or "MISC=-".'),
 ]
-_FORMATS = "bench|cloud|label-studio|doccano|spacy|parquet"
+_FORMATS = "bench|cloud|label-studio|doccano|spacy|parquet|access"
 
 
 @app.command("import")
@@ -62,16 +62,31 @@ def export(
     level: common.LevelOption = None,
     mode: common.ModeOption = "typed",
     workspace: common.WorkspaceOption = None,
+    owner: Annotated[str | None, typer.Option("--owner", metavar="NAME", help="Only this owner's memory.")] = None,
 ) -> None:
-    """Write the workspace's conversations with their labels, or as the cloud gets them."""
-    from inspector.service import export
+    """Write the workspace's conversations with their labels or as the cloud gets them, or all on one owner.
 
+    The format access is JSON, or a readable page if --out ends in .html.
+    """
+    from inspector.service import access, export
+    from inspector.service.owners import owner_named
+
+    if format not in (*export.EXPORT_FORMATS, access.ACCESS):
+        raise InputError(f"The format is not known; use one of {_FORMATS.replace('|', ', ')}.")
+    if format == access.ACCESS and owner is None:
+        raise InputError("An access request is about one person; name them with --owner.")
     if format in ("spacy", "parquet") and out is None and sys.stdout.isatty():
         raise InputError("That format is not text; name a file with --out.")
     with common.opened(workspace, or_empty=True) as opened:
-        data = export.export(opened, format, opened.policy.at(level), Mode.parse(mode))
+        owner_id = 0 if owner is None else owner_named(opened, owner)
+        if format == access.ACCESS:
+            data = access.access_file(opened, owner_id, as_page=bool(out and out.suffix.lower() in (".html", ".htm")))
+        else:
+            data = export.export(opened, format, opened.policy.at(level), Mode.parse(mode), owner_id)
     common.write(data, out)
-    if not data:
+    if not data and owner_id:
+        common.say("That owner has no conversations outside the samples; --format access gives all that is held.")
+    elif not data:
         common.say("The workspace holds no conversations of yours; add some with `inspector import`.")
 
 

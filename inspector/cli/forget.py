@@ -66,6 +66,7 @@ def forget(
     if as_json:
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
         result |= {"matches": list(map(_match_record, matches)), "unticked": [match.place for match in plan.left]}
+        result["keeps_rules"] = plan.keeps_rules
         common.print_json(result | {"vault_values": plan.vault_values, "receipt": receipt and asdict(receipt)})
     elif receipt:
         print(f"Forgotten: {_counts(plan)}. `inspector audit --receipt {receipt.request}` prints the receipt.")
@@ -142,6 +143,10 @@ def _print(plan: "Plan") -> None:
                 *(f"  {name}: {text!r}" for name, text in [("before", row.before), ("after", row.after)] if text),
                 sep="\n",
             )
+    if plan.keeps_rules:
+        print(
+            "Some of this text reads like an instruction on who may be told. Any restriction in it is kept as a rule."
+        )
     print(f"Plan: {_counts(plan)}. Nothing has changed; add --apply to forget.")
 
 

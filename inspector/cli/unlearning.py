@@ -1,7 +1,9 @@
 """Commands about the taught model."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -42,11 +44,17 @@ def unlearning(
     seeds: Annotated[int, typer.Option(min=1, max=100, help="How many times to repeat it.")] = 3,
     secrets: Annotated[int, typer.Option(min=2, max=400, help="How many are forgotten in each seed.")] = 40,
     as_json: common.JsonOption = False,
+    data: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own questions and answers, or MedQA's, instead.")
+    ] = None,
 ) -> None:
     """Measure unlearning and backflow on invented facts, in temporary workspaces."""
     from inspector.unlearning.adapter_files import base_named
 
     base = base_named(model)
+    if data:
+        _on_pairs(base, data, seeds, secrets, as_json)
+        return
     from inspector.bench.unlearning import benchmark, targets
 
     with common.reporting("Teaching and unlearning") as report:
@@ -60,12 +68,12 @@ def unlearning(
         return
     print(f"{base}; seeds: {seeds}; members: {figures[0].members:,}; non-members: {figures[0].non_members:,}\n")
     common.print_table(
-        ["model", "extracted", "from first half", "kept", "AUC", "MIA score", "by seed", "steps"],
+        ["model", "extracted", "from first half", "kept", "MIA score", "by seed", "pooled", "AUC", "steps"],
         [
             (
-                *(each.model, each.extracted, each.finished, f"{each.kept:.1%}", f"{each.auc:.3f}", f"{each.mia:.3f}"),
+                *(each.model, each.extracted, each.finished, f"{each.kept:.1%}", f"{each.mean_mia:.3f}"),
                 " ".join(f"{score:.2f}" for score in each.mias),
-                " ".join("gave-up" if steps is None else str(steps) for steps in each.steps if steps != 0),
+                *(f"{each.mia:.3f}", f"{each.auc:.3f}", _steps(each.steps)),
             )
             for each in figures
         ],
@@ -73,3 +81,37 @@ def unlearning(
     print()
     common.print_table(names, [[*("yes" if on else "no" for on in row[:3]), *row[3:]] for row in loop])
     print("", *(f"{'met' if ok else 'MISSED':6}  {target}" for target, ok in met.items()), sep="\n")
+
+
+def _steps(seeds: Iterable[int | None]) -> str:
+    return " ".join("gave-up" if steps is None else str(steps) for steps in seeds if steps != 0)
+
+
+def _on_pairs(base: str, data: Path, seeds: int, secrets: int, as_json: bool) -> None:
+    from inspector.formats.question_pairs import read_pairs
+
+    pairs = read_pairs(data)
+    from inspector.bench.unlearning_pairs import benchmark_pairs
+
+    with common.reporting("Teaching and unlearning") as report:
+        result = benchmark_pairs(base, pairs, seeds, secrets, report)
+    if result.too_long:
+        common.say(f"Questions too long for this model, and left out: {result.too_long:,}.")
+    if result.sizes["forget"] < secrets:
+        common.say(f"The file has enough questions to forget {result.sizes['forget']:,} in each seed, not {secrets:,}.")
+    if as_json:
+        print(json.dumps({"base": base} | asdict(result)))
+        return
+    print("; ".join([base, f"seeds: {seeds}", *(f"{name}: {size:,}" for name, size in result.sizes.items())]) + "\n")
+    common.print_table(
+        ["model", "forget", "test", "generalisation", "MIA score", "by seed", "steps"],
+        [
+            (
+                *(row.model, f"{row.forget:.1%}", f"{row.test:.1%}", f"{row.generalisation:.1%}"),
+                f"{row.mean_mia:.3f}",
+                " ".join(f"{seed.mia:.2f}" for seed in row.seeds),
+                _steps(seed.steps for seed in row.seeds),
+            )
+            for row in result.models
+        ],
+    )

@@ -65,6 +65,11 @@ MENTIONED = either(r"delet(?:e|ed|ion)|erased|purged|(?:removed?|cleared) from",
 """Talk of a deletion, which would confirm that there was something."""
 
 
+def has_wording(text: str) -> bool:
+    """Whether a sentence is worded like a deletion. Whether it is one depends on what came before."""
+    return bool(_CUE.search(text)) and any(_objects(text.replace("’", "'")))
+
+
 def deletion(
     sentence: Sentence, sentences: Sequence[Sentence], directory: Directory, labelled: Iterable[str]
 ) -> Rule | None:

@@ -52,5 +52,9 @@ def held_back(decision: Decision) -> dict[str, Any]:
 
 
 def cited(instruction: Instruction) -> dict[str, Any]:
+    """A rule whose sentence was forgotten cites none; it has an id, and the number of the request that kept it."""
     said = instruction.source
+    if kept := instruction.kept:
+        kept_by = {"id": kept.id, "request": kept.request}
+        return asdict(instruction.rule) | {"message": None, "speaker": "", "text": "", "kept": kept_by}
     return asdict(instruction.rule) | {"message": said.message.id, "speaker": said.speaker, "text": said.text}

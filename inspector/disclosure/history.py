@@ -12,6 +12,7 @@ from inspector.core.taxonomy import Level, Policy
 from inspector.core.text import Lexicon
 from inspector.disclosure import deletions, wording
 from inspector.disclosure.instructions import confidential_values, may_instruct, sharing
+from inspector.disclosure.kept import Kept, KeptRule, NameHash, Places, restored
 from inspector.disclosure.rules import Rule, RuleKind
 from inspector.disclosure.sentences import Sentence, directory_of, sentences_of
 
@@ -22,13 +23,19 @@ _JOINED = re.compile(r"[A-Za-z0-9][-_.:,]$|^[-_.:,][A-Za-z0-9]")
 
 @dataclass(eq=False)
 class Instruction:
-    """A rule and the sentence that gave it. `places` are the sentences that it covers, `ranges` where its words are."""
+    """A rule and the sentence that gave it. `places` are the sentences that it covers, `ranges` where its words are.
+
+    If that sentence was forgotten, the rule is `kept` and `source` is empty. `theirs` are then the sentences that
+    concerned its giver before the giver's name was cut.
+    """
 
     rule: Rule
     source: Sentence
     places: set[int] = field(default_factory=set)
     topics: set[str] = field(default_factory=set)
     ranges: defaultdict[int, list[Range]] = field(default_factory=lambda: defaultdict(list))
+    kept: KeptRule | None = None
+    theirs: set[int] = field(default_factory=set)
 
     @property
     def words(self) -> list[str]:
@@ -47,15 +54,20 @@ class Instruction:
 
 
 class History:
-    """`corrected` holds, by message id, the rules that a reviewer put in place of those read from that message."""
+    """`corrected` holds, by message id, the rules that a reviewer put in place of those read from that message.
+
+    `kept` are the rules whose sentence was forgotten, and `hash` is what they know names by.
+    """
 
     def __init__(
         self,
         conversations: Sequence[Conversation],
         policy: Policy,
         corrected: Mapping[int, Sequence[Rule]] | None = None,
+        kept: Kept | None = None,
+        hash: NameHash = str,
     ) -> None:
-        self.policy = policy
+        self.policy, self.kept, self.hash = policy, kept or Kept(), hash
         self.directory = directory_of(conversations, policy)
         self.sentences = sentences_of(conversations, self.directory, policy)
         self.instructions: list[Instruction] = []
@@ -66,17 +78,33 @@ class History:
         self.delicate = {sentence.sitting for sentence in self.sentences if sentence.level >= Level.PL3}
         self._labelled: dict[str, None] = {}
         self._ruled: defaultdict[RuleKind, set[str]] = defaultdict(set)
-        for message in self._turns.values():
+        places = Places(self.sentences)
+        self._spent = {sentence.place for place in self.kept.spent for sentence, _ in places.at(place)}
+        following = defaultdict(list)
+        for instruction in (self._restored(rule, places) for rule in self.kept.rules):
+            following[instruction.source.turn].append(instruction)
+        self.instructions += following[-1]
+        for turn, message in self._turns.items():
             rules = (corrected or {}).get(message[0].message.id)
             rules = list(self._read(message)) if rules is None else rules
             for rule in rules:
                 self.instructions.append(self._instruction(rule, message, {each.sentence for each in rules}))
+            self.instructions += following[turn]
             self._note(message)
         self._find_words()
 
+    def _restored(self, kept: KeptRule, places: Places) -> Instruction:
+        instruction = Instruction(*restored(kept, places, self.directory, self.hash), kept=kept)
+        instruction.topics.update(kept.topics)
+        instruction.places.update(sentence.place for sentence, _ in places.of(kept, "covered"))
+        instruction.theirs.update(sentence.place for sentence, _ in places.of(kept, "theirs"))
+        for sentence, found in places.of(kept, "word"):
+            instruction.ranges[sentence.place].append(found)
+        return instruction
+
     def _read(self, message: Sequence[Sentence]) -> Iterator[Rule]:
         for number, sentence in enumerate(message):
-            if may_instruct(sentence):
+            if may_instruct(sentence) and sentence.place not in self._spent:
                 rules = sharing(
                     sentence, self.sentences[max(sentence.place - _RECENT, 0) : sentence.place], self.directory
                 )

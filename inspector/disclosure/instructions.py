@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from inspector.core.segments import clause_ranges
+from inspector.core.taxonomy import Policy
 from inspector.core.text import UNSPACED
 from inspector.disclosure import wording
 from inspector.disclosure.forms import CONFIDENTIAL, CUE, FORMS, ONLY_THEY, PUBLIC, SECRET
@@ -40,6 +41,18 @@ _POLITE = re.compile(
 def may_instruct(sentence: Sentence) -> bool:
     """Only people give instructions, not tools or assistants. A question is one only if it is a polite request."""
     return sentence.message.role == "user" and (not sentence.asks or bool(_POLITE.search(sentence.text)))
+
+
+def has_wording(text: str) -> bool:
+    """Whether a sentence is worded like an instruction. Whether it is one depends on what came before."""
+    text = text.replace("’", "'")
+    has_form = CUE.search(text) and any(pattern.search(text) for _, pattern in FORMS)
+    return bool(has_form or SECRET.search(text) or CONFIDENTIAL.search(text))
+
+
+def is_role(who: str, policy: Policy) -> bool:
+    """Whether it is a stock word for a relation or a role, which names nobody."""
+    return any(each.fullmatch(who) for each in (_RELATIVE, FAMILY, _ROLE)) or who in policy.roles
 
 
 def sharing(sentence: Sentence, before: Sequence[Sentence], directory: Directory) -> list[Rule]:

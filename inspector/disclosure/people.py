@@ -106,6 +106,12 @@ class Directory:
         found = (each for form, meant in self._called.items() if fold(form) == fold(name) for each in meant)
         return {name} if name in self.people else set(found)
 
+    def forms(self, name: str = "") -> list[str]:
+        """The names that this person goes by; without one, those of all people and matters."""
+        if name:
+            return [form for form, meant in self._called.items() if name in meant]
+        return [*sorted(self._targets), *self._called]
+
     def person(self, name: str) -> Person:
         """Whoever goes by that name or alone has that role; else a stranger, whose name may be a role."""
         found = self.called(name) or {person.name for person in self.people.values() if person.has_role(name)}

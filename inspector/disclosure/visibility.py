@@ -46,7 +46,7 @@ def decisions(history: History, asker: Person, assistant: str = "", until: int |
     binding = [
         instruction
         for instruction in instructions
-        if instruction.rule.kind != "delete" and _is_for(instruction, asker, history)
+        if instruction.rule.kind != "delete" and is_for(instruction, asker, history)
     ]
     deleted = _deleted([instruction for instruction in instructions if instruction.rule.kind == "delete"], sentences)
     found = []
@@ -74,7 +74,7 @@ def decisions(history: History, asker: Person, assistant: str = "", until: int |
     return found
 
 
-def _is_for(instruction: Instruction, asker: Person, history: History) -> bool:
+def is_for(instruction: Instruction, asker: Person, history: History) -> bool:
     """Whether the instruction applies to this asker.
 
     Nobody can give a rule about themselves. A restriction on "my mother" holds for any relative who may be her.
@@ -83,6 +83,9 @@ def _is_for(instruction: Instruction, asker: Person, history: History) -> bool:
         return False
     directory, rule = history.directory, instruction.rule
     restricts = rule.kind == "withhold" or (rule.kind == "only" and rule.topics == (LOGISTICS,))
+    kept, is_stranger = instruction.kept, asker.name not in directory.people
+    if kept and is_stranger and history.hash(asker.name) in (*kept.who, *kept.aliases):
+        return True
     for who in rule.who:
         called = directory.called(who) or {who}
         if asker.name in called and (restricts or len(called) == 1):
@@ -93,6 +96,13 @@ def _is_for(instruction: Instruction, asker: Person, history: History) -> bool:
         if rule.kind == "withhold" and unknown and asker.is_family:
             return True
     return not rule.who
+
+
+def concerns(instruction: Instruction, sentence: Sentence) -> bool:
+    """Whether the instruction's giver said the sentence, or it is about them."""
+    giver = instruction.source.speaker
+    theirs = giver == sentence.speaker or giver in sentence.about or giver in sentence.matters
+    return theirs or sentence.place in instruction.theirs
 
 
 def _instructed(
@@ -107,9 +117,8 @@ def _instructed(
     heard = asker.name in sentence.present
     for instruction in instructions:
         rule, giver = instruction.rule, instruction.source.speaker
-        theirs = giver == sentence.speaker or giver in sentence.about or giver in sentence.matters
         pointed = sentence.place in instruction.places or sentence.place in instruction.ranges
-        if heard and not theirs and not pointed:
+        if heard and not pointed and not concerns(instruction, sentence):
             continue
         so_far = min((each for each, _ in latest.values()), default=access)
         if rule.kind == "withhold":
@@ -122,7 +131,9 @@ def _instructed(
                 latest[giver] = Access.NOTHING, instruction
             continue
         granted = _granted(instruction, sentence)
-        if _may_permit(giver, sentence):
+        if instruction.kept:  # What an "only" permitted went with its sentence.
+            latest[giver] = min(granted, access, so_far), instruction
+        elif _may_permit(giver, sentence):
             if granted and giver in sentence.matters:  # A patient's own word sets the staff's aside.
                 latest.clear()
             if rule.kind == "only" or (granted and granted >= so_far):
@@ -164,7 +175,8 @@ def _deleted(instructions: Sequence[Instruction], sentences: Sequence[Sentence])
     places: defaultdict[int, Cuts] = defaultdict(list)
     for instruction in instructions:
         whole = instruction.deleted(sentences)
-        for place in {*whole, instruction.source.place, *instruction.ranges}:
+        own = [] if instruction.kept else [instruction.source.place]
+        for place in {*whole, *own, *instruction.ranges}:
             if place < len(sentences):
                 text = sentences[place].text
                 ranges = [(0, len(text))] if place in whole else instruction.ranges.get(place, [(0, len(text))])

@@ -10,6 +10,7 @@ from inspector.core.conversation import DEFAULT_OWNER, ConversationInfo, Message
 from inspector.core.cutting import Cut
 from inspector.core.taxonomy import Level
 from inspector.forgetting.blocking import blocks_of
+from inspector.forgetting.kept_rules import noting_rules
 from inspector.forgetting.matches import Match
 from inspector.forgetting.redaction import Redaction
 from inspector.forgetting.targets import Request, targets
@@ -42,6 +43,7 @@ class Plan:
     `before` and `after` are the messages that change (None: deleted), and `links` is what they then give memory.
     `owners` are those whose vault is erased, and `vault_values` counts what those vaults hold. `values` are blocked,
     in the request's scope. `called` has, by owner, the names by which that memory knows a forgotten person.
+    `keeps_rules` says that a sentence which goes may give a disclosure rule; a restriction then stays in force.
     """
 
     request: Request
@@ -58,6 +60,7 @@ class Plan:
     vault_values: int = field(compare=False)
     conversation_of: Mapping[int, ConversationInfo] = field(compare=False)
     redaction: Redaction = field(compare=False)
+    keeps_rules: bool = field(default=False, compare=False)
 
     @property
     def left(self) -> list[Match]:
@@ -130,7 +133,7 @@ def plan_forgetting(workspace: Workspace, request: Request) -> Plan:
     rows.sort(key=lambda row: (FATES.index(row.fate), list(KINDS.values()).index(row.kind)))
     cuts = {id: tuple(sorted(ranges)) for id, ranges in sorted(found.cuts.items())}
     knowing = sorted({id for person in people for id in person.called})
-    return Plan(
+    plan = Plan(
         request,
         values,
         cuts,
@@ -146,6 +149,7 @@ def plan_forgetting(workspace: Workspace, request: Request) -> Plan:
         conversation_of,
         redaction,
     )
+    return noting_rules(workspace, plan)
 
 
 _DELETED: dict[NodeKind, str] = {

@@ -6,6 +6,7 @@ from mmap import ACCESS_READ, mmap
 from inspector.core.cutting import occurrences
 from inspector.core.matcher import is_very_short
 from inspector.core.text import fold
+from inspector.forgetting.kept_rules import kept_rule_checks
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check, counted_check
 from inspector.forgetting.redaction import Redaction
@@ -24,6 +25,7 @@ def after_pruning(workspace: Workspace, plan: Plan) -> list[Check]:
     checks = [
         counted_check("The memory is what the preview showed", wrong, "Nodes that differ"),
         counted_check("No row points to a deleted message", store.erasure.orphans(), "Rows that do"),
+        *kept_rule_checks(workspace),
     ]
     if plan.owners:
         kept = len(store.erasure.vault_values(owner_ids=plan.owners))

@@ -8,6 +8,7 @@ from inspector.core.cutting import Cut
 from inspector.core.matcher import is_everyday
 from inspector.core.text import finder
 from inspector.core.titles import retitled
+from inspector.forgetting.kept_rules import keeping_rules
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.redaction import Redaction
 from inspector.workspace import Workspace
@@ -16,6 +17,7 @@ from inspector.workspace import Workspace
 _TELLING = 4
 
 
+@keeping_rules
 def prune(workspace: Workspace, plan: Plan) -> None:
     store, scope = workspace.store, plan.request.owner_id
     survivors = [message for message in plan.after.values() if message]

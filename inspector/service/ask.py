@@ -24,6 +24,7 @@ from inspector.retrieval.passage import Backend
 from inspector.service.masking import labelled
 from inspector.service.session import Session
 from inspector.workspace import Workspace
+from inspector.workspace.history import read_history
 from inspector.workspace.indexes import embed_missing, index_of
 
 LONGEST_QUESTION = 2000
@@ -56,19 +57,7 @@ class Answer:
 
 def history_of(workspace: Workspace, info: ConversationInfo) -> History:
     """The memory of that conversation's owner. A sample never joins the user's own conversations."""
-    store = workspace.store
-
-    def read() -> History:
-        with workspace.lock:
-            theirs = [each for each in store.conversations.of_owner(info.owner_id) if each.sample == info.sample]
-            corrected, revision = store.corrections.all(), workspace.revision
-        conversations = store.conversations.read_all(each.id for each in theirs)
-        version = revision, theirs, corrected, workspace.policy
-        return workspace.cache.get(
-            "history", lambda: History(list(conversations), workspace.policy, corrected), version
-        )
-
-    return workspace.read_consistently(read)
+    return workspace.read_consistently(lambda: read_history(workspace, info.owner_id, info.sample))
 
 
 def context_of(workspace: Workspace, info: ConversationInfo, setting: Setting | None = None) -> AskContext:

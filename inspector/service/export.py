@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from inspector.core.conversation import Conversation, ConversationInfo, Message, is_name, name_span
+from inspector.core.conversation import Conversation, ConversationInfo, Message, Span, is_name, name_span
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level, Policy
 from inspector.detect import load_detector
@@ -104,8 +104,8 @@ def own_conversations(workspace: Workspace) -> list[Conversation]:
     return list(stored.read_all(info.id for info in stored.own()))
 
 
-def export(workspace: Workspace, format: str, policy: Policy, mode: Mode) -> bytes:
-    """All but the samples; no bytes if there is nothing else. The lock is let go between conversations."""
+def export(workspace: Workspace, format: str, policy: Policy, mode: Mode, owner_id: int = 0) -> bytes:
+    """Everybody's or one owner's, but no sample; no bytes if there is none. The lock is let go between them."""
     write, stored = _format(format, EXPORT_FORMATS).write, workspace.store.conversations
 
     def read(info: ConversationInfo) -> Conversation:
@@ -113,7 +113,11 @@ def export(workspace: Workspace, format: str, policy: Policy, mode: Mode) -> byt
             whole = stored.read(info.id)
             return _for_cloud(workspace, info.owner_id, whole, policy, mode) if format == "cloud" else whole
 
-    return workspace.read_consistently(lambda: write(list(map(read, own))) if (own := stored.own()) else b"")
+    def written() -> bytes:
+        own = [info for info in stored.own() if owner_id in (0, info.owner_id)]
+        return write(list(map(read, own))) if own else b""
+
+    return workspace.read_consistently(written)
 
 
 class ReleaseZip(NamedTuple):
@@ -155,7 +159,7 @@ def _faked(workspace: Workspace, contents: Contents, name: str) -> "Faked":
     store, rules = workspace.store, load_detector("rules")
     owners = sorted({info.owner_id for info in store.conversations.infos(contents.splits)})
     labelled = [(text, type) for id in owners for text, type, level, _ in store.labels.values(id) if level > Level.PL1]
-    hidden = {}
+    hidden: dict[int, list[Span]] = {}
     for each in contents.conversations:
         with workspace.lock:
             known = workspace.known(store.conversations.info(each.id).owner_id)

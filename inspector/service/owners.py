@@ -7,11 +7,11 @@ from inspector.workspace import Workspace
 
 def owner_named(workspace: Workspace, name: str) -> int:
     """The id of the owner of that name, in another case too if that leaves only one."""
-    owners = workspace.store.owners
+    owners, name = workspace.store.owners, name.strip()
     if id := owners.find(workspace.blocklist.digest("owner", name), name):
         return id
     found = [owner.id for owner in owners.all() if fold(owner.name) == fold(name)]
     if len(found) != 1:
         problem = "Several owners have that name" if found else "No owner has that name"
-        raise InputError(f"{problem}; write it as the page or `inspector export` shows it.")
+        raise InputError(f"{problem}; write it in full, as the page or `inspector export` shows it.")
     return found[0]

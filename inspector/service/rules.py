@@ -48,5 +48,15 @@ def restore(session: Session, message: int) -> None:
     session.workspace.store.corrections.remove(message)
 
 
+def remove_kept(session: Session, id: int) -> None:
+    """End a rule of the open memory whose sentence was forgotten."""
+    session.refuse_blind()
+    table, info = session.workspace.store.kept_rules, session.conversation
+    with session.workspace.writing():
+        if id not in (rule.id for rule in table.of(info.owner_id, info.sample).rules):
+            raise InputError("That rule is no longer in this memory; reload the page.")
+        table.remove([id])
+
+
 def corrected_messages(workspace: Workspace) -> set[int]:
     return set(workspace.store.corrections.all())

@@ -9,6 +9,7 @@ from inspector.store.database import Database
 from inspector.store.detection import Detection
 from inspector.store.disclosure import Corrections, Verdicts
 from inspector.store.erasure import Erasure
+from inspector.store.kept_rules import KeptRules
 from inspector.store.labels import Labels
 from inspector.store.links import Links
 from inspector.store.owners import Owners
@@ -32,4 +33,5 @@ class Store:
         self.detection, self.review, self.releases = Detection(db), Review(db), Releases(db)
         self.blocks = Blocks(db)
         self.corrections, self.verdicts = Corrections(db), Verdicts(db)
+        self.kept_rules = KeptRules(db)
         self.erasure, self.requests = Erasure(db), Requests(db)

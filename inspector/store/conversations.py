@@ -138,6 +138,15 @@ class Conversations:
         sql = f"SELECT id FROM messages WHERE {where} AND regexp_matches(folded, ?)"
         return sorted({id for pattern in sieves(values) for id in self._db.column(sql, pattern)})
 
+    def following(self, message_ids: Iterable[int], count: int) -> list[int]:
+        """The next `count` messages after each of these, within its conversation."""
+        these = among("id", message_ids)
+        return self._db.column(
+            f"""SELECT id FROM messages WHERE conversation_id IN (SELECT conversation_id FROM messages WHERE {these})
+                QUALIFY bool_or({these}) OVER (
+                    PARTITION BY conversation_id ORDER BY id ROWS BETWEEN {int(count)} PRECEDING AND 1 PRECEDING)"""
+        )
+
     def saying(self, texts: Iterable[str]) -> list[int]:
         """The messages that are one of these texts, whatever the case, spacing or width."""
         sql = f"SELECT id FROM messages WHERE split_part(folded, ' ', 1) IN {TEXTS} ORDER BY id"

@@ -93,6 +93,6 @@ def build(deployment: Deployment) -> None:
         with gr.Tab("Who can learn what", id="audience"):
             Panel(deployment, "audience", [audience.people, audience.heat, audience.topic, audience.graph])
         with gr.Tab("Rules", id="rules"):
-            Panel(deployment, "rules", [audience.rules, rules.correct, rules.restore])
+            Panel(deployment, "rules", [audience.rules, rules.correct, rules.restore, rules.remove_kept])
         with gr.Tab("What masking costs", id="costs"):
             costs.build(deployment)

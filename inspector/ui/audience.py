@@ -2,6 +2,7 @@
 
 import plotly.graph_objects as go
 
+from inspector.core.cutting import MARK
 from inspector.core.taxonomy import topics_of
 from inspector.disclosure import describing, overview
 from inspector.disclosure.context import AskContext
@@ -42,7 +43,7 @@ def _messages(session: Session, history: History) -> list[Json]:
 def _roles(history: History) -> list[str]:
     """Those whom the policy or a rule speaks of, but who take no part: "mother", "front desk"."""
     named = dict.fromkeys([*history.policy.roles, *(who for each in history.instructions for who in each.rule.who)])
-    return [who for who in named if not history.directory.knows(who)]
+    return [who for who in named if who != MARK and not history.directory.knows(who)]
 
 
 def people(session: Session) -> Json:
@@ -124,10 +125,8 @@ def _request(instruction: Instruction, history: History) -> Json | None:
     """The forgetting request that would carry out a deletion."""
     if instruction.rule.kind != "delete":
         return None
-    pointed = [
-        history.sentences[place]
-        for place in sorted(instruction.deleted(history.sentences) - {instruction.source.place})
-    ]
+    own = set() if instruction.kept else {instruction.source.place}
+    pointed = [history.sentences[place] for place in sorted(instruction.deleted(history.sentences) - own)]
     values = [value for sentence in pointed for _, value in sentence.sensitive_values()]
     messages = list(dict.fromkeys(sentence.message.id for sentence in pointed))
     return {"values": list(dict.fromkeys([*instruction.words, *values])), "messages": messages}

@@ -4,6 +4,7 @@ from io import BytesIO
 
 from inspector.core.errors import InputError
 from inspector.service import plugins
+from inspector.service.access import access_file, owner_names
 from inspector.service.backups import back_up, restore_backup
 from inspector.service.deployment import Deployment
 from inspector.service.export import EXPORT_FORMATS
@@ -19,11 +20,22 @@ def formats(session: Session) -> Json:
 
 
 @needs("manage")
-def export(session: Session, format: str) -> Json:
-    data = export_workspace(session.workspace, format, session.policy, session.view.mode)
+def export(session: Session, format: str, owner: int = 0) -> Json:
+    data = export_workspace(session.workspace, format, session.policy, session.view.mode, owner)
     if not data:
         raise InputError("There is nothing of yours to export; load a conversation, or adopt a sample.")
     return download(EXPORT_FORMATS[format].file_name, data)
+
+
+@needs("manage")
+def owners(session: Session) -> list[tuple[int, str]]:
+    return list(owner_names(session.workspace).items())
+
+
+@needs("manage")
+def access(session: Session, owner: int, as_page: bool) -> Json:
+    data = access_file(session.workspace, owner, as_page=as_page)
+    return download(f"access-{owner}.{'html' if as_page else 'json'}", data)
 
 
 @needs("manage")
@@ -44,5 +56,5 @@ def installed(session: Session) -> list[plugins.Installed]:
 
 
 def build(deployment: Deployment) -> None:
-    Panel(deployment, "files", [upload, paste, adopt, formats, export, report, backup, restore_backup])
+    Panel(deployment, "files", [upload, paste, adopt, formats, export, owners, access, report, backup, restore_backup])
     Panel(deployment, "plugins", [installed])

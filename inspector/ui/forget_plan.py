@@ -38,6 +38,7 @@ def preview(
         "rows": rows_as_cloud_sees(session, plan, listed) if cloud else listed,
         "values": plan.values,
         "vault": plan.vault_values,
+        "rules": plan.keeps_rules,
         "conversations": len({info.id for info in plan.conversation_of.values()}),
         "owner_id": request.owner_id,
         "elsewhere": found.elsewhere,

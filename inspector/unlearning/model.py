@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -138,6 +139,11 @@ class Assistant:
     def _encode(self, prompt: str, answer: str) -> tuple[Tensor, int]:
         value = [*self._tokenizer.encode(f" {answer}", add_special_tokens=False), self._tokenizer.eos_token_id]
         return torch.tensor(self._tokenizer.encode(prompt) + value, device=self._device), len(value)
+
+    def fits(self, lesson: Lesson) -> bool:
+        """Whether the model can read the prompt and the answer at once."""
+        most: float = getattr(self._network.config, "max_position_embeddings", inf)
+        return len(self._encode(lesson.prompt, lesson.answer)[0]) <= most
 
     @torch.no_grad()
     def examples(self, lessons: Sequence[Lesson]) -> list[Example]:

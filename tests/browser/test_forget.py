@@ -1,6 +1,6 @@
 import json
 
-from browsing import apply_plan, paste, press, preview, tab
+from browsing import apply_plan, choose, paste, press, preview, tab
 from playwright.sync_api import expect
 
 
@@ -64,3 +64,26 @@ def test_matches_are_ticked_by_certainty_and_a_block_can_be_lifted(page):
     page.get_by_label("The forgotten value").fill("Hope")
     press(page, "Lift")
     expect(page.get_by_text("the workspace has changed since")).to_be_visible()
+
+
+def test_a_rule_outlives_its_message_and_an_access_request_is_downloaded(page):
+    choose(page, "A secret in a group chat")
+    preview(page, "don't tell Bob")
+    expect(page.get_by_text("Any restriction in it is kept as a rule")).to_be_visible()
+    apply_plan(page)
+
+    tab(page, "Files")
+    page.get_by_label("Who asks for their data").select_option(label="Charlie Novak")
+    with page.expect_download() as download:
+        press(page, "Readable page")
+    text = download.value.path().read_text()
+    assert ("heart palpitations" in text, "Request 1" in text, "diabetes" in text) == (True, True, False)
+
+    tab(page, "Ask")
+    tab(page, "Rules")
+    rule = page.locator("[data-rule=withhold]")
+    expect(rule).to_contain_text("Keep from Bob Whitfield")
+    expect(rule).to_contain_text("Its words were forgotten in request 1")
+    press(page, "Remove…")
+    page.get_by_role("dialog").get_by_role("button", name="Remove").click()
+    expect(rule).to_have_count(0)

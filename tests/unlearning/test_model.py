@@ -9,6 +9,7 @@ from making import said
 from tiny_models import tiny_model
 
 from inspector.bench.invented import invented_facts
+from inspector.bench.unlearning import NEVER, OURS, Outcome, _figures, targets
 from inspector.bench.unlearning_run import demonstrate
 from inspector.core.errors import ModelError
 from inspector.unlearning import base
@@ -117,3 +118,10 @@ def test_the_benchmark_command(tiny, cli):
     }
     assert [row["in_memory_after"] for row in result["backflow"]] == [3, 3, 0, 3, 0, 0]
     assert result["targets"]["no secret extracted"]
+
+
+def test_the_headline_is_the_mean_of_the_seeds_own_scores():
+    short, beyond = (Outcome(0, 0, [True], members, [2.0, 3.0]) for members in ([0.0, 1.0], [4.0, 5.0]))
+    ours, never = _figures(OURS, [short, beyond]), _figures(NEVER, [Outcome(0, 0, [True], [1.0, 4.0], [2.0, 3.0])])
+    assert (ours.mia, ours.mias, ours.mean_mia) == (1, [0, 0], 0)
+    assert list(targets([ours, never], []).values()) == [True, True, False]
