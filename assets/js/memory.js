@@ -1,5 +1,6 @@
-// The Memory tab: the graph, and what a forgetting request would do to it.
+// The Memory tab: an owner's facts as a list and as a graph, and what a forgetting request would do to them.
 import { button, card, checkbox, debounced, empty, field, fill, h, hint, latest, select } from "./dom.js";
+import { FactList } from "./fact-list.js";
 import { Forgetting } from "./forgetting.js";
 import { badge, legend } from "./marks.js";
 import { kindName } from "./plan.js";
@@ -16,32 +17,47 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
   let cloud = false;
 
   const setting = () => ({ width: Math.max(NARROWEST, Math.round(frame.clientWidth)), cloud });
-  const forgetting = new Forgetting({ call, setting, show: (plan) => (plan ? show(plan) : draw()) });
-  const fetchPicture = latest(() => call("picture", { ...setting(), search: search.value }));
+  const forgetting = new Forgetting({ call, setting, show: (plan) => (plan ? show(plan) : drawPicture()) });
+  const list = new FactList({ call, cloud: () => cloud, moved: () => forgetting.ask(null), forget });
+  const fetchPicture = latest(() => call("picture", { ...setting(), ...list.subject }));
 
   async function draw() {
     if (!view.conversation) return fill(root, empty(t("The memory is empty."), " ", button(t("Load a conversation"), () => open("files"), "primary")));
     if (!page.isConnected) fill(root, page);
+    // A picture of listed facts has to wait for the list.
+    if (forgetting.request || list.isWhole) await Promise.all([list.reload(), drawPicture()]);
+    else if (await list.reload()) await drawPicture();
+  }
+
+  async function drawPicture() {
     if (forgetting.request) return forgetting.reload();
     const shown = await fetchPicture();
     if (!forgetting.request) await show(shown);
   }
 
+  function forget(id) {
+    list.mark(id);
+    forgetting.card.scrollIntoView({ block: "nearest" });
+    return forgetting.ask({ nodes: [id] });
+  }
+
   async function show(shown) {
     const { request } = forgetting;
-    const selected = request?.nodes?.length === 1 ? request.nodes[0] : "";
+    const selected = request?.nodes?.length === 1 ? request.nodes[0] : request ? "" : list.selected;
     drawCounts(shown);
     fill(caption, request ? t("The plan: ✕ is deleted, ↻ is rebuilt, and the rest is untouched.")
-      : !shown.nodes.length ? (search.value ? t("Nothing in this memory holds that text.") : t("No facts yet. They are drawn from labelled spans and from what people say about themselves."))
-      : search.value ? t("The facts that hold this text, with their neighbours. Click a node to see what forgetting it would do.")
-      : t("The best-supported facts; (2) means two messages say it. Search for others, or click a node to see what forgetting it would do."));
-    const pick = (id) => id && forgetting.ask({ nodes: [id] });
+      : !shown.nodes.length ? !list.isWhole && t("Nothing to draw.")
+      : list.selected ? t("The selection, with its neighbours. Click a node to see what forgetting it would do.")
+      : list.isWhole ? t("The open conversation's best-supported facts; (2) means two messages say it. Click a node to see what forgetting it would do.")
+      : shown.nodes.some(({ kind }) => kind === "fact") ? t("The first facts of this page; select another in the list to see it. Click a node to see what forgetting it would do.")
+      : t("No fact holds this text, but these messages do. Click one to see what forgetting it would do."));
+    const pick = (id) => id && forget(id);
     fill(nodeList, field(t("Or choose a node of the picture"),
-      select([["", "…"], ...shown.nodes.map((node) => [node.id, `${kindName(node.kind)}: ${[...node.text].slice(0, 60).join("")}`])], selected, pick)));
+      select([["", "…"], ...shown.nodes.map((node) => [node.id, `${kindName(node.kind)}: ${[...(node.value || node.text)].slice(0, 60).join("")}`])], selected, pick)));
     const node = shown.nodes.find(({ id }) => id === selected);
     fill(nodeCard, node && card(kindName(node.kind),
       h("div.bar", badge(node.level, ["fact", "reflection"].includes(node.kind) ? t(node.about) : node.about), node.sources > 0 && hint(t("{n} source|{n} sources", { n: node.sources }))),
-      h("p.words.clamped", { dir: "auto" }, node.text), hint(t("The cloud remembers:")), h("p.words.clamped", { dir: "auto" }, shown.cloud[node.id]),
+      h("p.words.clamped", { dir: "auto" }, node.text), !cloud && [hint(t("The cloud remembers:")), h("p.words.clamped", { dir: "auto" }, shown.cloud[node.id])],
       node.kind === "episode" && button(t("Open the message"), () => open("inspect", { message: Number(node.id.slice(1)) }))));
     graph.hidden = !shown.nodes.length;
     await plot(graph, shown.figure, pick);
@@ -53,17 +69,14 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
     fill(counts, Object.entries(about).map(([kind, title]) => h("section.tile", h("div", h("strong", (found[kind]?.[0] ?? 0).toLocaleString()), h("h3", title)))));
   }
 
-  const search = h("input", { type: "search", placeholder: t("Search the memory"), "aria-label": t("Search the memory"), oninput: debounced(() => forgetting.ask(null), 250) });
-
   const page = h("div.stack", counts,
-    h("div.beside",
-      card(null, h("div.bar", search, checkbox(t("As the cloud sees it"), cloud, (masked) => ((cloud = masked), draw())), legend()), caption, frame),
-      h("div.stack", forgetting.card, nodeList, nodeCard)),
+    h("div.bar", checkbox(t("As the cloud sees it"), cloud, (masked) => ((cloud = masked), draw())), legend()),
+    h("div.memory", list.card, h("div.stack", forgetting.card, card(null, caption, frame, nodeList), nodeCard)),
     forgetting.table);
 
-  on("view", (changes) => "conversation" in changes && (forgetting.clear(), (search.value = "")));
-  on("forgotten", () => (search.value = ""));
+  on("view", (changes) => "conversation" in changes && (forgetting.clear(), list.reset()));
+  on("forgotten", () => list.clearSearch());
   keepDrawn("view data labels", () => draw());
   onErrand((errand) => forgetting.ask(errand.request));
-  addEventListener("resize", debounced(() => frame.offsetParent && draw(), 300));
+  addEventListener("resize", debounced(() => frame.offsetParent && drawPicture(), 300));
 }

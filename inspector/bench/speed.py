@@ -28,6 +28,7 @@ from inspector.workspace import Workspace
 
 LONG_CONVERSATION = 2000
 LONG_MESSAGE = 25_000
+LARGE_MEMORY = 30_000
 
 
 def timings(given: Sequence[Conversation], size: int, say: Callable[[str], None]) -> Iterator[Timing]:
@@ -59,8 +60,10 @@ def timings(given: Sequence[Conversation], size: int, say: Callable[[str], None]
         say("Timing edits, forgetting and the page.")
         yield from _editing(workspace, long_id)
         yield from _forgetting(workspace, last_id, size)
+        talk = tuple(islice((message for each in others for message in each.messages), min(size, LARGE_MEMORY)))
+        [talkative_id] = _import(workspace, [Conversation(talk, "Talkative", "Talkative", "talkative")])
         stack.close()
-        yield from in_browser(Path(folder), long_id, wordy_id)
+        yield from in_browser(Path(folder), long_id, wordy_id, (talkative_id, len(talk)))
 
 
 def _rules(given: Sequence[Conversation]) -> Iterator[Timing]:

@@ -13,7 +13,7 @@ from inspector.memory import cues
 from inspector.memory.excerpts import PERSON, VALUE, shown_range, trim
 from inspector.memory.values import IDENTIFIERS, RELATIONS, UNIQUE, canonical, gist, liking, person, plain, topic
 
-_PEOPLE = frozenset({"Real Name", "Relationship Info", "Third-Party Identifiable Info"})
+PEOPLE = frozenset({"Real Name", "Relationship Info", "Third-Party Identifiable Info"})
 _ONLY_ONE = frozenset({"mother", "father", "wife", "husband", "partner"})
 # Cues are looked for only this near a value, and only this much of a label is read, which keeps the time linear.
 _NEAR, _LONGEST = 160, 4000
@@ -78,7 +78,7 @@ class _Reading:
         pieces: list[str] = []
         at = 0
         for main, end in self.blocks:
-            pieces += self.content[at : main.start], (PERSON if main.type in _PEOPLE else VALUE) * (end - main.start)
+            pieces += self.content[at : main.start], (PERSON if main.type in PEOPLE else VALUE) * (end - main.start)
             at = end
         self.blanked = lowered("".join([*pieces, self.content[at:]]))
         self.clauses = list(clauses(self.blanked))
@@ -93,7 +93,7 @@ class _Reading:
         """Empty for a label that holds nothing, or nothing but the mark that forgetting leaves."""
         if not text or (MARK in text and not gist(text.replace(MARK, ""))):
             return ""
-        if type not in _PEOPLE:
+        if type not in PEOPLE:
             return ":".join(canonical(type, text))
         relation, name = person(text)
         for known in (self.name, self.owner):
@@ -111,7 +111,7 @@ class _Reading:
             for main, end in self.blocks[bisect_left(places, clause.start) : bisect_left(places, clause.end)]:
                 if not main.entity:
                     valued = True
-                elif main.type in _PEOPLE:
+                elif main.type in PEOPLE:
                     found += self.about_person(clause, main, end)
                 else:
                     valued = True
@@ -208,7 +208,7 @@ class _Reading:
         """Who else a statement goes on to name: "prescribed by Dr. Lind"."""
         clause = self.clauses[index]
         speakers = {f"person:{''.join(name)}" for name in (self.name, self.owner)}
-        named = (m for m in self.inside(clause.start, clause.end) if m.type in _PEOPLE and m.entity not in speakers)
+        named = (m for m in self.inside(clause.start, clause.end) if m.type in PEOPLE and m.entity not in speakers)
         if not clause.asks and (main := next(named, None)):
             start, end = shown_range(self.blanked, self.clauses, index, main.start, main.end)
             text = self.blanked[start:end]

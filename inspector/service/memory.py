@@ -29,7 +29,7 @@ def picture_around(session: Session, focus: Sequence[str], as_cloud: bool) -> Pi
     with workspace.lock:
         owner_id, ids = session.conversation.owner_id, graph.neighbourhood(store, focus)
         plain, masked = (
-            graph.describe(store, ids),
+            graph.describe(store, ids, with_values=True),
             graph.as_cloud_sees(workspace, ids, session.policy, session.view.mode),
         )
         counts = {KINDS[letter]: count for letter, count in store.links.counts(owner_id).items()}

@@ -9,6 +9,7 @@ from inspector.store.database import Database
 from inspector.store.detection import Detection
 from inspector.store.disclosure import Corrections, Verdicts
 from inspector.store.erasure import Erasure
+from inspector.store.facts import Facts
 from inspector.store.kept_rules import KeptRules
 from inspector.store.labels import Labels
 from inspector.store.links import Links
@@ -30,6 +31,7 @@ class Store:
         self.bulk = BulkImport(db)
         self.owners, self.vaults = Owners(db), Vaults(db)
         self.links, self.vectors = Links(db), VectorTable(db)
+        self.facts = Facts(db)
         self.detection, self.review, self.releases = Detection(db), Review(db), Releases(db)
         self.blocks = Blocks(db)
         self.corrections, self.verdicts = Corrections(db), Verdicts(db)

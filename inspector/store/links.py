@@ -81,6 +81,11 @@ class Links(Tables):
             about,
         )
 
+    def reflection_on(self, entity: str) -> str | None:
+        """The id that the reflection on a person has once two facts name them."""
+        found: str | None = self._db.value("SELECT node FROM memory_links WHERE about = ? LIMIT 1", entity)
+        return found
+
     def counts(self, owner_id: int) -> dict[str, tuple[int, int]]:
         """By the first letter of their ids: how many nodes there are, and how many of them have several sources."""
         rows = self._db.run(

@@ -24,6 +24,11 @@ class VectorTable(Tables):
             sql = "INSERT INTO derived_vectors SELECT unnest(?), ?, unnest(?)"
             self._db.run(sql, list(message_ids), MODEL, list(vectors))
 
+    def of(self, message_ids: Iterable[int]) -> dict[int, bytes]:
+        """The vectors of those of these messages that have one."""
+        sql = f"SELECT message_id, vector FROM derived_vectors WHERE {among('message_id', message_ids)} AND model = ?"
+        return dict(self._db.run(sql, MODEL))
+
     def changed(self, owner_id: int, last_message: int, last_event: int, also: Iterable[int]) -> list[int]:
         """The owner's messages that were added or labelled since, or are among `also`."""
         return self._db.column(

@@ -95,6 +95,13 @@ def graph_figure(graph: "nx.DiGraph[str]", fates: Mapping[str, Fate] | None, sel
     return drawn(figure)
 
 
+def _label(prefix: str, node: Node, letters: int) -> str:
+    """Two lines. A fact's value has the first, as the statement's own opening may say nothing of it."""
+    if node.value in ("", node.text):
+        return wrapped(prefix + node.text, letters, 2)
+    return f"<b>{wrapped(prefix + node.value, letters - 2, 1)}</b><br>{wrapped(node.text, letters, 1)}"
+
+
 def _box(node: Node, row: float, fate: Fate | None, selected: bool, width: int) -> Json:
     pixels = width * _BOX - 17
     prefix = f"#{node.id[1:]} " if node.kind == "episode" and node.id[1:].isdecimal() else ""
@@ -109,7 +116,7 @@ def _box(node: Node, row: float, fate: Fate | None, selected: bool, width: int) 
         "xshift": 10,
         "width": pixels,
         "align": "left",
-        "text": wrapped(_SIGNS[fate or "untouched"] + prefix + node.text, int(pixels / _LETTER), 2),
+        "text": _label(_SIGNS[fate or "untouched"] + prefix, node, int(pixels / _LETTER)),
         "font": {"size": 12, "color": "var(--muted)" if fate == "untouched" else "var(--ink)"},
         "bgcolor": f"var(--{fate}-soft)" if touched else "var(--raised)",
         "bordercolor": "var(--accent)" if selected else f"var(--{fate})" if touched else "var(--line)",

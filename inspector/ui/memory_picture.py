@@ -19,7 +19,7 @@ def drawn_picture(
 ) -> Json:
     return {
         "figure": graph_figure(shown.drawn, fates, selected, width),
-        "nodes": list(shown.nodes.values()),
+        "nodes": [node for _, node in shown.drawn.nodes(data="node")],
         "cloud": {id: node.text for id, node in shown.cloud.items()},
         "owner": session.conversation.owner,
         "counts": shown.counts,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from inspector.core.conversation import Message
 from inspector.core.taxonomy import Level, Policy
 from inspector.core.text import fold
 from inspector.masking.mask import Mode, mask
-from inspector.memory.graph import FACTS_DRAWN, KINDS, SOURCES_DRAWN, Derived, Link, Node, Quote, episode
+from inspector.memory.graph import FACTS_DRAWN, KINDS, SOURCES_DRAWN, Derived, Link, Node, Quote, episode, values
 from inspector.store import Store
 from inspector.workspace import Workspace
 
@@ -24,8 +25,13 @@ def describe(
     ids: Iterable[str],
     overlay: Mapping[int, Message | None] | None = None,
     quoter: Callable[[list[Message]], Callable[[Quote], str]] | None = None,
+    *,
+    with_values: bool = False,
 ) -> dict[str, Node]:
-    """The nodes that exist, with their text. `overlay` replaces stored messages; `quoter` can mask what is quoted."""
+    """The nodes that exist, with their text. `overlay` replaces stored messages; `quoter` can mask what is quoted.
+
+    `with_values` gives facts their `value`, for which their messages are read again.
+    """
     ids, overlay = list(ids), overlay or {}
     derived = store.links.nodes(id for id in ids if id[0] != "m")
     subjects = store.links.nodes(node.about for node in derived.values() if node.id[0] == "r")
@@ -35,11 +41,22 @@ def describe(
     messages |= {id: message for id in wanted if (message := overlay.get(id))}
     quote = quoter(list(messages.values())) if quoter else lambda q: messages[q.message_id].content[q.start : q.end]
     nodes = {id: _derived(node, subjects.get(node.about), quote) for id, node in derived.items()}
+    if with_values:
+        quoted = {id: messages[node.quotes[0].message_id] for id, node in derived.items() if id[0] == "f"}
+        nodes |= {id: replace(nodes[id], value=quote(value)) for id, value in _values(store, quoted).items()}
     for message in (messages[id] for id in episodes if id in messages):
         level = max((span.level for span in message.in_force or ()), default=Level.PL1)
         text = quote(Quote(message.id, 0, len(message.content)))
         nodes[episode(message.id)] = Node(episode(message.id), "episode", text, message.role, level)
     return nodes
+
+
+def _values(store: Store, quoted: Mapping[str, Message]) -> dict[str, Quote]:
+    """Where each fact's value stands in the message that it quotes."""
+    messages = {message.id: message for message in quoted.values()}
+    infos = store.conversations.by_message(messages)
+    found = {id: values(message, infos[id].owner_id, infos[id].owner) for id, message in messages.items()}
+    return {fact: found[message.id][fact] for fact, message in quoted.items() if fact in found[message.id]}
 
 
 def _derived(node: Derived, subject: Derived | None, quote: Callable[[Quote], str]) -> Node:
@@ -58,7 +75,7 @@ def as_cloud_sees(workspace: Workspace, ids: Iterable[str], policy: Policy, mode
         return lambda quote: masked[quote.message_id].text(quote.start, quote.end)
 
     with workspace.lock:
-        return describe(workspace.store, ids, quoter=quoter)
+        return describe(workspace.store, ids, quoter=quoter, with_values=True)
 
 
 def as_cloud_would_see(

@@ -42,6 +42,11 @@ def _indexes(workspace: Workspace) -> _Indexes:
         return workspace.cache.get("indexes", _Indexes)
 
 
+def loaded_encoder(workspace: Workspace) -> Embed | None:
+    """The encoder, once `embed_missing` has been called."""
+    return _indexes(workspace).encoder
+
+
 def index_of(workspace: Workspace, owner_id: int) -> Index:
     """The owner's messages as they are now. It ranks by meaning too once `embed_missing` has been called."""
 
