@@ -61,7 +61,7 @@ const head = ({ id, level }, label, actions) =>
  * @param {Actions} actions
  */
 function sourceList(node, actions) {
-  const list = h("ol.sources");
+  const list = h("ul.sources");
   const more = button(t("Show more"), async () => {
     const found = await actions.sources(node.id, list.children.length);
     fill(list, [...list.children], found.map(sourceRow));
@@ -75,7 +75,7 @@ function sourceList(node, actions) {
 function sourceRow(source) {
   const speaker = source.speaker || (source.role === "assistant" && t("Assistant"));
   return h("li",
-    h("div.head", h("span.hint.grow.words", [speaker, source.day && day(source.day), source.title].filter(Boolean).join(" · ")),
+    h("div.head", h("span.hint.grow.words", [speaker, source.day && day(source.day), source.title && `“${source.title}”`].filter(Boolean).join(" · ")),
       button(`#${source.message}`, () => open("inspect", { message: source.message }), "quiet", { title: t("Open the message") })),
     h("p.words.clamped", { dir: "auto" }, source.text));
 }

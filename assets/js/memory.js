@@ -1,16 +1,16 @@
 // The Memory tab: an owner's facts as a list and as a graph, and what a forgetting request would do to them.
-import { button, card, checkbox, debounced, empty, field, fill, h, hint, latest, select } from "./dom.js";
+import { button, card, checkbox, debounced, empty, field, fill, h, hint, select } from "./dom.js";
 import { FactList } from "./fact-list.js";
 import { Forgetting } from "./forgetting.js";
 import { badge, legend } from "./marks.js";
 import { kindName } from "./plan.js";
 import { plot } from "./plot.js";
-import { on, open, view } from "./state.js";
+import { emit, on, open, site, view } from "./state.js";
 import { t } from "./words.js";
 
 const NARROWEST = 760;
 
-export default function memory({ root, call, keepDrawn, onErrand }) {
+export default function memory({ root, shown: inView, call, keepDrawn, onErrand }) {
   const [counts, graph, caption, nodeCard] = [h("div.tiles"), h("div"), hint(), h("div")];
   const frame = h("div.graph", graph);
   const nodeList = h("div");
@@ -19,7 +19,7 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
   const setting = () => ({ width: Math.max(NARROWEST, Math.round(frame.clientWidth)), cloud });
   const forgetting = new Forgetting({ call, setting, show: (plan) => (plan ? show(plan) : drawPicture()) });
   const list = new FactList({ call, cloud: () => cloud, moved: () => forgetting.ask(null), forget });
-  const fetchPicture = latest(() => call("picture", { ...setting(), ...list.subject }));
+  let pictures = 0;
 
   async function draw() {
     if (!view.conversation) return fill(root, empty(t("The memory is empty."), " ", button(t("Load a conversation"), () => open("files"), "primary")));
@@ -31,8 +31,9 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
 
   async function drawPicture() {
     if (forgetting.request) return forgetting.reload();
-    const shown = await fetchPicture();
-    if (!forgetting.request) await show(shown);
+    const turn = ++pictures;
+    const shown = await call("picture", { ...setting(), ...list.subject });
+    if (turn === pictures && !forgetting.request) await show(shown);
   }
 
   function forget(id) {
@@ -76,7 +77,10 @@ export default function memory({ root, call, keepDrawn, onErrand }) {
 
   on("view", (changes) => "conversation" in changes && (forgetting.clear(), list.reset()));
   on("forgotten", () => list.clearSearch());
-  keepDrawn("view data labels", () => draw());
+  // While the detector runs, labels change all the time: that must not keep a draw from ending, or disturb a list or a plan.
+  let drawing = false;
+  on("labels", () => (site.status.waiting > 0 && inView() && (drawing || forgetting.request || !list.isWhole)) || emit("remembered"));
+  keepDrawn("view data remembered", () => ((drawing = true), draw().finally(() => (drawing = false))));
   onErrand((errand) => forgetting.ask(errand.request));
   addEventListener("resize", debounced(() => frame.offsetParent && drawPicture(), 300));
 }

@@ -96,10 +96,11 @@ def graph_figure(graph: "nx.DiGraph[str]", fates: Mapping[str, Fate] | None, sel
 
 
 def _label(prefix: str, node: Node, letters: int) -> str:
-    """Two lines. A fact's value has the first, as the statement's own opening may say nothing of it."""
+    """Two lines. A fact's value comes first, as the statement's own opening may say nothing of it."""
     if node.value in ("", node.text):
         return wrapped(prefix + node.text, letters, 2)
-    return f"<b>{wrapped(prefix + node.value, letters - 2, 1)}</b><br>{wrapped(node.text, letters, 1)}"
+    value = f"<b>{wrapped(prefix + node.value, letters - 2, 2)}</b>"
+    return value if "<br>" in value else f"{value}<br>{wrapped(node.text, letters, 1)}"
 
 
 def _box(node: Node, row: float, fate: Fate | None, selected: bool, width: int) -> Json:
