@@ -4,7 +4,7 @@ import { FactList } from "./fact-list.js";
 import { Forgetting } from "./forgetting.js";
 import { badge, legend } from "./marks.js";
 import { kindName } from "./plan.js";
-import { plot } from "./plot.js";
+import { load, plot } from "./plot.js";
 import { emit, on, open, site, view } from "./state.js";
 import { t } from "./words.js";
 
@@ -24,9 +24,9 @@ export default function memory({ root, shown: inView, call, keepDrawn, onErrand 
   async function draw() {
     if (!view.conversation) return fill(root, empty(t("The memory is empty."), " ", button(t("Load a conversation"), () => open("files"), "primary")));
     if (!page.isConnected) fill(root, page);
-    // A picture of listed facts has to wait for the list.
-    if (forgetting.request || list.isWhole) await Promise.all([list.reload(), drawPicture()]);
-    else if (await list.reload()) await drawPicture();
+    // The list comes first: the picture is of its facts, and takes longer.
+    if (forgetting.request) await Promise.all([list.reload(), drawPicture()]);
+    else if (await list.reload()) await Promise.all([drawPicture(), load()]);
   }
 
   async function drawPicture() {

@@ -4,7 +4,7 @@ import { Refusal } from "./panel.js";
 import { t } from "./words.js";
 
 let library;
-const load = () =>
+export const load = () =>
   (library ??= new Promise((onload, onerror) =>
     document.head.append(h("script", { src: "inspector/plotly/plotly.min.js", onload, onerror }))).catch(() => {
     library = null; // The next plot tries again.

@@ -10,7 +10,7 @@ def test_from_a_topic_to_a_fact_its_sources_and_its_forgetting(page):
     fact.locator("summary").click()
     expect(fact.locator(".sources li").first).to_contain_text("type 2 diabetes")
     fact.get_by_role("button", name="type 2 diabetes", exact=True).click()
-    expect(page.locator(".graph .annotation", has_text="metformin")).to_have_count(0)
+    expect(page.locator("#memory-panel option", has_text="Fact: ")).to_have_text(["Fact: type 2 diabetes"])
     expect(page.locator(".graph .annotation", has_text="type 2 diabetes").first).to_be_visible()
 
     fact.get_by_role("button", name="Forget type 2 diabetes").click()
