@@ -8,9 +8,11 @@ async (conversation) => {
   }
   const first = () => document.querySelector("article.message")?.getAttribute("data-id");
   const [picker, before] = [/** @type {HTMLSelectElement} */ (document.querySelector("select.picker")), first()];
-  picker.value = String(conversation);
-  picker.dispatchEvent(new Event("change"));
-  await until(() => first() && first() !== before);
+  if (picker.value !== String(conversation)) {
+    picker.value = String(conversation);
+    picker.dispatchEvent(new Event("change"));
+    await until(() => first() && first() !== before);
+  }
   await new Promise((resolve) => setTimeout(resolve, 1500));
 
   const start = performance.now();

@@ -19,7 +19,7 @@ def drawn_picture(
 ) -> Json:
     return {
         "figure": graph_figure(shown.drawn, fates, selected, width),
-        "nodes": [node for _, node in shown.drawn.nodes(data="node")],
+        "nodes": [shown.drawn.nodes[id]["node"] for id in shown.drawn],
         "cloud": {id: node.text for id, node in shown.cloud.items()},
         "owner": session.conversation.owner,
         "counts": shown.counts,

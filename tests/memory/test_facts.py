@@ -153,4 +153,4 @@ def test_every_fact_and_reflection_of_a_real_user_is_reached_from_the_overview(s
     counts = session.workspace.store.links.counts(1)
     assert len({each.node.id for page in pages for each in page.facts}) == counts["f"][0] > 100
     assert len({node.id for page in pages for node in page.reflections}) == counts["r"][0] > 10
-    assert set(listed(david, search="medical")) == set(listed(david, topic="health"))
+    assert set(listed(david, search="medical")) == set(listed(david, topic="health")) != set()
