@@ -24,11 +24,15 @@ def in_browser(folder: Path, long_id: int, wordy_id: int, memory: tuple[int, int
         return
     from playwright.sync_api import sync_playwright
 
-    with server_process("--workspace", folder, "--detector", "rules") as (_, address), sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium())
 
         def in_new_page(script: str, argument: object) -> Any:
-            with browser.new_page() as page:
+            """Each has a new server too, which has nothing cached and no work left from the page before."""
+            with (
+                server_process("--workspace", folder, "--detector", "rules") as (_, address),
+                browser.new_page() as page,
+            ):
                 page.goto(address)
                 page.wait_for_selector("[data-view=restored]")
                 return page.evaluate((ASSETS / script).read_text(encoding="utf-8"), argument)
