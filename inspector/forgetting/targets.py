@@ -15,7 +15,7 @@ from inspector.forgetting.matches import Match, distinct, find_matches, whole_me
 from inspector.forgetting.names import PEOPLE
 from inspector.forgetting.people import Person, find_person
 from inspector.forgetting.statements import statements_about
-from inspector.memory.graph import Quote
+from inspector.memory.graph import Quote, links
 from inspector.store import Store
 from inspector.workspace import Workspace
 
@@ -106,18 +106,21 @@ def _name_parts(store: Store, request: Request, found: Targets) -> set[str]:
     if missing := found.chosen - stored.by_message(id for id in found.chosen if 0 < id < 2**62).keys():
         raise InputError(f"There is no message {min(missing)}; the page and `inspector export` show each message's id.")
     found.deleted = found.chosen.union(stored.message_ids(stored.info(id).id for id in request.conversations))
-    links = store.links.links_to(set(request.nodes) - episodes)
-    if len({link.node for link in links}) < len(set(request.nodes) - episodes):
+    nodes = set(request.nodes) - episodes
+    sources = store.links.links_to(nodes)
+    if len({link.node for link in sources}) < len(nodes):
         raise InputError("That node is not in the memory any more; choose another.")
-    owners = {info.owner_id for info in stored.by_message([*found.deleted, *(k.message_id for k in links)]).values()}
-    if request.owner_id and owners - {request.owner_id}:
+    conversation_of = stored.by_message([*found.deleted, *(link.message_id for link in sources)])
+    if request.owner_id and any(info.owner_id != request.owner_id for info in conversation_of.values()):
         raise InputError("That is in another owner's memory; name that owner, or none.")
-    messages, entities = {m.id: m for m in stored.messages(link.message_id for link in links)}, set()
-    for link in links:
-        if link.node[0] == "e":
-            entities.add(messages[link.message_id].content[link.start : link.end])
-        else:
-            found.statements[link.message_id].add((link.start, link.end))
+    entities = set()
+    for message in stored.messages({link.message_id for link in sources}):
+        info = conversation_of[message.id]
+        for link in links(message, info.owner_id, info.owner, repeats=True):
+            if link.node in nodes and link.node[0] == "e":
+                entities.add(message.content[link.start : link.end])
+            elif link.node in nodes:
+                found.statements[message.id].add((link.start, link.end))
     return entities
 
 

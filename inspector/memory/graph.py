@@ -100,13 +100,14 @@ def values(message: Message, owner_id: int, owner: str) -> dict[str, Quote]:
     }
 
 
-def links(message: Message, owner_id: int, owner: str) -> Iterator[Link]:
+def links(message: Message, owner_id: int, owner: str, *, repeats: bool = False) -> Iterator[Link]:
+    """The store keeps one for each fact. With `repeats`, they come for every time that the message states it."""
     node = partial(_node, owner_id)
 
     def link(node: str, source: str, start: int, end: int, about: str, level: Level) -> Link:
         return Link(owner_id, node, source, message.id, start, end, message.role == "user", about, level)
 
-    for said in statements(message, message.in_force or (), owner):
+    for said in statements(message, message.in_force or (), owner, repeats=repeats):
         fact = node("f", said.fact)
         level = max((mention.level for mention in said.mentions), default=Level.PL1)
         yield link(fact, episode(message.id), said.start, said.end, said.topic, level)

@@ -42,13 +42,13 @@ class Statement:
     mentions: tuple[Mention, ...]
 
 
-def statements(message: Message, spans: Sequence[Span], owner: str) -> list[Statement]:
-    """What a message says about whom, at most once for each fact. It depends on no other message."""
+def statements(message: Message, spans: Sequence[Span], owner: str, *, repeats: bool = False) -> list[Statement]:
+    """What a message says about whom, once for each fact unless with `repeats`. It depends on no other message."""
     if message.role == "system" or (message.role != "user" and not spans):
         return []
-    found: dict[str, Statement] = {}
+    found: dict[object, Statement] = {}
     for statement in _Reading(message, spans, owner).statements():
-        found.setdefault(statement.fact, statement)
+        found.setdefault(statement if repeats else statement.fact, statement)
     return list(found.values())
 
 

@@ -110,3 +110,10 @@ def test_a_wish_in_plain_words_offers_values_and_messages(workspace, wish, value
     )
     found = suggest(workspace.store, 1, wish)
     assert ([value.text for value in found.values], [message.id for message, _ in found.messages]) == (values, messages)
+
+
+def test_a_fact_that_one_message_states_twice_goes_whole(workspace):
+    keep(workspace, "I have {Medical Health|asthma}. Tea? My {Medical Health|asthma} is back.")
+    [fact] = {link.node for link in workspace.store.links.links_of([1]) if link.node[0] == "f"}
+    assert set(fates(forgotten(workspace, nodes=(fact,)), "fact").values()) == {"deleted"}
+    assert workspace.store.erasure.contents() == ["[forgotten]. Tea? [forgotten]."]
