@@ -1,6 +1,7 @@
 """Finding messages: by their exact words, by their labels, or by what a question is about."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -14,7 +15,8 @@ from inspector.store.search import search
 from inspector.workspace.indexes import index_of
 
 Text = Annotated[str, Field(max_length=20_000)]
-_MOST_MATCHES, _MOST_RESULTS = 2000, 100
+PAGE_SIZE = 100
+_MOST_MATCHES = 2000
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Match:
 
 
 class SearchResult(NamedTuple):
-    """The range is that of a label of that `level`, or without a level that of the words."""
+    """The range is that of a label of that `level`, else that of the words; empty if only a name or title has them."""
 
     message: Message
     start: int
@@ -50,20 +52,26 @@ def locate(session: Session, words: Text) -> Match | None:
     return next((Match(m.id, *place) for m in messages for place in spellings(words, m.content)), None)
 
 
-def search_workspace(session: Session, text: str, type: str, level: str) -> tuple[int, list[SearchResult]]:
-    """How many messages hold the text and a label of that type and level, and the first of them."""
+def search_workspace(
+    session: Session, text: str, type: str, level: str, page: int = 0
+) -> tuple[int, int, list[SearchResult]]:
+    """How many labels of that type and level, or else matches of the text, in how many messages; and one page."""
     if type or level:
         session.refuse_blind()
+    elif not fold(text):
+        return 0, 0, []
     store, results = session.workspace.store, []
     with session.workspace.lock:
-        count, found = search(store.db, text, type, level, _MOST_RESULTS)
-        ids = [id for id, *_ in found]
+        count, holding, found = search(store.db, text, type, level, range(page * PAGE_SIZE, (page + 1) * PAGE_SIZE))
+        ids = {each.message_id for each in found}
         messages, conversation_of = store.conversations.messages(ids), store.conversations.by_message(ids)
-    for message, (id, start, end, label_level) in zip(messages, found, strict=True):
-        if not label_level and fold(text):
-            start, end = next(Packed(message.content).find(text), (0, 0))
-        results.append(SearchResult(message, start, end, label_level, conversation_of[id].title))
-    return count, results
+    for message in messages:
+        here = [each for each in found if each.message_id == message.id]
+        matches = iter(()) if type or level else islice(Packed(message.content).find(text), here[0].occurrence, None)
+        for each in here:
+            start, end = next(matches, (each.start, each.end))
+            results.append(SearchResult(message, start, end, each.level, conversation_of[message.id].title))
+    return count, holding, results
 
 
 def retrieve(session: Session, question: str) -> list[Hit]:
