@@ -43,10 +43,11 @@ def unhides(kept: Message, versions: Sequence[LabelSet]) -> bool:
     alone = [
         v for v in kept.versions if v.kind in ("detector", "imported") or (v.kind == "person" and v.author in authors)
     ]
-    return any(_loses(before, before.with_added(versions)) for before in (kept, kept.with_versions(alone)))
+    return any(loses(before, before.with_added(versions)) for before in (kept, kept.with_versions(alone)))
 
 
-def _loses(before: Message, after: Message) -> bool:
+def loses(before: Message, after: Message) -> bool:
+    """Whether something that was in force on the message no longer is."""
     if before.in_force is None:
         return False
     spans = after.in_force or ()

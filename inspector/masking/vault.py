@@ -1,7 +1,7 @@
 """One owner's table of placeholders and the values behind them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from inspector.core.taxonomy import TYPES, Level
@@ -66,6 +66,14 @@ class Vault:
         """Mask the value as this type from now on. Its earlier placeholders still restore."""
         if self.issue(value, type, level).type != type:
             self._add(self._by_type.get((value, type)) or self._new(value, type, level, typed=True))
+
+    def extend(self, entries: Sequence[Entry]) -> bool:
+        """Take in the entries of a saved vault, unless one of its placeholders stands for something else here."""
+        agree = all(self._by_key.get(each.placeholder.key, each).value == each.value for each in entries)
+        for entry in entries if agree else ():
+            if entry.placeholder.key not in self._by_key:
+                self._add(entry)
+        return agree
 
     def _new(self, value: str, type: str, level: Level, typed: bool) -> Entry:
         stem = stem_of(type) if typed else UNTYPED

@@ -114,7 +114,7 @@ class Labels(Tables):
 
     def add_note(self, message_id: int, note: Note) -> None:
         with self._db.transaction():
-            row = {"id": self._db.ids("note")[0], "message_id": message_id, "time": now()}
+            row = {"id": self._db.ids("note")[0], "message_id": message_id, "time": note.time or now()}
             self._db.insert("notes", [row | {"kind": note.kind, "author": note.author, "text": note.text}])
 
     def notes(self, message_ids: Iterable[int]) -> defaultdict[int, list[Note]]:

@@ -9,6 +9,7 @@ from inspector.service.backups import back_up, restore_backup
 from inspector.service.deployment import Deployment
 from inspector.service.export import EXPORT_FORMATS
 from inspector.service.export import export as export_workspace
+from inspector.service.loading_work import with_saved_work
 from inspector.service.report import report as review_report
 from inspector.service.session import Session, needs
 from inspector.service.uploads import adopt, paste, upload
@@ -56,5 +57,6 @@ def installed(session: Session) -> list[plugins.Installed]:
 
 
 def build(deployment: Deployment) -> None:
-    Panel(deployment, "files", [upload, paste, adopt, formats, export, owners, access, report, backup, restore_backup])
+    loaders = with_saved_work(upload), with_saved_work(paste)
+    Panel(deployment, "files", [*loaders, adopt, formats, export, owners, access, report, backup, restore_backup])
     Panel(deployment, "plugins", [installed])
