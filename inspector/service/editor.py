@@ -1,6 +1,7 @@
 """What an annotator does in the label editor. Each edit is committed at once, and gives what it changed."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 from inspector.core.conversation import LabelSet, Message, Range, Span
@@ -39,13 +40,18 @@ def reopen(session: Session, message: int, length: int) -> list[int]:
 
 
 def replay(session: Session, action: Literal["undo", "redo"]) -> list[int]:
-    return take_back(session.workspace, session.annotator.name, action)
+    return take_back(session.workspace, session.annotator.name, action, session.view.undo_after)
 
 
 def steps(session: Session) -> dict[str, bool]:
     """Whether the annotator has something to undo, and something to redo."""
-    table, name = session.workspace.store.steps, session.annotator.name
-    return {"undo": bool(table.last(name, undone=False)), "redo": bool(table.last(name, undone=True))}
+    last = partial(session.workspace.store.steps.last, session.annotator.name, after=session.view.undo_after)
+    return {"undo": bool(last(undone=False)), "redo": bool(last(undone=True))}
+
+
+def newest_step(session: Session) -> int:
+    """As the view's `undo_after`, it puts all that was done so far out of undo's reach."""
+    return session.workspace.store.steps.newest()
 
 
 def label_all(session: Session, value: str, scope: Scope, like: Span | None) -> list[int]:

@@ -35,14 +35,14 @@ def apply(workspace: Workspace, annotator: Annotator, edits: Sequence[Edit], act
     return list(changes)
 
 
-def take_back(workspace: Workspace, author: str, action: Literal["undo", "redo"]) -> list[int]:
-    """Undo the author's last step, or redo the last one undone. Returns its messages.
+def take_back(workspace: Workspace, author: str, action: Literal["undo", "redo"], after: int = 0) -> list[int]:
+    """Undo the author's last step, or redo the last one undone, if it is newer than `after`. Returns its messages.
 
     An undone step is as if it had never been made. Its copy, which counts as little, waits to be redone.
     """
     store = workspace.store
     with workspace.writing():
-        if not (last := store.steps.last(author, undone=action == "redo")):
+        if not (last := store.steps.last(author, undone=action == "redo", after=after)):
             return []
         step, ids = last
         before, history = store.conversations.messages(ids), store.labels.history(ids)

@@ -35,13 +35,14 @@ class Quota:
 
 @dataclass(frozen=True)
 class View:
-    """The toolbar's controls, which come with every call."""
+    """The toolbar's controls, which come with every call. In the Tour, undo and redo stop at `undo_after`."""
 
     conversation: int = 0
     level: Level | None = None
     mode: Mode = Mode.TYPED
     name: str = ""
     blind: bool = False
+    undo_after: int = 0
 
 
 @dataclass(frozen=True)

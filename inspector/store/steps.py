@@ -9,11 +9,15 @@ class Steps(Tables):
     def new(self) -> int:
         return self._db.ids("step")[0]
 
-    def last(self, author: str, *, undone: bool) -> tuple[int, list[int]] | None:
-        """The step on top of a stack, and its messages."""
+    def newest(self) -> int:
+        step: int = self._db.value("SELECT coalesce(max(step), 0) FROM label_events")
+        return step
+
+    def last(self, author: str, *, undone: bool, after: int = 0) -> tuple[int, list[int]] | None:
+        """The step on top of a stack, and its messages, if it is newer than the step `after`."""
         sql = """SELECT step, list(message_id ORDER BY id) FROM label_events
-                 WHERE author = ? AND undone = ? AND step IS NOT NULL GROUP BY step ORDER BY step DESC LIMIT 1"""
-        return next(iter(self._db.run(sql, author, undone)), None)
+                 WHERE author = ? AND undone = ? AND step > ? GROUP BY step ORDER BY step DESC LIMIT 1"""
+        return next(iter(self._db.run(sql, author, undone, after)), None)
 
     def pop(self, step: int) -> None:
         """Its events stay in the history, and count no more."""

@@ -7,8 +7,9 @@ from inspector import InputError
 from inspector.core.conversation import Span
 from inspector.core.taxonomy import Level
 from inspector.labels.editing import Annotator, relabel, relabel_all
-from inspector.service.editor import label
+from inspector.service.editor import label, newest_step, replay, steps
 from inspector.service.edits import apply, occurrences, take_back
+from inspector.service.session import View
 
 ANN, BEN = Annotator("Ann"), Annotator("Ben")
 NAME = Span(0, 3, "Real Name", Level.PL2)
@@ -34,6 +35,19 @@ def test_an_edit_changes_the_cloud_view_and_the_memory_and_can_be_undone(workspa
         ("Ann", "edit", True),
         ("Ann", "undo", True),
     ]
+
+
+def test_undo_and_redo_stop_at_the_step_that_the_view_names(workspace, session):
+    [message] = keep(workspace, "Lan and Bo").messages
+    for start, end in (0, 3), (4, 7):
+        label(session, message.id, 10, new=replace(NAME, start=start, end=end))
+    replay(session, "undo")
+    touring = replace(session, view=View(undo_after=newest_step(session)))
+    assert steps(touring) == {"undo": False, "redo": False}
+    label(touring, message.id, 10, new=replace(NAME, start=8, end=10))
+    done = [replay(touring, action) for action in ("undo", "undo", "redo", "undo", "undo")]
+    assert done == [[message.id], [], [message.id], [message.id], []]
+    assert [span.text(message.content) for span in reread(workspace, message).labels] == ["Lan"]
 
 
 def test_a_deleted_label_stays_deleted_though_its_value_is_known(workspace):
