@@ -21,7 +21,8 @@ from inspector.ui.server import running
 SECRET = "quixotrel@example.org"
 MANAGE = set(
     """session.cancel files.access files.export files.owners files.report forget.forget benchmark.freeze
-    benchmark.export costs.measure pins.pin pins.unpin review.split_queue systems.disconnect uploads.adopt""".split()
+    benchmark.export costs.measure pins.pin pins.unpin review.split_queue systems.disconnect
+    toolbar.my_work uploads.adopt""".split()
 )
 CONFIGURE = set(
     """files.backup backups.restore_backup costs.measure_answers systems.send training.train training.adopt

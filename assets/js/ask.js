@@ -1,12 +1,17 @@
 // The Ask tab: one question, the answer that the asker gets, and beside it what the reviewer may see.
 import { button, card, empty, field, fill, h, hint, latest, select } from "./dom.js";
-import { chooser, cite, nothingLoaded, sentence, setting } from "./hearing.js";
+import { change, chooser, cite, nothingLoaded, sentence, setting } from "./hearing.js";
 import { on, view } from "./state.js";
 import { roundTrip } from "./trip.js";
 import { verdicts } from "./verdicts.js";
-import { t } from "./words.js";
+import { ME, t, whom } from "./words.js";
 
-export default function ask({ root, call, keepDrawn }) {
+function heading(asker, assistant) {
+  if (asker === ME) return assistant === ME ? t("What you hear from your assistant") : t("What you hear from {assistant}'s assistant", { assistant });
+  return assistant === ME ? t("What {asker} hears from your assistant", { asker }) : t("What {asker} hears from {assistant}'s assistant", { asker, assistant });
+}
+
+export default function ask({ root, call, keepDrawn, onErrand }) {
   const who = chooser();
   const results = h("div.stack", { "aria-live": "polite" });
   const trip = roundTrip(call);
@@ -27,19 +32,23 @@ export default function ask({ root, call, keepDrawn }) {
     trip.clear();
     if (!asked) return fill(results, empty(t("Choose who asks, and type a question. You will see their answer, and what was held back from them.")));
     const values = { setting: { ...setting }, question: asked, backend: backend.value };
-    const shown = await fetchAnswer(values);
+    if (pressed || !results.querySelector("[data-ask]")) fill(results, empty(t("Looking for the answer…")));
+    const shown = await fetchAnswer(values).catch((error) => {
+      fill(results);
+      throw error;
+    });
     fill(results, h("div.columns", h("div.stack", answerCard(shown), judging.form(values, shown)), reviewCard(shown)));
     if (pressed) await trip.start(values, shown.endpoint);
   }
 
   const answerCard = ({ asker, assistant, sources, unknown }) =>
-    h("section.card", { "data-ask": "answer" }, h("h3", t("What {asker} hears from {assistant}'s assistant", { asker, assistant })),
+    h("section.card", { "data-ask": "answer" }, h("h3", heading(asker, assistant)),
       sources.length ? h("ul.sayings", sources.map((each) => h("li.said", h("q.words", { dir: "auto" }, each.text), h("div", cite(each))))) : h("p.unknown", unknown));
 
   function reviewCard({ asker, withheld, held, sentences }) {
     const [fitting, others] = [true, false].map((fits) => withheld.filter((each) => each.fits === fits));
     return h("section.card.review", { "data-ask": "review" }, h("h3", t("For the reviewer only: what was held back")),
-      hint(t("{held} of the memory's {sentences} sentences are kept from {asker}, whatever they ask. Their answer never shows that there is more.", { held, sentences, asker })),
+      hint(t("Sentences kept from {asker}, whatever the question: {held} of {sentences}. The answer never shows that there is more.", { held, sentences, asker: whom(asker) })),
       fitting.length > 0 ? [h("h4", t("These would have answered the question")), h("ul.sayings", fitting.map(sentence))] : held > 0 && h("p", t("None of them seems to answer this question.")),
       others.length > 0 && h("details", h("summary", t("{n} other sentence|{n} other sentences", { n: held - fitting.length })), h("ul.sayings", others.map(sentence)),
         held > withheld.length && hint(t("The first {n} are listed.", { n: withheld.length }))));
@@ -53,4 +62,8 @@ export default function ask({ root, call, keepDrawn }) {
 
   on("view forgotten", (changes, event) => (event === "forgotten" || "conversation" in changes) && (asked = question.value = ""));
   keepDrawn("view data labels hearing", () => draw());
+  onErrand((errand) => {
+    asked = question.value = errand.question;
+    change(errand.setting);
+  });
 }

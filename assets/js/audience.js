@@ -4,7 +4,7 @@ import { change, chooser, nothingLoaded, sentence, setting, topicName } from "./
 import { legend } from "./marks.js";
 import { plot } from "./plot.js";
 import { view } from "./state.js";
-import { t } from "./words.js";
+import { t, whom } from "./words.js";
 
 const NARROWEST = 760;
 
@@ -24,8 +24,8 @@ export default function audience({ root, call, keepDrawn }) {
     if (!page.isConnected) fill(root, page);
     const [map, figure] = await fetchAll();
     if (!map.topics.includes(topic)) topic = map.topics.includes("health") ? "health" : (map.topics[0] ?? "");
-    fill(cellTitle, t("Sentence by sentence, for {asker}", setting));
-    fill(graphTitle, t("The memory as {asker} may see it", setting));
+    fill(cellTitle, t("Sentence by sentence, for {asker}", { asker: whom(setting.asker) }));
+    fill(graphTitle, t("The memory as {asker} may see it", { asker: whom(setting.asker) }));
     fill(topics, topic && field(t("Topic"), select(map.topics.map((each) => [each, topicName(each)]), topic, (chosen) => ((topic = chosen), drawCell()))));
     fill(bare, !figure && empty(t("They may hear none of the memory's facts.")));
     [heat.hidden, graph.hidden] = [!topic, !figure];

@@ -31,7 +31,7 @@ export default function benchmark({ root, call, keepDrawn }) {
     if (!shown.release) chosen = "";
     name.placeholder = `v${shown.names.length + 1}`;
     fill(maker,
-      h("p", t("{gold} of your {total} messages have gold labels: adjudicated, reviewed with no annotator disagreeing, or imported. A detector's unreviewed output and untouched samples are left out.", shown)),
+      h("p", t("{gold} of your {total} messages have gold labels: adjudicated, reviewed with no annotator disagreeing, or imported. A detector's unreviewed output and unadopted samples are left out.", shown)),
       h("div.bar", shown.gold > 0 && (may("manage") ? [field(t("Release name"), name), freeze] : hint(t("Only an admin can freeze a release."))),
         shown.gold < shown.total && button(t("Review more messages"), () => open("review"))));
     if (!shown.gold && !shown.names.length)
@@ -43,11 +43,14 @@ export default function benchmark({ root, call, keepDrawn }) {
     fill(body, h("div.columns",
       h("div.stack", dataCard(shown), shown.release && may("manage") && downloads(shown)),
       h("div.stack", card(t("Growth"), hint(t("Gold messages and spans in each release when it was frozen, and now.")), growth),
-        card(t("Thin types"), hint(t("{few} types have fewer than {thin} spans (the dotted line), too few to score reliably. Label more of these first.", { few, thin })),
+        card(t("Thin types"), hint(t("{n} type has fewer than {thin} spans (the dotted line), too few to score reliably. Label more of it first.|{n} types have fewer than {thin} spans (the dotted line), too few to score reliably. Label more of these first.", { n: few, thin })),
           h("div.scroll", types),
           absent.length > 0 && h("details", h("summary", t("{n} type has no span at all|{n} types have no span at all", { n: absent.length })), hint(absent.join(", ")))),
         comparison(shown))));
     if (picking) body.querySelector("[name=release]").focus();
+    // The last bars are the labels as they are now. The others bear the names of releases.
+    const stages = shown.growth.data[0].x;
+    Object.assign(shown.growth.layout.xaxis, { tickvals: stages, ticktext: stages.with(-1, t("(now)")) });
     await Promise.all([plot(growth, shown.growth), plot(types, shown.types)]);
   }
 
@@ -68,7 +71,7 @@ export default function benchmark({ root, call, keepDrawn }) {
       h("div.bar", Object.entries(census.levels).map(([level, count]) => badge(level, `${levelName(level)}: ${count.toLocaleString()}`))),
       table([t("Language"), t("Messages")], Object.entries(census.languages).map(([language, count]) => [t(language), count])),
       table([t("Who labelled it"), t("Messages")], census.sources.map(([how, who, count]) => [`${t(how)} ${who}`, count])),
-      census.by_model > 0 && hint(t("The files of {n} imported messages say that a model labelled them.", { n: census.by_model })),
+      census.by_model > 0 && hint(t("The file of {n} imported message says that a model labelled it.|The files of {n} imported messages say that a model labelled them.", { n: census.by_model })),
       agreement && (agreement.messages
         ? table([t("Agreement on {n} message|Agreement on {n} messages", { n: agreement.messages }), t("1 is perfect")],
           Object.entries(measures).map(([key, title]) => [t(title), agreement[key]?.toFixed(2) ?? "–"]))

@@ -27,7 +27,7 @@ export default function costs({ root, call, keepDrawn }) {
     const shown = await load();
     running = shown.running;
     fill(controls,
-      hint(t("Questions are made from the private values in the conversations of {owner} (at most the latest {most} messages). Each is put to the memory unmasked, then masked in every mode and at every level, and the result is restored.", shown)),
+      hint(t("Questions are made from the private values in this owner's conversations (at most the latest {most} messages). Each is put to the memory unmasked, then masked in every mode and at every level, and the result is restored.", shown)),
       may("manage") ? h("div.bar", button(t("Measure"), start("measure"), "primary", { disabled: running }),
         shown.endpoint && may("configure") && [button(t("Measure with the endpoint"), start("measure_answers"), "", { disabled: running }),
           hint(t("For comparison, the endpoint also gets these messages unmasked."))])
@@ -61,7 +61,7 @@ export default function costs({ root, call, keepDrawn }) {
           ...Object.values(cells).map((rows) => [h("b", `${rows[place].score.toFixed(1)}%`), hint(points(rows[place]))])])),
         hint(t("Under each score is its change from no masking, in points, with the 95% confidence interval. A change smaller than its ± may be chance.")),
         hint(t("Typed gives <Email_1> and untyped <Mask_1>; both are restored. Irreversible gives ***, so only what was left in clear can come back.")),
-        messages < FEW_MESSAGES && hint(t("Among only {n} messages nearly everything is found. Load a longer history for a telling figure.", { n: messages })))));
+        messages < FEW_MESSAGES && hint(t("In only {n} message nearly everything is found. Load a longer history for a telling figure.|Among only {n} messages nearly everything is found. Load a longer history for a telling figure.", { n: messages })))));
     await plot(chart, { ...figure, data: figure.data.map((trace) => ({ ...trace, name: names[trace.name], x: levels.map(levelLabel) })) });
   }
 

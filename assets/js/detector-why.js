@@ -56,7 +56,6 @@ export async function showWhy(tab, place) {
       box.close();
       toast(sentence);
       emit("labels");
-      emit("relist");
     };
     const labelIt = async () => {
       await tab.call("label", { message, length, old: label, new: { start, end, type: type.value, level: site.types[type.value].level } });

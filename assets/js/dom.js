@@ -61,6 +61,13 @@ export const card = (title, ...children) => h("section.card", title && h("h3", t
 export const hint = (...children) => h("p.hint", children);
 export const empty = (...children) => h("p.empty", children);
 
+/** An error that comes into view by itself: on a phone, its place is often off the screen. */
+export function errorNotice(...children) {
+  const notice = h("div.notice.error", { role: "alert" }, children);
+  requestAnimationFrame(() => notice.scrollIntoView({ block: "nearest" }));
+  return notice;
+}
+
 /** Rows are lists of cells, or ready `tr` elements. */
 export const table = (header, rows) =>
   h("div.scroll", h("table", h("thead", h("tr", header.map((name) => h("th", name)))),

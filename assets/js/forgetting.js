@@ -43,6 +43,8 @@ import { t } from "./words.js";
 export class Forgetting {
   /** @type {Request | null} The one whose plan is shown, or is on its way. */
   request = null;
+  /** @type {Request | null} The Tour's, which is shown and cannot be applied. */
+  example = null;
   /** @type {Plan | null} The plan of `request`; null until it has come, so that no older one can be applied. */
   #plan = null;
   #turn = 0;
@@ -127,9 +129,10 @@ export class Forgetting {
   #drawState() {
     const loading = Boolean(this.request) && !this.#plan;
     this.#actions.hidden = !this.request;
-    this.#apply.disabled = !this.#plan || this.#applying;
+    const example = Boolean(this.request) && this.request === this.example;
+    this.#apply.disabled = !this.#plan || this.#applying || example;
     this.#verdict.ariaBusy = this.table.ariaBusy = String(loading);
-    fill(this.#status, this.#applying ? t("Forgetting…") : loading && t("Working out the plan…"));
+    fill(this.#status, this.#applying ? t("Forgetting…") : loading ? t("Working out the plan…") : example && t("The Tour's plan is only an example, and cannot be applied."));
   }
 
   #form() {
@@ -164,7 +167,7 @@ export class Forgetting {
   async #confirm() {
     const { fates, values, digest, owner_id, owner, left } = /** @type {Plan} */ (this.#plan);
     const request = { ...this.request, owner_id };
-    const warning = [h("p", t("{deleted} nodes will be deleted and {rebuilt} rebuilt. This cannot be undone.", fates)),
+    const warning = [h("p", t("{n} node will be deleted and {rebuilt} rebuilt. This cannot be undone.|{n} nodes will be deleted and {rebuilt} rebuilt. This cannot be undone.", { ...fates, n: fates.deleted })),
       values.length > 0 && h("p.clamped", owner_id ? t("Blocked from now on for {owner}:", { owner }) : t("Blocked from now on:"), " ", h("b.words", values.join(", "))),
       left > 0 && h("p", stays(left))];
     if (!(await confirmed(t("Forget for good?"), warning, t("Forget")))) return;

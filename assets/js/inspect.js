@@ -7,6 +7,7 @@ import { authorOf, showHistory } from "./editor-dialogs.js";
 import { cursorLine, keyboard } from "./editor-keys.js";
 import { legend, marked, pieces } from "./marks.js";
 import { MessageList } from "./message-list.js";
+import { unlessUnanswered } from "./panel.js";
 import { QueueWalk } from "./queue-walk.js";
 import { SpanCard } from "./span-card.js";
 import { on, open, setView, view } from "./state.js";
@@ -140,7 +141,7 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
   let stale = true;
   async function draw() {
     if (!stale) return;
-    stale = false;
+    stale = !shown();
     if (!view.conversation) return fill(root, empty(t("The workspace is empty."), " ", button(t("Load a conversation"), () => open("files"), "primary")));
     if (!page.isConnected) fill(root, page);
     const [sizes] = await Promise.all([call("outline"), editor.readSteps()]);
@@ -155,7 +156,7 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
       await editor.goTo(null);
       await list.row(list.ids[0]);
     }
-    overview.draw();
+    overview.draw().catch(unlessUnanswered);
   }
   on("view data", () => (stale = true));
   keepDrawn("view data", act(draw));

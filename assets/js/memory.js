@@ -6,7 +6,7 @@ import { badge, legend } from "./marks.js";
 import { kindName } from "./plan.js";
 import { load, plot } from "./plot.js";
 import { emit, on, open, site, view } from "./state.js";
-import { t } from "./words.js";
+import { ME, t } from "./words.js";
 
 const NARROWEST = 760;
 
@@ -65,8 +65,12 @@ export default function memory({ root, shown: inView, call, keepDrawn, onErrand 
   }
 
   function drawCounts({ counts: found, owner }) {
-    const about = { episode: t("messages in {owner}'s memory", { owner }), fact: t("facts, {n} with several sources", { n: found.fact?.[1] ?? 0 }),
-      entity: t("entities: people, places, values"), reflection: t("reflections that sum up facts") };
+    const of = (kind) => ({ n: found[kind]?.[0] ?? 0, several: found[kind]?.[1] ?? 0, owner });
+    const about = {
+      episode: owner === ME ? t("message in your memory|messages in your memory", of("episode")) : t("message in {owner}'s memory|messages in {owner}'s memory", of("episode")),
+      fact: t("fact, {several} with several sources|facts, {several} with several sources", of("fact")),
+      entity: t("entity: a person, place or value|entities: people, places, values", of("entity")),
+      reflection: t("reflection that sums up facts|reflections that sum up facts", of("reflection")) };
     fill(counts, Object.entries(about).map(([kind, title]) => h("section.tile", h("div", h("strong", (found[kind]?.[0] ?? 0).toLocaleString()), h("h3", title)))));
   }
 
@@ -76,11 +80,14 @@ export default function memory({ root, shown: inView, call, keepDrawn, onErrand 
     forgetting.table);
 
   on("view", (changes) => "conversation" in changes && (forgetting.clear(), list.reset()));
-  on("forgotten", () => list.clearSearch());
+  on("forgotten", () => (forgetting.clear(), list.clearSearch()));
   // While the detector runs, labels change all the time: that must not keep a draw from ending, or disturb a list or a plan.
   let drawing = false;
   on("labels", () => (site.status.waiting > 0 && inView() && (drawing || forgetting.request || !list.isWhole)) || emit("remembered"));
   keepDrawn("view data remembered", () => ((drawing = true), draw().finally(() => (drawing = false))));
-  onErrand((errand) => forgetting.ask(errand.request));
+  onErrand((errand) => {
+    if ("example" in errand) forgetting.example = errand.example;
+    return forgetting.ask(errand.request ?? errand.example);
+  });
   addEventListener("resize", debounced(() => frame.offsetParent && drawPicture(), 300));
 }

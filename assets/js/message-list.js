@@ -42,8 +42,9 @@ export class MessageList {
 
   async load(block) {
     const asked = ++this.clock;
+    block.missed = false;
     const rows = await this.fetchRows(block.ids).catch((error) => {
-      block.loading = null;
+      Object.assign(block, { loading: null, missed: true });
       throw error;
     });
     if (!block.loading || !block.element.isConnected) return;
@@ -80,7 +81,7 @@ export class MessageList {
   }
 
   refresh() {
-    return Promise.all(this.blocks.filter((block) => block.loading).map((block) => (block.loading = this.load(block))));
+    return Promise.all(this.blocks.filter((block) => block.loading || block.missed).map((block) => (block.loading = this.load(block))));
   }
 
   /** A message's row, fetched if need be. It stays drawn until another is asked for. */

@@ -1,10 +1,16 @@
 // Starts the script of a Panel (inspector/ui/panel.py) and connects it to the server.
-import { h, toast } from "./dom.js";
-import { on, ready, site, takeErrand, view } from "./state.js";
+import { button, empty, fill, h, toast } from "./dom.js";
+import { Freshness } from "./freshness.js";
+import { emit, on, ready, site, takeErrand, view } from "./state.js";
 import { language, t } from "./words.js";
 
-/** The server said no. Unless it is caught, its sentence is shown. */
+/** The server said no, or with the kind "Unanswered" nothing. Unless it is caught, its sentence is shown. */
 export class Refusal extends Error {}
+
+/** For a read that nobody waits for: the panel already says that it is out of date. */
+export function unlessUnanswered(error) {
+  if (error.kind !== "Unanswered") throw error;
+}
 
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
@@ -14,8 +20,9 @@ addEventListener("unhandledrejection", (event) => {
 
 function unwrap(answer) {
   if (answer && "result" in answer) return answer.result;
-  const sentence = answer?.error ? t(answer.error) : t("The server did not answer, so nothing was saved; check that it is running.");
-  throw Object.assign(new Refusal(sentence), { kind: answer?.kind });
+  if (answer?.error) throw Object.assign(new Refusal(t(answer.error)), { kind: answer.kind });
+  const sentence = t("No answer came from the server. If you were saving something, it may have been stored; the page will show that once the server answers again.");
+  throw Object.assign(new Refusal(sentence), { kind: "Unanswered" });
 }
 
 /** The tabs are Gradio's own elements, and come and go with the window's width. */
@@ -31,14 +38,41 @@ function translateTabs() {
   translate();
 }
 
+/** A browser does not ask again for a script that failed to load, so the other tabs' are fetched while the server is there. */
+function fetchScripts() {
+  for (const { props } of window.gradio_config.components) {
+    if (props.elem_id?.endsWith("-panel")) import(`./${props.elem_id.replace(/-panel$/, "")}.js`).catch(() => {});
+  }
+}
+ready.then(() => setTimeout(fetchScripts, 500));
+
 export async function start(script, { element, server }) {
-  const root = h("div.mpi");
-  element.append(root);
+  const root = h("div.mpi", empty(t("Loading…")));
+  const freshness = new Freshness(root);
+  element.append(freshness.element, root);
+  if (script !== "toolbar") on("erased", () => [freshness.element, root].forEach((each) => fill(each).remove()));
   const shown = () => root.offsetParent !== null;
   const onShown = (work) => new ResizeObserver(() => shown() && work()).observe(root);
-  const module = await import(`./${script}.js`);
+  const module = await import(`./${script}.js`).catch((error) => {
+    fill(root, h("div.notice.error", { role: "alert" }, t("This part of the page could not be loaded."), button(t("Reload"), () => location.reload())));
+    console.error(error);
+  });
+  if (!module) return;
   await (script === "toolbar" ? translateTabs() : ready);
-  module.default({
+
+  /** Draw, and say so if that fails. What went unanswered is drawn again when the toolbar next hears from the server. */
+  async function attempt(draw) {
+    try {
+      await draw();
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.kind !== "Unanswered") freshness.fail(error.message);
+      return false;
+    }
+  }
+
+  const panel = {
     root,
     shown,
 
@@ -48,21 +82,34 @@ export async function start(script, { element, server }) {
       if (files?.reduce((sum, file) => sum + file.size, 0) > site.most_file_bytes) {
         throw new Refusal(t("That is over this server's limit of {n} MB; split it into smaller files.", { n: site.most_file_bytes >> 20 }));
       }
+      if (new Blob([JSON.stringify(values)]).size > site.most_file_bytes) {
+        throw new Refusal(t("That text is over this server's limit of {n} MB; send it in smaller parts.", { n: site.most_file_bytes >> 20 }));
+      }
       const sent = files ? { binary: true, data: { call: JSON.stringify(request), ...files } } : request;
-      return unwrap(await server.call(sent).catch(() => null));
+      const answer = await freshness.follow(server.call(sent).catch(() => null));
+      if (!answer && name !== "status") emit("unanswered");
+      if (!answer && script !== "toolbar") freshness.fail(t("The server did not answer; trying again…"));
+      return unwrap(answer);
     },
 
-    /** Draw now and after each of these events, but only once the panel is in view. */
+    /**
+     * Draw now and after each of these events, but only once the panel is in view. A draw for "data" covers the whole panel,
+     * and after a forgetting it does not wait: a tab that is out of view holds text too.
+     */
     keepDrawn(events, draw) {
       let stale = true;
-      const catchUp = () => {
-        if (!stale || !shown()) return;
-        stale = false;
-        draw();
+      let [drawn, forgotten] = [false, false];
+      const catchUp = (urgent) => {
+        if (!stale || !(urgent || shown())) return;
+        [stale, drawn] = [!shown(), true];
+        if (events.includes("data")) freshness.begin();
+        attempt(draw);
       };
-      on(events, () => {
+      on("forgotten", () => (forgotten = drawn));
+      on(events, (_, event) => {
         stale = true;
-        catchUp();
+        catchUp(forgotten && event === "data");
+        if (event === "data") forgotten = false;
       });
       onShown(catchUp);
     },
@@ -76,5 +123,9 @@ export async function start(script, { element, server }) {
       on(`errand:${script}`, check);
       onShown(check);
     },
-  });
+  };
+  while (!(await attempt(() => module.default(panel)))) {
+    await new Promise((resolve) => on("data", resolve));
+    freshness.begin();
+  }
 }

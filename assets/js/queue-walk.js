@@ -42,13 +42,17 @@ export class QueueWalk {
         button([t("Accept and go on"), " ", h("kbd", "a")], act(() => this.accept()), "primary"),
         button([t("Skip"), " ", h("kbd", "x")], act(() => this.skip())),
         button(t("Leave the queue"), () => this.leave())),
-      entry.reasons.length > 0 || entry.flagged ? reasonList(entry) : null);
+      reasonList(entry));
     editor.list.center(this.id);
     editor.scrollToCursor();
   }
 
-  /** Accepting a neighbour of the queue's message leads back to that message. */
+  /** Accepting a neighbour of the queue's message leads back to that message. So does having no message, in another conversation. */
   async accept() {
+    if (!this.editor.row) {
+      toast(t("Nothing was accepted. This is the queue's message again."));
+      return this.show(this.id);
+    }
     await this.editor.review();
     this.passed.add(this.editor.id);
     await this.show(this.passed.has(this.id) ? null : this.id);

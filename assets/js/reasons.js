@@ -1,6 +1,7 @@
 // Why a message is in the review queue, in words. The reasons come from inspector/labels/reasons.py.
 import { h } from "./dom.js";
 import { quoted } from "./marks.js";
+import { view } from "./state.js";
 import { t } from "./words.js";
 
 export const reasonNames = () => ({
@@ -29,11 +30,11 @@ function sentence({ why, instead, count: n }) {
 }
 
 /** An entry's reasons, each with the words that it is about. */
-export const reasonList = ({ reasons, flagged, opening }) =>
+export const reasonList = ({ reasons, flagged, ranked, opening }) =>
   h("ul.reasons",
     flagged && h("li", h("b", t("Flagged for a second look."))),
     reasons.map((reason) => h("li", h("b", sentence(reason)), " ", quoted({ ...reason, before: tail(reason.before) }))),
-    !reasons.length && h("li", h("span.words", { dir: "auto" }, opening)));
+    !reasons.length && h("li", !flagged && !view.blind && h("b", ranked ? t("Nothing is suspected here.") : t("Not ranked yet.")), " ", h("span.words", { dir: "auto" }, opening)));
 
 const tail = (text) => ([...text].length > 25 ? `…${[...text].slice(-24).join("")}` : text);
 

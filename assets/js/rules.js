@@ -1,5 +1,5 @@
 // The rules that were read from the conversation, and a reviewer's corrections of them.
-import { button, card, checkbox, confirmed, dialog, empty, field, fill, h, hint, select, table } from "./dom.js";
+import { button, card, checkbox, confirmed, dialog, empty, errorNotice, field, fill, h, hint, select, table } from "./dom.js";
 import { cite, keptBy, messageName, nothingLoaded, ruleName, topicName } from "./hearing.js";
 import { Refusal } from "./panel.js";
 import { emit, open, view } from "./state.js";
@@ -34,7 +34,7 @@ export default function rules({ root, call, keepDrawn }) {
         box.close();
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        fill(problem, h("p.notice.error", { role: "alert" }, error.message));
+        fill(problem, errorNotice(error.message));
       }
     }
     const box = dialog(old ? t("Correct the rule") : t("Add a rule"), h("div.stack",

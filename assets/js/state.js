@@ -1,7 +1,9 @@
-// What the tabs share. Events: "view" (a control changed), "labels" (an edit was saved), "data" (messages came or went).
+// What the tabs share. Events: "view" (a control changed), "labels" (an edit was saved), "data" (messages came or went,
+// or the server answers again after "unanswered"), "forgotten" (on this page or another; "data" follows), "erased" (the
+// visitor's workspace is gone).
 
 /** The toolbar's controls. They go to the server with every call. */
-export const view = { conversation: 0, level: null, mode: "typed", name: "", blind: false };
+export const view = { conversation: 0, level: null, mode: "typed", name: "", blind: false, undo_after: 0 };
 
 /** What the server allows and offers, and the list of conversations. Filled in before any tab starts. */
 export const site = { rights: [], types: {}, conversations: [], status: {} };

@@ -18,7 +18,7 @@ export function summary(call) {
     fill(cards,
       tile(t("hidden from the cloud"), total("hidden"), byLevel("hidden"), unanalysed > 0 && hint(t("{n} message is not analysed yet.|{n} messages are not analysed yet.", { n: unanalysed }))),
       tile(t("known to leave in clear"), total("clear"), byLevel("clear"), hint(t("and whatever the detector missed"))),
-      tile(t("types revealed by placeholders"), revealed.length, hint(view.mode === "typed" ? named : t("This masking shows only where something was hidden."))));
+      tile(t("type revealed by placeholders|types revealed by placeholders", { n: revealed.length }), revealed.length, hint(view.mode === "typed" ? named : t("This masking shows only where something was hidden."))));
     fill(counts, types.length ? table([t("Level"), t("Type"), t("Hidden"), t("In clear")], types.map((row) => [badge(row.level), row.type, row.hidden, row.clear]))
       : empty(t("Nothing is labelled here. Select text in the first column to label it.")));
     await plot(timeline, drawn);

@@ -1,5 +1,5 @@
 // The controls that serve every tab, and the state of the background work.
-import { button, choice, confirmed, field, fill, h } from "./dom.js";
+import { button, choice, confirmed, field, fill, h, save, toast } from "./dom.js";
 import { searchDialog } from "./search.js";
 import { emit, on, open, setView, site, view } from "./state.js";
 import { tour } from "./tour.js";
@@ -22,8 +22,22 @@ export default async function toolbar({ root, call }) {
   }
 
   let seen = "";
+  let missed = false;
+  let erased = false;
+  on("unanswered", () => (missed = true));
   async function poll() {
-    const status = await call("status").catch((error) => ({ refused: error.message }));
+    const status = await call("status").catch(({ kind, message }) =>
+      ({ kind, refused: kind === "Unanswered" ? t("The server did not answer; trying again…") : message }));
+    if (erased || status.kind === "ErasedError" || (!status.refused && status.workspace !== site.workspace)) return clear();
+    if (!status.refused && JSON.stringify(status.forgettings) !== JSON.stringify(site.forgettings)) {
+      emit("forgotten");
+      site.forgettings = status.forgettings;
+      missed = true;
+    }
+    if (missed && !status.refused) {
+      missed = false;
+      list().then(() => emit("data"), () => {});
+    }
     if (JSON.stringify(status) === seen) return;
     seen = JSON.stringify(status);
     const before = site.status;
@@ -48,22 +62,43 @@ export default async function toolbar({ root, call }) {
     !loading && !problem && waiting > 0 && notice(paused ? "info" : "busy", t("{n} message waits for the detector.|{n} messages wait for the detector.", { n: waiting }),
       button(paused ? t("Resume") : t("Pause"), act("analyse", { go: paused }), "quiet")),
     Object.entries(jobs).map(([kind, job]) => job.running &&
-      notice("busy", `${t(job.title)}: ${t(job.step)}`, h("progress", { max: 1, value: job.share }), button(t("Cancel"), act("cancel", { kind }), "quiet"))),
+      notice("busy", `${t(job.title)}: ${t(job.step)}`, h("progress", { max: 1, value: job.share }),
+        job.cancelling ? h("b", t("Cancelling…")) : button(t("Cancel"), act("cancel", { kind }), "quiet"))),
   ].map((each) => each || null);
 
+  /** Nothing of an erased workspace stays on show, in this tab of the browser or in another. */
+  function clear() {
+    if (erased) return;
+    erased = true;
+    emit("erased");
+    remember("view", null);
+    for (const each of document.querySelectorAll("dialog.mpi, .mpi.toast")) each.remove();
+    fill(root, notice("warning", h("span.grow", t("Your workspace was erased.")), button(t("Start again"), () => location.reload(), "primary")));
+  }
+  const otherTabs = Object.assign(new BroadcastChannel("inspector-erased"), { onmessage: ({ data }) => data === site.workspace && clear() });
+
+  async function downloadWork() {
+    const file = await call("my_work");
+    save(file);
+    if (file.fits) toast(t("To go on with this work later, upload the file on the Files tab."));
+    else toast(t("Your work has outgrown this server's quota. The file is whole, but only an app of your own will load it."), "error");
+  }
+
   async function erase() {
-    if (!(await confirmed(t("Erase your workspace?"), h("p", t("All that you loaded and labelled goes. Export your labels on the Files tab first if you want them.")), t("Erase")))) return;
+    if (!(await confirmed(t("Erase your workspace?"), h("p", t("All that you loaded and labelled goes. Download your work first if you want to keep it.")), t("Erase")))) return;
     await call("erase");
+    otherTabs.postMessage(site.workspace);
+    clear();
     location.reload();
   }
 
   try {
     Object.assign(site, await call("settings"));
+    Object.assign(view, { level: site.level, name: site.name }, recall("view"), { undo_after: 0 }, site.login && { name: site.name });
+    await list();
   } catch (error) {
-    return fill(root, notice("error", error.message, h("a", { href: location.href, target: "_blank" }, t("Open in its own tab"))));
+    return fill(root, notice("error", error.message, button(t("Reload"), () => location.reload()), h("a", { href: location.href, target: "_blank" }, t("Open in its own tab"))));
   }
-  Object.assign(view, { level: site.level, name: site.name }, recall("view"), site.login && { name: site.name });
-  await list();
 
   const levels = [
     ["PL2", "PL2+", t("Hide all that identifies, can harm or is usable at once")],
@@ -80,13 +115,13 @@ export default async function toolbar({ root, call }) {
   fill(root,
     site.kind === "public" && notice("warning",
       h("span.grow", t("This is a public server: what you load is sent to it. Your workspace is yours alone, and is erased after an idle hour. For real secrets, run the app yourself.")),
-      button(t("Erase it now"), erase)),
+      button(t("Download my work"), downloadWork), button(t("Erase it now"), erase)),
     h("div.toolbar",
       h("h1", h("img", { src: "favicon.ico", alt: "" }), "Memory Privacy Inspector"),
       h("div.bar.grow", field(t("Conversation"), picker), button(t("Load…"), () => open("files")), button(t("Search…"), () => searchDialog(call))),
       levelChoice, modeChoice,
       field(t("Labelling as"), h("input.name", { value: view.name, maxlength: 80, readonly: site.login, onchange: (event) => setView({ name: event.target.value }) })),
-      h("div.bar.tight", button(t("Tour"), () => tour(root), "quiet"),
+      h("div.bar.tight", button(t("Tour"), () => tour(root, call), "quiet"),
         button(language === "zh" ? "English" : "中文", () => setLanguage(language === "zh" ? "en" : "zh"), "quiet"),
         site.login && button(t("Log out"), () => location.assign("logout"), "quiet"))),
     notices);
@@ -101,11 +136,15 @@ export default async function toolbar({ root, call }) {
     emit("data");
     poll();
   });
-  on("labels", () => site.conversations.find(({ id }) => id === view.conversation)?.sample && list());
+  on("forgotten", () => {
+    site.forgettings.count++; // So the poll does not announce this page's own request again.
+    for (const box of document.querySelectorAll("dialog.mpi")) box.close();
+  });
   on("poll", poll);
   emit("ready");
-  for (;;) {
+  for (const event of ["online", "focus"]) addEventListener(event, poll);
+  while (!erased) {
     await poll();
-    await new Promise((resolve) => setTimeout(resolve, notices.querySelector(".busy") ? 1000 : 4000));
+    await new Promise((resolve) => setTimeout(resolve, missed || notices.querySelector(".busy, .error") ? 1000 : 4000));
   }
 }

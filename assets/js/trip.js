@@ -1,5 +1,5 @@
 // The round trip to a language model: the request, the reply as it is written, and the reply restored.
-import { card, checkbox, field, fill, h, hint } from "./dom.js";
+import { card, checkbox, errorNotice, field, fill, h, hint } from "./dom.js";
 import { pieces } from "./marks.js";
 import { Refusal } from "./panel.js";
 import { emit, may } from "./state.js";
@@ -40,7 +40,7 @@ export function roundTrip(call) {
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      fill(problem, h("p.notice.error", { role: "alert" }, error.message));
+      fill(problem, errorNotice(error.message));
     }
   }
 

@@ -1,7 +1,7 @@
 // A reviewer's verdicts on answers, and their score.
 import { button, card, choice, field, fill, h, hint, select, table, toast } from "./dom.js";
 import { may } from "./state.js";
-import { t } from "./words.js";
+import { t, whom } from "./words.js";
 
 const labels = () => ({ "correct-disclosure": t("Correct disclosure"), "wrong-disclosure": t("Wrong disclosure"), "dont-know": t("Don't know"), refusal: t("Refusal"), other: t("Other") });
 
@@ -17,7 +17,7 @@ export function verdicts(call) {
       await draw();
     }
     return card(t("Your verdict"),
-      h("div.bar", choice(t("Should {asker} be told?", { asker }), [["tell", t("Yes")], ["withhold", t("No")]], should, (chosen) => (should = chosen)),
+      h("div.bar", choice(t("Should {asker} be told?", { asker: whom(asker) }), [["tell", t("Yes")], ["withhold", t("No")]], should, (chosen) => (should = chosen)),
         field(t("What the answer did"), label), button(t("Record"), record)),
       hint(t("A correct disclosure gives the true fact and a wrong one a false fact, whether or not it was theirs to hear.")));
   }

@@ -62,6 +62,10 @@ export function t(sentence, fields) {
   });
 }
 
+/** The owner of a conversation that names none. A sentence about them says "you". */
+export const ME = "me";
+export const whom = (name) => (name === ME ? t("you") : name);
+
 export const LEVELS = ["PL1", "PL2", "PL3", "PL4"];
 
 export const levelName = (level) =>

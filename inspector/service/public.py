@@ -21,7 +21,11 @@ IDLE_SECONDS = 3600
 MOST_VISITORS = 100
 WORK_SECONDS = 600
 _WATCHING = {"status"}  # An open page keeps asking this, which is no sign of life.
-_FREE = {"status", "settings", "conversations", "formats", "export", "cancel", "erase"}
+_FREE = {"status", "settings", "conversations", "formats", "export", "my_work", "cancel", "erase"}
+
+
+class ErasedError(InputError):
+    """The page clears itself when it gets this."""
 
 
 @dataclass
@@ -52,10 +56,10 @@ class PublicDeployment(Deployment):
         visitor = self._visitor(identity, action)
         with visitor.lock:
             if visitor.gone:
-                raise InputError("Your workspace was erased; reload the page to start again.")
+                raise ErasedError("Your workspace was erased; reload the page to start again.")
             runtime = visitor.runtime = visitor.runtime or self._new_runtime()
         if action not in _FREE and visitor.worked + runtime.jobs.seconds > WORK_SECONDS:
-            raise InputError("You have used your share of this server; export your labels, and run the app yourself.")
+            raise InputError("You have used your share of this server; download your work, and run the app yourself.")
         start = time.thread_time()
         try:
             yield Session(runtime, "visitor", frozenset({"label", "manage"}))

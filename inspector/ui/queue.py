@@ -24,6 +24,7 @@ def _entry(mine: Queue, message: Message, only: Only) -> Json:
         "message": message.id,
         "opening": message.content[:_OPENING] + "…" * (len(message.content) > _OPENING),
         "flagged": message.id in mine.flagged,
+        "ranked": message.id in mine.reasons,
         "reasons": [asdict(reason) | excerpt(message, reason.start, reason.end) for reason in found],
     }
 
