@@ -61,6 +61,7 @@ def test_erasing_clears_other_tabs_and_the_saved_work_comes_back(public, visit, 
     other = page.context.new_page()
     other.goto(public)
     expect(cell(other, "original")).to_contain_text("ana@example.com")
+    page.bring_to_front()
     press(page, "Erase it now")
     press(page, "Erase")
     expect(other.get_by_text("Your workspace was erased.")).to_be_visible()
