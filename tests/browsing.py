@@ -44,7 +44,6 @@ def choose(page, title):
 def paste(page, text):
     tab(page, "Files")
     page.locator("#paste textarea").fill(text)
-    page.get_by_label("Title (optional)").fill("Pasted text")
     press(page, "Load pasted text")
     [pasted] = read_text(text, "Pasted text").conversations
     expect(page.locator("select.picker option:checked")).to_contain_text(pasted.title)
