@@ -46,7 +46,7 @@ function loader(call) {
       h("div", [...said, ...notes].map((sentence) => h("p", t(sentence))),
         unknown.length > 0 && h("p", h("b", t("To give an unknown label a type, write a line such as “{name} = Real Name” under Import options, and load the file again.", { name: unknown[0] }))),
         held_back > 0 && heldBack(held_back, loadAnyway)),
-      ids.length > 0 && button(t("Inspect"), () => open("inspect"), "primary")));
+      ids.length > 0 && !held_back && button(t("Inspect"), () => open("inspect"), "primary")));
     emit("relist", ids[0]);
     if (!ids.length || held_back) return outcome.scrollIntoView({ block: "nearest" });
     toast([...said, ...(notes.length > 3 ? ["The Files tab says what was skipped, repaired or renamed."] : notes)].map((sentence) => t(sentence)).join(" "));
