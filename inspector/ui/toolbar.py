@@ -27,7 +27,7 @@ def _workspace_mark(session: Session) -> str:
 
 def _forgettings(session: Session) -> Json:
     """A page draws everything anew when this changes. The count begins again with each start of the server."""
-    return {"count": session.workspace.cache.generation, "since": _STARTED}
+    return {"count": session.workspace.forgettings, "since": _STARTED}
 
 
 def settings(session: Session) -> Json:

@@ -127,6 +127,11 @@ class Workspace:
         return check
 
     @property
+    def forgettings(self) -> int:
+        """Grows whenever something is forgotten while the workspace is open. Reading it takes no lock."""
+        return self.cache.generation
+
+    @property
     def is_forgetting(self) -> bool:
         return bool(self.store.requests.unfinished())
 
