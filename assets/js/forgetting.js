@@ -129,7 +129,7 @@ export class Forgetting {
   #drawState() {
     const loading = Boolean(this.request) && !this.#plan;
     this.#actions.hidden = !this.request;
-    const example = Boolean(this.request) && this.request === this.example;
+    const example = Boolean(this.example) && this.request?.messages === this.example?.messages;
     this.#apply.disabled = !this.#plan || this.#applying || example;
     this.#verdict.ariaBusy = this.table.ariaBusy = String(loading);
     fill(this.#status, this.#applying ? t("Forgetting…") : loading ? t("Working out the plan…") : example && t("The Tour's plan is only an example, and cannot be applied."));
