@@ -67,7 +67,7 @@ def forget(
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
         result |= {"matches": list(map(_match_record, matches)), "unticked": [match.place for match in plan.left]}
         result["keeps_rules"] = plan.keeps_rules
-        common.print_json(result | {"vault_values": plan.vault_values, "receipt": receipt and asdict(receipt)})
+        common.print_json(result | {"vault_values": plan.vault_values, "receipt": receipt and receipt.record()})
     elif receipt:
         print(f"Forgotten: {_counts(plan)}. `inspector audit --receipt {receipt.request}` prints the receipt.")
         _print_checks(receipt.checks)
@@ -162,7 +162,7 @@ def audit(
 
     with common.opened(workspace) as opened:
         if receipt is not None:
-            print(json.dumps(asdict(execution.receipt(opened, receipt)), indent=1))
+            print(json.dumps(execution.receipt(opened, receipt).record(), indent=1))
             return
         with common.reporting("Auditing") as report:
             found = audit_of(opened, report)

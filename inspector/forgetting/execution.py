@@ -4,7 +4,7 @@ Every step is logged before it is taken and can be taken again, so `resume` can 
 """
 
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -15,7 +15,7 @@ from inspector.forgetting import blocking, proof
 from inspector.forgetting.external import EXTERNAL_STORES
 from inspector.forgetting.plan import FATES, Plan, plan_forgetting
 from inspector.forgetting.pruning import prune
-from inspector.forgetting.receipts import ADDED_FIELDS, Check, Receipt
+from inspector.forgetting.receipts import Check, Receipt
 from inspector.forgetting.targets import Request
 from inspector.store.database import now
 from inspector.workspace import Workspace
@@ -151,9 +151,8 @@ def resume(workspace: Workspace) -> None:
 
 
 def receipt_digest(workspace: Workspace, receipt: Receipt) -> str:
-    """What the log holds of a receipt. The chain's head comes after it, and a receipt of format 1 has fewer fields."""
-    said = asdict(replace(receipt, chain_head=""))
-    return workspace.blocklist.digest({name: each for name, each in said.items() if each or name not in ADDED_FIELDS})
+    """What the log holds of a receipt. The chain's head comes after it."""
+    return workspace.blocklist.digest(replace(receipt, chain_head="").record())
 
 
 def receipts(workspace: Workspace) -> list[tuple[str, Receipt]]:

@@ -1,7 +1,7 @@
 """What a forgetting request did. Nothing here ever holds private text."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
 
 State = Literal["blocked", "pruned", "erasing", "done"]
 
@@ -49,6 +49,8 @@ class Receipt:
     one_owner: bool = False
     owner_ids: list[int] = field(default_factory=list)
 
-
-ADDED_FIELDS = frozenset({"unticked", "one_owner", "owner_ids"})
-"""Those that a receipt of format 1 lacks."""
+    def record(self) -> dict[str, Any]:
+        """As it is printed and hashed. A receipt of format 1 reads as it always did, without the later fields."""
+        later = "unticked", "one_owner", "owner_ids"
+        fields = asdict(self)
+        return fields if any(map(fields.get, later)) else {name: fields[name] for name in fields if name not in later}

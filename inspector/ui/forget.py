@@ -19,7 +19,7 @@ def receipts(session: Session) -> list[Json]:
 
 def receipt_file(session: Session, request: int) -> Json:
     receipt = execution.receipt(session.workspace, request)
-    return download(f"receipt-{request}.json", json.dumps(asdict(receipt), indent=1).encode())
+    return download(f"receipt-{request}.json", json.dumps(receipt.record(), indent=1).encode())
 
 
 def audit_result(session: Session) -> Json | None:
