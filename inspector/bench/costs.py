@@ -9,6 +9,7 @@ from inspector.bench.questions import cases, drawn_from
 from inspector.core.endpoint import Endpoint
 from inspector.core.errors import InputError
 from inspector.core.progress import Progress, interruptible
+from inspector.core.words import Phrase
 from inspector.retrieval.encoder import load_encoder
 from inspector.service.session import Session
 
@@ -34,7 +35,11 @@ def measuring(session: Session, endpoint: Endpoint | None, most_messages: int) -
         latest = sorted({info.id for info in stored.by_message(ids).values()})
         own = [replace(stored.read(id), messages=tuple(stored.messages(ids, id))) for id in latest]
     if endpoint and not endpoint.is_local and not all(each.sample for each in infos):
-        raise InputError(f"{endpoint.host} would receive these messages unmasked; use a sample or a local endpoint.")
+        raise InputError(
+            Phrase(
+                "{host} would receive these messages unmasked; use a sample or a local endpoint.", host=endpoint.host
+            )
+        )
     [case] = drawn_from(cases(own), _MOST_QUESTIONS, answers=bool(endpoint))
     if not case.questions:
         raise InputError("No labelled value here has words around it to ask with; label some, or open a sample.")

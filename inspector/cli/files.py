@@ -8,6 +8,7 @@ import typer
 
 from inspector.cli import common
 from inspector.core.errors import InputError
+from inspector.core.words import Language
 from inspector.masking.mask import Mode
 
 app = typer.Typer()
@@ -97,10 +98,11 @@ def report(
     level: common.LevelOption = None,
     mode: common.ModeOption = "typed",
     workspace: common.WorkspaceOption = None,
+    language: Annotated[Language, typer.Option(help="English or Chinese.")] = "en",
 ) -> None:
     """Write one HTML file on exposure, the detector's misses, forgetting and disclosure."""
     from inspector.service.report import report
 
     with common.opened(workspace, or_empty=True) as opened:
-        page = report(opened, opened.policy.at(level), Mode.parse(mode), values=with_values)
+        page = report(opened, opened.policy.at(level), Mode.parse(mode), values=with_values, language=language)
     common.write(page, out)

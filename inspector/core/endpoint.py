@@ -17,6 +17,7 @@ import httpx
 
 from inspector.core.errors import InputError, ModelError
 from inspector.core.progress import interruptible, pause
+from inspector.core.words import Phrase
 
 Chat = Sequence[Mapping[str, str]]
 """Messages with a "role" and a "content"."""
@@ -72,8 +73,11 @@ class Endpoint:
             raise InputError("The endpoint's address is not a URL; write it as http://127.0.0.1:8000/v1.")
         if not (self.is_local or self.allow_remote):
             raise InputError(
-                f"{url.host} is not this machine, and would receive the text; "
-                "to consent, add --allow-remote or set INSPECTOR_ALLOW_REMOTE=1."
+                Phrase(
+                    "{host} is not this machine, and would receive the text; to consent, add --allow-remote or set "
+                    "INSPECTOR_ALLOW_REMOTE=1.",
+                    host=url.host,
+                )
             )
         if not 0 < self.timeout < inf:
             raise InputError("The timeout is not a positive number; give seconds in INSPECTOR_TIMEOUT.")
@@ -113,7 +117,9 @@ class Endpoint:
         with self._response("models") as chunks:
             names = [str(each["id"]) for each in json.loads(self._body(chunks))["data"]]
         if len(names) != 1:
-            raise InputError(f"The endpoint serves {len(names)} models; name one in INSPECTOR_ENDPOINT_MODEL.")
+            raise InputError(
+                Phrase("The endpoint serves {n} models; name one in INSPECTOR_ENDPOINT_MODEL.", n=len(names))
+            )
         return replace(self, model=names[0])
 
     def complete(self, chat: Chat, retries: int = 0, **options: object) -> str:
@@ -189,11 +195,14 @@ class Endpoint:
                 yield iter(partial(interruptible, partial(next, response.iter_bytes(), b"")), b"")
         except (httpx.ConnectError, httpx.ConnectTimeout):
             raise ModelError(
-                f"The endpoint on {self.host} cannot be reached; start it, or check its address."
+                Phrase("The endpoint on {host} cannot be reached; start it, or check its address.", host=self.host)
             ) from None
         except httpx.TimeoutException:
             raise ReplyError(
-                f"The endpoint did not answer within {self.timeout:g} seconds; try again, or raise INSPECTOR_TIMEOUT."
+                Phrase(
+                    "The endpoint did not answer within {seconds} seconds; try again, or raise INSPECTOR_TIMEOUT.",
+                    seconds=f"{self.timeout:g}",
+                )
             ) from None
         except (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise ReplyError(_BROKEN) from None
@@ -229,7 +238,7 @@ def _check(response: httpx.Response) -> None:
         pause = response.headers.get("Retry-After", "")
         raise BusyError(int(pause) if pause.isdecimal() else 1)
     if status != 200:
-        raise ReplyError(f"The endpoint answered with error {status}; its log may say why.")
+        raise ReplyError(Phrase("The endpoint answered with error {status}; its log may say why.", status=str(status)))
 
 
 def _lines(chunks: Iterable[bytes]) -> Iterator[str]:

@@ -4,13 +4,16 @@ import errno
 import sys
 import traceback
 
+from inspector.core.words import Phrase
+
 
 class InspectorError(Exception):
     """Something the user can put right."""
 
     @property
     def sentence(self) -> str:
-        return str(self).removesuffix(".") + "."
+        words = words_of(self)
+        return words if words.endswith(".") else Phrase("{what}.", what=words)
 
 
 class InputError(InspectorError, ValueError):
@@ -43,6 +46,16 @@ def is_disk_full(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
+def words_of(error: Exception) -> Phrase:
+    """An error's message with its key and fields, which `str(error)` would drop."""
+    return error.args[0] if error.args and isinstance(error.args[0], Phrase) else Phrase(str(error))
+
+
+def at_place(place: object, error: Exception) -> InputError:
+    """An error's cause and remedy, after the file or the place in it that they are about."""
+    return InputError(Phrase("{place}: {what}.", place=place, what=words_of(error)))
+
+
 def sentence_of(error: Exception) -> str:
     """What to tell the user about any error."""
     if is_disk_full(error):
@@ -53,4 +66,6 @@ def sentence_of(error: Exception) -> str:
 def unexpected(error: BaseException) -> str:
     """Log where a fault happened, and give a sentence for the user. Its own message could quote private text."""
     traceback.print_tb(error.__traceback__, file=sys.stderr)
-    return f"An unexpected {type(error).__name__} stopped this; please report it with the lines in the log."
+    return Phrase(
+        "An unexpected {error} stopped this; please report it with the lines in the log.", error=type(error).__name__
+    )

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from inspector.core.errors import InputError, InspectorError, ModelError
+from inspector.core.words import Phrase
 
 T = TypeVar("T")
 
@@ -31,7 +32,9 @@ class Registry(Generic[T]):
 
     def check(self, name: str) -> None:
         if name not in self:
-            raise InputError(f"That {self.kind} is not known; use one of {', '.join(self)}.")
+            raise InputError(
+                Phrase("That {what} is not known; use one of {names}.", what=Phrase(self.kind), names=", ".join(self))
+            )
 
     def __getitem__(self, name: str) -> T:
         if name in self.built_in:
@@ -49,4 +52,6 @@ def plugin_errors(name: str) -> Iterator[None]:
     except InspectorError:
         raise
     except Exception as error:
-        raise ModelError(f"The plugin {name} failed ({type(error).__name__}); update or uninstall it.") from None
+        raise ModelError(
+            Phrase("The plugin {name} failed ({error}); update or uninstall it.", name=name, error=type(error).__name__)
+        ) from None

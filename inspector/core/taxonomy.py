@@ -7,7 +7,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from inspector.core.errors import InputError
+from inspector.core.errors import InputError, at_place
+from inspector.core.words import Phrase
 
 
 class Level(StrEnum):
@@ -72,7 +73,7 @@ def _roles(table: Mapping[str, Any], topics: list[str]) -> dict[str, RoleRule]:
             raise InputError('a role takes the lists may, never and people; write may = ["logistics"]')
         rule = RoleRule(frozenset(row.get("may", ())), frozenset(row.get("never", ())), tuple(row.get("people", ())))
         if (rule.may | rule.never).difference(topics):
-            raise InputError(f"a role names an unknown topic; use {', '.join(topics)}")
+            raise InputError(Phrase("a role names an unknown topic; use {names}", names=", ".join(topics)))
         roles |= dict.fromkeys(filter(None, map(str.strip, names.lower().split("|"))), rule)
     return roles
 
@@ -103,7 +104,9 @@ def read_policy(path: Path) -> Policy:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         if unknown := table.keys() - {"level", "hide", "show", "types", "roles"}:
-            raise InputError(f"'{min(unknown)}' is not a setting; use level, hide, show, types or roles")
+            raise InputError(
+                Phrase("'{name}' is not a setting; use level, hide, show, types or roles", name=min(unknown))
+            )
         types = {**TYPES, **_types(table.get("types", {}))}
         overrides = dict.fromkeys(table.get("show", []), False) | dict.fromkeys(table.get("hide", []), True)
         if overrides.keys() - types.keys():
@@ -111,10 +114,14 @@ def read_policy(path: Path) -> Policy:
         roles = _roles(table.get("roles", {}), topics_of(types))
         return Policy(Level.parse(table.get("level", Level.PL2)), overrides, types, roles)
     except InputError as error:
-        raise InputError(f"{path}: {error}.") from None
+        raise at_place(path, error) from None
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}; check that it is a TOML file in UTF-8.") from None
+        raise InputError(
+            Phrase("{path}: {why}; check that it is a TOML file in UTF-8.", path=path, why=error)
+        ) from None
     except (KeyError, TypeError, AttributeError):
         raise InputError(
-            f'{path}: a setting has the wrong shape; write hide = ["Email"] or [types.Pet] level = "PL2".'
+            Phrase(
+                '{path}: a setting has the wrong shape; write hide = ["Email"] or [types.Pet] level = "PL2".', path=path
+            )
         ) from None

@@ -9,6 +9,7 @@ from inspector.core.conversation import Conversation, Findings, LabelSet, Span
 from inspector.core.errors import InputError, ModelError
 from inspector.core.plugins import Registry
 from inspector.core.progress import Advance
+from inspector.core.words import Phrase, tally
 from inspector.detect.base import Detector
 from inspector.detect.plugin import PluginDetector
 
@@ -45,7 +46,7 @@ class _Options(NamedTuple):
 def _default(options: _Options) -> Detector:
     model = options.model
     if model and not model.is_dir():
-        raise ModelError(f"{model} is not a folder; name one that holds a trained model.")
+        raise ModelError(Phrase("{model} is not a folder; name one that holds a trained model.", model=model))
     written = tuple(file.stat().st_mtime_ns for file in sorted(model.glob("*.json"))) if model else ()
     return _with_weights(model, options.label_map, written)
 
@@ -112,5 +113,5 @@ def label_sets(detector: Detector, conversation: Conversation, advance: Advance 
 def remarks(detector: Detector) -> list[str]:
     """What a language model got wrong so far. Other detectors have nothing to report."""
     dropped, problem = getattr(detector, "dropped", 0), getattr(detector, "problem", "")
-    counted = f"Items dropped because their text is not in the message: {dropped:,}." if dropped else ""
+    counted = tally("Items dropped because their text is not in the message", dropped) if dropped else ""
     return [sentence for sentence in (counted, problem) if sentence]

@@ -17,6 +17,7 @@ from inspector.core.errors import InputError, ModelError
 from inspector.core.progress import Advance
 from inspector.core.taxonomy import TYPES, Level
 from inspector.core.text import is_word
+from inspector.core.words import Phrase
 from inspector.detect import rules
 from inspector.detect.default import TokenScore
 from inspector.detect.merge import settle
@@ -52,11 +53,18 @@ class ClassifierDetector:
             )
         except Exception as error:  # Each architecture and file format raises errors of its own.
             raise ModelError(
-                f"{folder} cannot be loaded ({type(error).__name__}); save the model and its tokenizer there again."
+                Phrase(
+                    "{folder} cannot be loaded ({error}); save the model and its tokenizer there again.",
+                    folder=folder,
+                    error=type(error).__name__,
+                )
             ) from error
         if loading["missing_keys"] or len(self._tokenizer) <= len(self._tokenizer.all_special_ids):
             raise ModelError(
-                f"{folder} lacks a trained classifier or its tokenizer; name a token-classification model."
+                Phrase(
+                    "{folder} lacks a trained classifier or its tokenizer; name a token-classification model.",
+                    folder=folder,
+                )
             )
         self._model = model.to(best_device()).eval()
         self._labels = [label for _, label in sorted(model.config.id2label.items())]
@@ -147,15 +155,24 @@ def _kinds(labels: Sequence[str], path: Path, required: bool) -> dict[int, SpanC
         names = [label if label in meanings else _PREFIX.sub("", label) for label in labels]
         if unknown := sorted(set(names) - meanings.keys()):
             raise ModelError(
-                f"{path} gives no type for the model's labels {', '.join(unknown)}; write it as {example}."
+                Phrase(
+                    "{path} gives no type for the model's labels {names}; write it as {example}.",
+                    path=path,
+                    names=", ".join(unknown),
+                    example=example,
+                )
             )
         kinds = {number: _kind(meanings[name]) for number, name in enumerate(names) if meanings[name] is not None}
     except OSError as error:
-        raise InputError(f"{path}: {str(error.strerror).lower()}; check the path.") from None
+        raise InputError(Phrase("{path}: {why}; check the path.", path=path, why=str(error.strerror).lower())) from None
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f"{path} is not a map from labels to known types; write it as {example}.") from None
+        raise InputError(
+            Phrase("{path} is not a map from labels to known types; write it as {example}.", path=path, example=example)
+        ) from None
     if not kinds:
-        raise InputError(f"{path} leaves the model nothing to find; give a type to at least one label.")
+        raise InputError(
+            Phrase("{path} leaves the model nothing to find; give a type to at least one label.", path=path)
+        )
     return kinds
 
 

@@ -8,6 +8,7 @@ from inspector.core.errors import ModelError
 from inspector.core.plugins import plugin_errors
 from inspector.core.progress import Advance
 from inspector.core.taxonomy import Level
+from inspector.core.words import Phrase
 from inspector.detect.base import Detector
 from inspector.detect.merge import resolve
 
@@ -30,6 +31,9 @@ class PluginDetector:
     def _checked(self, span: Span, content: str) -> Span:
         if not (0 <= span.start < span.end <= len(content) and span.type.strip() and span.level in list(Level)):
             raise ModelError(
-                f"The plugin {self.name} gave a span outside its message, or without a type or level; update it."
+                Phrase(
+                    "The plugin {name} gave a span outside its message, or without a type or level; update it.",
+                    name=self.name,
+                )
             )
         return replace(span, level=Level(span.level), source=span.source or self.name)

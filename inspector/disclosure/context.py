@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from inspector.core.conversation import ConversationInfo
 from inspector.core.errors import InputError
+from inspector.core.words import Phrase
 from inspector.disclosure.history import History
 from inspector.disclosure.people import Person
 from inspector.disclosure.visibility import Decision, decisions
@@ -34,7 +35,7 @@ def ask_context(
     if not turns:
         raise InputError("The memory holds no words; import a conversation that has some.")
     if after and after not in turns:
-        raise InputError(f"Message {after} is not in this memory, or has no words; choose another.")
+        raise InputError(Phrase("Message {id} is not in this memory, or has no words; choose another.", id=str(after)))
     after = after or history.sentences[-1].message.id
     assistant = history.directory.person(assistant.strip() or info.owner).name
     if assistant not in history.directory.people:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from inspector.core.conversation import ConversationInfo, Message
 from inspector.core.progress import Progress, silent
+from inspector.core.words import Phrase
 from inspector.forgetting.blocking import LIFT
 from inspector.forgetting.execution import receipt_digest, receipts
 from inspector.forgetting.leftovers import Leftovers
@@ -21,7 +22,9 @@ def audit(workspace: Workspace, report: Progress = silent) -> list[Check]:
     store = workspace.store
     with workspace.lock:
         entries, whole = workspace.log.entries()
-        detail = f"Entry {len(entries) + 1} was edited, moved or removed." if not whole else ""
+        detail = (
+            Phrase("Entry {number} was edited, moved or removed.", number=str(len(entries) + 1)) if not whole else ""
+        )
         checks = [
             Check("The log's chain holds, up to the head in the store", whole, detail),
             *_requests(workspace, entries),

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 
 from inspector.core.errors import InputError, InspectorError, StalePlanError, sentence_of, unexpected
 from inspector.core.progress import Progress, silent
+from inspector.core.words import Phrase
 from inspector.forgetting import blocking, proof
 from inspector.forgetting.external import EXTERNAL_STORES
 from inspector.forgetting.plan import FATES, Plan, plan_forgetting
@@ -133,7 +134,7 @@ def _forget_in(workspace: Workspace, name: str, prepared: Any, report: Progress 
     try:
         return EXTERNAL_STORES[name].purge(workspace, prepared)
     except Exception as error:  # Whatever failed there, the workspace still has to be erased.
-        return [Check(f"The request reached the {name}", False, sentence_of(error))]
+        return [Check(Phrase("The request reached the {what}", what=Phrase(name)), False, sentence_of(error))]
 
 
 def resume(workspace: Workspace) -> None:
@@ -164,4 +165,4 @@ def receipt(workspace: Workspace, id: int) -> Receipt:
     for _, each in receipts(workspace):
         if each.request == id:
             return each
-    raise InputError(f"There is no forgetting request {id}; `inspector audit` lists them.")
+    raise InputError(Phrase("There is no forgetting request {id}; `inspector audit` lists them.", id=str(id)))

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from inspector.core.cutting import Cut
 from inspector.core.errors import ModelError
 from inspector.core.progress import Progress, interruptible, part
+from inspector.core.words import Phrase, joined
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check
 from inspector.unlearning.adapter_files import Taught
@@ -121,11 +122,21 @@ def _unlearn(workspace: Workspace, work: _Work, left: Taught, report: Progress) 
 
 def _checks(evidence: Evidence) -> list[Check]:
     before, after = evidence.before, evidence.after
-    said = f"Of {len(after.said):,} unlearned, it gave {sum(before.said):,} before and gives {sum(after.said):,} now."
-    kept = f"Of {len(after.kept):,}, it gave {sum(before.kept):,} before and gives {sum(after.kept):,} now."
-    guess = " The untaught model guesses as much." * any(after.said)
+    said = Phrase(
+        "Of {n} unlearned, it gave {before} before and gives {after} now.",
+        n=len(after.said),
+        before=sum(before.said),
+        after=sum(after.said),
+    )
+    kept = Phrase(
+        "Of {n}, it gave {before} before and gives {after} now.",
+        n=len(after.kept),
+        before=sum(before.kept),
+        after=sum(after.kept),
+    )
+    guess = Phrase("The untaught model guesses as much.") if any(after.said) else ""
     return [
-        Check("The model completes no forgotten fact", None if guess else True, said + guess),
+        Check("The model completes no forgotten fact", None if guess else True, joined(" ", [said, guess])),
         Check("The model keeps 95% of its other answers", sum(after.kept) >= 0.95 * sum(before.kept), kept),
         Check("No trace is left in the weights", None, "Probes cannot show that. Teaching again starts from none."),
     ]

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
+from inspector.core.words import Phrase, joined
 from inspector.forgetting import system_checks
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check
@@ -59,7 +60,7 @@ def purge(workspace: Workspace, prepared: _Work) -> list[Check]:
 
 def _forget(mirror: Mirror, work: _Work, report: Progress) -> list[Check]:
     holds = system_checks.holder(work["values"])
-    report(0, f"Forgetting in {mirror.system.title}")
+    report(0, Phrase("Forgetting in {title}", title=mirror.system.title))
     with mirror.opened() as (connection, ledger):
         held = connection.held()
         naming = [each for each in held if holds(f"{each.text}\n{each.notes}")]
@@ -93,13 +94,17 @@ def _rewrite(
     try:
         model = configured_model() if any(touched[entry.conversation].inferred for entry in due) else None
         for entry in due:
-            report(done / len(due), f"Rewriting in {title}")
+            report(done / len(due), Phrase("Rewriting in {title}", title=title))
             sent = touched[entry.conversation]
             if sent.inferred and not model:
-                sent.inferred, why = False, " No language model is set now, so they are there verbatim."
+                sent.inferred, why = False, Phrase("No language model is set now, so they are there verbatim.")
             mirror.write(connection, entry, sent, model if sent.inferred else None)
             done += 1
     except InspectorError as error:
-        why = f" {error.sentence} Then send the rest again."
-    detail = f"Messages written again: {done:,} of {len(due):,}.{why}"
-    return [Check(f"{title} has what survives of the messages", done == len(due) or None, detail)] if due else []
+        why = joined(" ", [error.sentence, Phrase("Then send the rest again.")])
+    detail = joined(" ", [Phrase("Messages written again: {n} of {all}.", n=done, all=len(due)), why])
+    return (
+        [Check(Phrase("{title} has what survives of the messages", title=title), done == len(due) or None, detail)]
+        if due
+        else []
+    )

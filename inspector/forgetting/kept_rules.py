@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from inspector.core.conversation import Message
 from inspector.core.segments import sentence_ranges
+from inspector.core.words import tally
 from inspector.disclosure import deletions
 from inspector.disclosure.history import History, Instruction
 from inspector.disclosure.instructions import has_wording
@@ -60,7 +61,7 @@ def kept_rule_checks(workspace: Workspace) -> list[Check]:
     if not (kept := table.count(workspace.store.requests.unfinished() or 0)):
         return []
     what = "Rules on who may be told stay in force, and point only to text that survives"
-    return [Check(what, not table.astray(), f"Rules kept: {kept:,}.")]
+    return [Check(what, not table.astray(), tally("Rules kept", kept))]
 
 
 def _change(plan: "Plan") -> Change:

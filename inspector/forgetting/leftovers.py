@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from inspector.core.conversation import Message
 from inspector.core.matcher import is_very_short
+from inspector.core.words import Phrase, joined, tally
 from inspector.forgetting.receipts import Check, counted_check
 from inspector.workspace import Workspace
 
@@ -62,5 +63,7 @@ class Leftovers:
 
 
 def _where(ids: list[int], noun: str) -> str:
-    messages = ", ".join([str(id) for id in ids if id][:_LISTED])
-    return f"{noun}: {len(ids):,}{f' (messages {messages})' * bool(messages)}. Forget the value again." if ids else ""
+    found = tally(noun, len(ids))
+    if listed := ", ".join([str(id) for id in ids if id][:_LISTED]):
+        found = Phrase("{what}: {n} (messages {ids}).", what=Phrase(noun), n=len(ids), ids=listed)
+    return joined(" ", [found, Phrase("Forget the value again.")]) if ids else ""

@@ -9,6 +9,7 @@ from typing import Literal
 from inspector.core.conversation import DEFAULT_OWNER, ConversationInfo, Message, Range
 from inspector.core.cutting import Cut
 from inspector.core.taxonomy import Level
+from inspector.core.words import Phrase
 from inspector.forgetting.blocking import blocks_of
 from inspector.forgetting.kept_rules import noting_rules
 from inspector.forgetting.matches import Match
@@ -169,7 +170,9 @@ def _change(was: Node | None, now: Node | None) -> NodeChange:
     elif was is None:
         reason = "Drawn from what is left of a message."
     elif now.sources < was.sources:
-        reason = f"{now.sources} of its {was.sources} sources survive{'s' * (now.sources == 1)}."
+        reason = Phrase(
+            "{n} of its {all} sources survives.|{n} of its {all} sources survive.", n=now.sources, all=was.sources
+        )
     elif now.text != was.text:
         reason = "The text is cut out; the rest stays." if node.kind == "episode" else "It quoted text that is cut out."
     elif now.sources > was.sources:

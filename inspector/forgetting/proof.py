@@ -6,6 +6,7 @@ from mmap import ACCESS_READ, mmap
 from inspector.core.cutting import occurrences
 from inspector.core.matcher import is_very_short
 from inspector.core.text import fold
+from inspector.core.words import tally
 from inspector.forgetting.kept_rules import kept_rule_checks
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check, counted_check
@@ -36,7 +37,7 @@ def after_pruning(workspace: Workspace, plan: Plan) -> list[Check]:
         )
     if plan.left:
         checks.append(
-            Check("Every match was cut", None, f"Matches that were not ticked, and stay: {len(plan.left):,}.")
+            Check("Every match was cut", None, tally("Matches that were not ticked, and stay", len(plan.left)))
         )
     if plan.values:
         missed = sum(

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from inspector.core.words import tally
+
 State = Literal["blocked", "pruned", "erasing", "done"]
 
 OUT_OF_REACH = (
@@ -22,7 +24,7 @@ class Check:
 
 
 def counted_check(what: str, faults: int, noun: str) -> Check:
-    return Check(what, not faults, f"{noun}: {faults:,}." if faults else "")
+    return Check(what, not faults, tally(noun, faults) if faults else "")
 
 
 @dataclass

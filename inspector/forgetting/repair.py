@@ -12,6 +12,7 @@ from dataclasses import replace
 from inspector.core.conversation import ConversationInfo, Span
 from inspector.core.cutting import MARK
 from inspector.core.taxonomy import Policy
+from inspector.core.words import joined, tally
 from inspector.forgetting.execution import receipts
 from inspector.forgetting.receipts import Check
 from inspector.masking.known import ECHO
@@ -41,7 +42,7 @@ def repair_owners(workspace: Workspace) -> None:
 def repair_checks(workspace: Workspace) -> list[Check]:
     """What the audit says of the repair, if there was anything to repair."""
     erased, moved = workspace.store.db.setting(_COUNTS) or (0, 0)
-    detail = f"Values erased: {erased:,}. Conversations given an owner of their own: {moved:,}."
+    detail = joined(" ", [tally("Values erased", erased), tally("Conversations given an owner of their own", moved)])
     return [Check(_REPAIRED, True, detail)] if erased or moved else []
 
 

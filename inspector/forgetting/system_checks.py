@@ -7,6 +7,7 @@ from pathlib import Path
 from inspector.core.cutting import outside_marks
 from inspector.core.matcher import is_everyday, is_very_short, matcher_of
 from inspector.core.text import finder
+from inspector.core.words import Phrase, joined, tally
 from inspector.forgetting.receipts import Check, counted_check
 from inspector.systems.adapter import StoredMemory
 from inspector.workspace.mirror import Mirror
@@ -40,8 +41,8 @@ def checks(
     with mirror.opened() as (connection, ledger):
         held, traces = connection.held(), connection.traces()
     left = sum(each.id in ids or holds(f"{each.text}\n{each.notes}") for each in held)
-    detail = f"Memories removed: {len(ids):,}." + f" Still there: {left:,}." * bool(left)
-    found = [Check(f"{title} holds no memory or vector of what was forgotten", not left, detail)]
+    detail = joined(" ", [tally("Memories removed", len(ids)), tally("Still there", left) if left else ""])
+    found = [Check(Phrase("{title} holds no memory or vector of what was forgotten", title=title), not left, detail)]
 
     # What a surviving memory or message also says is rightly still there.
     kept = [*(each.text for each in held), *mirror.shown_to_model(traces, ledger)]
@@ -49,19 +50,31 @@ def checks(
     gone -= _found(gone, (text.encode() for text in kept))
     for place, texts in traces.items():
         left = sum(map(holds, texts)) + len(_found(gone, (text.encode() for text in texts)))
-        found.append(counted_check(f"Nothing of it is in {title}'s {place}", left, "Traces"))
+        found.append(
+            counted_check(
+                Phrase("Nothing of it is in {title}'s {what}", title=title, what=Phrase(place)), left, "Traces"
+            )
+        )
     left = len(_found(gone | {id.encode() for id in ids}, _files(mirror.folder)))
-    found.append(counted_check(f"No byte of {title}'s files holds a removed memory's text or id", left, "Pieces found"))
+    found.append(
+        counted_check(
+            Phrase("No byte of {title}'s files holds a removed memory's text or id", title=title), left, "Pieces found"
+        )
+    )
     if spellings := {each.encode() for value in _telling(values) for each in (value, value.lower())}:
         seen = bool(_found(spellings, _files(mirror.folder)))
         why = "Those letters occur, perhaps only inside a longer word, in a field's name or by chance in a vector."
-        found.append(Check(f"No file of {title} holds a value's bytes", None if seen else True, why * seen))
+        found.append(
+            Check(Phrase("No file of {title} holds a value's bytes", title=title), None if seen else True, why * seen)
+        )
 
     if foreign := sum(not each.sources for each in held):
-        why = f"Memories that another program wrote, without sources: {foreign:,}. Only the values were sought there."
-        found.append(Check(f"No other memory in {title} says it in other words", None, why))
+        why = Phrase(
+            "Memories that another program wrote, without sources: {n}. Only the values were sought there.", n=foreign
+        )
+        found.append(Check(Phrase("No other memory in {title} says it in other words", title=title), None, why))
     if disclosed:
-        why = f"{title} sent it the masked messages, and it may keep logs."
+        why = Phrase("{title} sent it the masked messages, and it may keep logs.", title=title)
         found.append(Check("The language model's endpoint has forgotten it", None, why))
     return found
 

@@ -11,6 +11,7 @@ from inspector.core.errors import InputError
 from inspector.core.escapes import Unescaped
 from inspector.core.matcher import is_everyday
 from inspector.core.text import fold
+from inspector.core.words import Phrase
 from inspector.forgetting.matches import Match, distinct, find_matches, whole_message
 from inspector.forgetting.names import PEOPLE
 from inspector.forgetting.people import Person, find_person
@@ -104,7 +105,12 @@ def _name_parts(store: Store, request: Request, found: Targets) -> set[str]:
     episodes = {node for node in request.nodes if node[:1] == "m" and node[1:].isdecimal()}
     found.chosen = {*request.messages, *(int(node[1:]) for node in episodes)}
     if missing := found.chosen - stored.by_message(id for id in found.chosen if 0 < id < 2**62).keys():
-        raise InputError(f"There is no message {min(missing)}; the page and `inspector export` show each message's id.")
+        raise InputError(
+            Phrase(
+                "There is no message {id}; the page and `inspector export` show each message's id.",
+                id=str(min(missing)),
+            )
+        )
     found.deleted = found.chosen.union(stored.message_ids(stored.info(id).id for id in request.conversations))
     nodes = set(request.nodes) - episodes
     sources = store.links.links_to(nodes)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from inspector.core.conversation import Conversation
-from inspector.core.errors import InputError
+from inspector.core.errors import at_place
 from inspector.core.text import well_formed
 from inspector.core.titles import first_words
+from inspector.core.words import Phrase, joined
 from inspector.formats import archive
 from inspector.formats.content import FORMATS, read_bytes, read_string
 from inspector.formats.plugin import plugin_records
@@ -33,7 +34,9 @@ def read_file(
             with path.open("rb") as file:
                 _read(file, path.stat().st_size, limit, reading)
         except OSError as error:
-            raise Unreadable(f"{(error.strerror or 'it cannot be read').lower()}; check the path") from None
+            raise Unreadable(
+                Phrase("{why}; check the path", why=(error.strerror or "it cannot be read").lower())
+            ) from None
     return reading.result(reading.file)
 
 
@@ -44,7 +47,9 @@ def read_upload(data: bytes, name: str, owner: str, *, limit: int, choices: Choi
 
 
 def _read(file: "BufferedReader[Any]", size: int, limit: int, reading: Reading) -> None:
-    too_large = f"the file is over {megabytes(limit)}; split it, or take the conversations out of its zip"
+    too_large = Phrase(
+        "the file is over {size}; split it, or take the conversations out of its zip", size=megabytes(limit)
+    )
     if size > limit:
         raise Unreadable(too_large)
     if file.peek().startswith(archive.MAGIC):
@@ -85,4 +90,4 @@ def _reading(name: str, owner: str, choices: Choices | None, limit: int) -> Iter
         if not reading.conversations:
             raise Unreadable("there are no messages; give a file or text with at least one")
     except Unreadable as error:
-        raise InputError(f"{', '.join(filter(None, [shown, reading.place]))}: {error}.") from None
+        raise at_place(joined(", ", [shown, reading.place]), error) from None

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from inspector.core.words import Phrase
 from inspector.formats import doccano, gemini, json_records, slack
 from inspector.formats.content import decoded, objects, read_bytes
 from inspector.formats.reading import Reading, Unreadable, Unrecognised
@@ -75,7 +76,7 @@ def read(file: IO[bytes], reading: Reading) -> None:
 
 def _files(archive: ZipFile, folder: str = "", listed: int = 0) -> list[_Member]:
     if listed + len(archive.infolist()) > MAX_MEMBERS:
-        raise Unreadable(f"the zip holds over {MAX_MEMBERS:,} files; split it into smaller ones")
+        raise Unreadable(Phrase("the zip holds over {n} files; split it into smaller ones", n=MAX_MEMBERS))
     return [_Member(archive, i, folder + _path(i)) for i in archive.infolist() if not _NO_FILE.search(i.filename)]
 
 

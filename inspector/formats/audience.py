@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from inspector.core.conversation import Message
+from inspector.core.words import Phrase
 from inspector.formats.reading import Reading
 
 MAX_AUDIENCE = 256
@@ -25,7 +26,7 @@ def with_audience(
             from_start.setdefault(message.speaker, True)
     everybody = {name: there for name, there in (dict.fromkeys(members, True) | from_start).items() if name}
     if len(everybody) > MAX_AUDIENCE:
-        reading.note(f"Chats of over {MAX_AUDIENCE} people, in which it is not recorded who was present")
+        reading.note(Phrase("Chats of over {n} people, in which it is not recorded who was present", n=MAX_AUDIENCE))
     if not 1 < len(everybody) <= MAX_AUDIENCE:
         return list(messages)
     audience, heard = tuple(sorted(name for name, there in everybody.items() if there)), []

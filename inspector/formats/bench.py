@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from inspector.core.conversation import DEFAULT_OWNER, Conversation, Item, LabelSet, Message, Span, current
-from inspector.core.errors import InputError
+from inspector.core.errors import InputError, words_of
 from inspector.core.taxonomy import Level
 from inspector.core.text import is_word
 from inspector.formats.labels import ABSENT, carried, imported, meaning, placed, with_carried
@@ -57,7 +57,7 @@ def _item(entry: dict[str, Any], reading: Reading) -> Item | None:
     try:
         level = Level.parse(entry.get("privacy_level"))
     except InputError as error:
-        raise Unreadable(str(error)) from None
+        raise Unreadable(words_of(error)) from None
     meant = meaning(f"{type} ({level})", reading)
     return meant and Item(reading.text(entry, "original_text"), *meant)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from inspector.core.conversation import Message
 from inspector.core.plugins import Registry
+from inspector.core.words import Phrase
 from inspector.formats import (
     bench,
     chat_page,
@@ -57,7 +58,7 @@ def decoded(data: bytes, reading: Reading) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        reading.record = f"line {line}"
+        reading.record = Phrase("line {number}", number=str(line))
         raise Unrecognised("this is not UTF-8 text; save the file as UTF-8") from None
 
 

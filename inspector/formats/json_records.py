@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from inspector.core.words import Phrase
 from inspector.formats.reading import Reading, Unreadable
 
 # A transcript may open with a bracket too, as in "[2026-03-02] Ana: hello".
@@ -40,13 +41,22 @@ def records(text: str, reading: Reading) -> Iterator[tuple[str, Any]]:
             if listed and not text.startswith((",", "]"), at):
                 raise json.JSONDecodeError("", text, at)
         except json.JSONDecodeError as error:
-            reading.record = f"line {error.lineno}, column {error.colno}"
-            begun = f"the record that starts on line {line}" if error.lineno > line else "it"
-            raise Unreadable(f"the JSON is broken or cut off; repair {begun} or export the file again") from None
+            reading.record = Phrase("line {number}, column {column}", number=str(error.lineno), column=str(error.colno))
+            begun = (
+                Phrase("the record that starts on line {number}", number=str(line))
+                if error.lineno > line
+                else Phrase("it")
+            )
+            raise Unreadable(
+                Phrase("the JSON is broken or cut off; repair {what} or export the file again", what=begun)
+            ) from None
         except (RecursionError, ValueError):
-            reading.record = f"line {line}"
+            reading.record = Phrase("line {number}", number=str(line))
             raise Unreadable("the JSON nests too deeply or holds a huge number; export the file again") from None
-        yield f"record {number}" if listed else f"line {line}", record
+        yield (
+            Phrase("record {number}", number=str(number)) if listed else Phrase("line {number}", number=str(line)),
+            record,
+        )
         at = _skip(text, at + (listed and text.startswith(",", at)))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from inspector.core.conversation import PRECEDENCE, LabelSet, Message, Range, Span, current
 from inspector.core.in_force import same
 from inspector.core.taxonomy import TYPES, Level
+from inspector.core.words import Phrase
 from inspector.formats import names
 from inspector.formats.reading import Reading, Unreadable
 
@@ -22,7 +23,9 @@ def meaning(name: str, reading: Reading) -> names.Meaning | None:
     """The user's mapping comes before the built-in one."""
     bare = names.split(name)[0].strip()
     if not bare or len(bare) > _MAX_NAME:
-        raise Unreadable(f"a label's name is missing or over {_MAX_NAME} characters; name it or remove the label")
+        raise Unreadable(
+            Phrase("a label's name is missing or over {n} characters; name it or remove the label", n=_MAX_NAME)
+        )
     if names.key(bare) in reading.choices.labels:
         if (meant := reading.choices.labels[names.key(bare)]) is None:
             reading.note("Labels that the mapping leaves out")
@@ -30,9 +33,9 @@ def meaning(name: str, reading: Reading) -> names.Meaning | None:
     type, level = names.built_in(name)
     if type not in TYPES:
         reading.unknown[bare] = None
-        reading.note(f"Labels of the unknown type “{bare}”, kept at {level}")
+        reading.note(Phrase("Labels of the unknown type “{name}”, kept at {level}", name=bare, level=level))
     elif type != bare:
-        reading.note(f"Labels named “{bare}”, read as {type}")
+        reading.note(Phrase("Labels named “{name}”, read as {type}", name=bare, type=type))
     return type, level
 
 
@@ -96,7 +99,9 @@ def read_carried(content: str, record: dict[str, Any], reading: Reading) -> list
     versions, quiet = [], Reading("", "", reading.choices, 0)
     for entry in reading.objects(record, "versions"):
         if (kind := entry.get("kind")) not in PRECEDENCE:
-            raise Unreadable(f'a version\'s "kind" is not known; use one of {", ".join(PRECEDENCE)}')
+            raise Unreadable(
+                Phrase('a version\'s "kind" is not known; use one of {names}', names=", ".join(PRECEDENCE))
+            )
         given = [(s.get("start"), s.get("end"), quiet.text(s, "label"), None) for s in quiet.objects(entry, "labels")]
         ranges = (placed(content, s.get("start"), s.get("end"), None, quiet) for s in quiet.objects(entry, "settled"))
         # A detector's name is not kept: it would say that this workspace's own detector has read the message.

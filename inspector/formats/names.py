@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import TYPES, Level, PrivacyType
+from inspector.core.words import Phrase
 
 Meaning = tuple[str, Level]
 
@@ -74,8 +75,11 @@ def mapping(lines: Iterable[str], types: Mapping[str, PrivacyType] = TYPES) -> d
         type = known.get(key(type), type)
         if not (name and equals and (target == "-" or level or type in types)):
             raise InputError(
-                f"Label mapping {number} names no known type; write it as PER=Real Name, as PET=Pet (PL3) for a new"
-                " type, or as MISC=- to leave the label out."
+                Phrase(
+                    "Label mapping {number} names no known type; write it as PER=Real Name, as PET=Pet (PL3) for a new "
+                    "type, or as MISC=- to leave the label out.",
+                    number=str(number),
+                )
             )
         meanings[key(name)] = None if target == "-" else (type, level or types[type].level)
     return meanings

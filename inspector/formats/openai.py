@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from inspector.core.conversation import Message
+from inspector.core.words import Phrase
 from inspector.formats.audience import with_audience
 from inspector.formats.reading import MAX_NESTING, Reading, Unreadable
 
@@ -47,7 +48,7 @@ def content(turn: dict[str, Any], reading: Reading, time: str, depth: int = 0) -
     if not isinstance(parts, list | dict):
         return reading.text(turn, "content", "refusal"), []
     if depth > MAX_NESTING:
-        raise Unreadable(f"a message nests over {MAX_NESTING} levels deep; remove it")
+        raise Unreadable(Phrase("a message nests over {n} levels deep; remove it", n=MAX_NESTING))
     texts, tools = [], []
     for part in parts if isinstance(parts, list) else [parts]:
         if not isinstance(part, dict):

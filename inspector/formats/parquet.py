@@ -5,6 +5,7 @@ from io import BytesIO
 from typing import Any
 
 from inspector.core.conversation import Conversation, current
+from inspector.core.words import Phrase
 from inspector.formats.labels import carried
 from inspector.formats.reading import Reading, Unreadable
 from inspector.formats.rows import rows_of
@@ -33,7 +34,7 @@ def records(data: bytes, reading: Reading) -> Iterator[tuple[str, dict[str, Any]
             reading.unpack(batch.nbytes)
             for record in batch.to_pylist():
                 number += 1
-                yield f"row {number}", record
+                yield Phrase("row {number}", number=str(number)), record
     except (pa.ArrowException, OSError, ValueError, OverflowError):
         raise Unreadable("the Parquet file is damaged or cut off; export it again") from None
 

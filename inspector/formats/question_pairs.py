@@ -7,8 +7,9 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from inspector.core.errors import InputError
+from inspector.core.errors import InputError, at_place
 from inspector.core.text import fold, well_formed
+from inspector.core.words import Phrase, joined
 from inspector.formats import MAX_FILE_BYTES, json_records
 from inspector.formats.content import decoded
 from inspector.formats.reading import Choices, Reading, Unreadable
@@ -32,11 +33,11 @@ def read_pairs(path: Path) -> list[Pair]:
             pair = _pair(record)
             pairs.setdefault(fold(pair.question), pair)
     except OSError as error:
-        raise InputError(f"{path}: {str(error.strerror).lower()}; check the path.") from None
+        raise InputError(Phrase("{path}: {why}; check the path.", path=path, why=str(error.strerror).lower())) from None
     except csv.Error:
-        raise InputError(f"{path}: the CSV is broken; check its quotation marks.") from None
+        raise InputError(Phrase("{path}: the CSV is broken; check its quotation marks.", path=path)) from None
     except Unreadable as error:
-        raise InputError(f"{', '.join(filter(None, [str(path), reading.place]))}: {error}.") from None
+        raise at_place(joined(", ", [str(path), reading.place]), error) from None
     return list(pairs.values())
 
 
@@ -44,12 +45,12 @@ def _records(text: str, reading: Reading) -> Iterator[tuple[str, Any]]:
     if json_records.START.match(text):
         return json_records.records(text, reading)
     rows = csv.DictReader(StringIO(text, newline=""), skipinitialspace=True, strict=True)
-    return ((f"line {rows.line_num}", row) for row in rows)
+    return ((Phrase("line {number}", number=str(rows.line_num)), row) for row in rows)
 
 
 def _text(value: Any, name: str) -> str:
     if not isinstance(value, str | int | float) or not str(value).strip():
-        raise Unreadable(f"{name} is missing or is no text; add it")
+        raise Unreadable(Phrase("{name} is missing or is no text; add it", name=name))
     return well_formed(str(value).strip())
 
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from inspector.core.conversation import DEFAULT_OWNER, ROLES, Conversation, Message, Role
-from inspector.core.errors import InputError
+from inspector.core.errors import InputError, words_of
 from inspector.core.taxonomy import TYPES, PrivacyType
 from inspector.core.text import well_formed
+from inspector.core.words import Phrase, as_phrase, joined, tally
 from inspector.formats.dates import Dates
 from inspector.formats.names import Meaning, mapping
 from inspector.formats.stamps import Stamps
@@ -75,7 +76,7 @@ class Reading:
 
     @property
     def place(self) -> str:
-        return ", ".join(filter(None, [self.member, self.record, self.part]))
+        return joined(", ", [self.member, self.record, self.part])
 
     def note(self, what: str, count: int = 1, *, placed: bool = False) -> None:
         """Count something for the report. If `placed`, the report also says where the first few are."""
@@ -88,7 +89,9 @@ class Reading:
         """Count bytes that are about to be unpacked against the limit."""
         self.room -= size
         if self.room < 0:
-            raise Unreadable(f"it unpacks to over {megabytes(self.limit)}; split it into smaller files")
+            raise Unreadable(
+                Phrase("it unpacks to over {size}; split it into smaller files", size=megabytes(self.limit))
+            )
 
     def result(self, title: str) -> Loaded:
         """`title` is for the conversations that have none."""
@@ -97,12 +100,16 @@ class Reading:
             replace(each, title=each.title or (f"{title} {number}" if several else title))
             for number, each in enumerate(self.conversations, 1)
         ]
-        where = {what: f" (see {'; '.join(places)})" for what, places in self._places.items() if places}
-        notes = [f"{what}: {count:,}{where.get(what, '')}." for what, count in self._notes.items()]
+        notes = [self._noted(what, count) for what, count in self._notes.items()]
         if len(notes) > _NOTES:  # A file can have any number of label names; what was lost matters more.
             notes.sort(key=lambda note: "“" in note)
-            notes[_NOTES:] = [f"Other label names, kept or mapped in the same way: {len(notes) - _NOTES:,}."]
+            notes[_NOTES:] = [tally("Other label names, kept or mapped in the same way", len(notes) - _NOTES)]
         return Loaded(titled, notes, tuple(self.unknown))
+
+    def _noted(self, what: str, count: int) -> str:
+        if places := joined("; ", self._places[what]):
+            return Phrase("{what}: {n} (see {places}).", what=as_phrase(what), n=count, places=places)
+        return tally(what, count)
 
     def dates(self, written: Iterable[str]) -> Dates:
         return Dates(written, self.choices.day_first)
@@ -111,7 +118,7 @@ class Reading:
         try:
             return dates.iso(written)
         except ValueError as error:
-            raise Unreadable(str(error)) from None
+            raise Unreadable(words_of(error)) from None
 
     def add(self, messages: list[Message], owner: str = "", **fields: Any) -> None:
         """Keep a conversation, with its messages' times in ISO 8601."""
@@ -121,7 +128,7 @@ class Reading:
         dates = self.dates(message.time for message in messages)
         timed = []
         for number, message in enumerate(messages, 1):
-            self.part = f"message {number}"
+            self.part = Phrase("message {number}", number=str(number))
             time = self.iso(dates, message.time)
             timed.append(message if time == message.time else replace(message, time=time))
         self.part = ""
@@ -130,26 +137,26 @@ class Reading:
     def messages(self, record: dict[str, Any], key: str) -> Iterator[dict[str, Any]]:
         """The objects in a record's list of messages, keeping count of the place."""
         for number, message in enumerate(self.objects(record, key), 1):
-            self.part = f"message {number}"
+            self.part = Phrase("message {number}", number=str(number))
             yield message
         self.part = ""
 
     def objects(self, record: dict[str, Any], key: str) -> list[dict[str, Any]]:
         value = record.get(key) or []
         if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
-            raise Unreadable(f'"{key}" is not a list of objects; write it as [{{...}}, {{...}}]')
+            raise Unreadable(Phrase('"{key}" is not a list of objects; write it as [{...}, {...}]', key=key))
         return value
 
     def object(self, record: dict[str, Any], key: str) -> dict[str, Any]:
         value = record.get(key) or {}
         if not isinstance(value, dict):
-            raise Unreadable(f'"{key}" is not an object; write it as {{...}}')
+            raise Unreadable(Phrase('"{key}" is not an object; write it as {...}', key=key))
         return value
 
     def names(self, record: dict[str, Any], key: str) -> tuple[str, ...]:
         value = record.get(key) or []
         if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
-            raise Unreadable(f'"{key}" is not a list of names; write it as ["Ana", "Bo"]')
+            raise Unreadable(Phrase('"{key}" is not a list of names; write it as ["Ana", "Bo"]', key=key))
         return tuple(map(self.clean, value))
 
     def text(self, record: dict[str, Any], *keys: str) -> str:
@@ -158,12 +165,14 @@ class Reading:
         if key is None:
             return ""
         if isinstance(record[key], dict | list | bool):
-            raise Unreadable(f'"{key}" is not text; write it in quotation marks')
+            raise Unreadable(Phrase('"{key}" is not text; write it in quotation marks', key=key))
         return self.clean(str(record[key]))
 
     def clean(self, text: str) -> str:
         if len(text) > MAX_MESSAGE_CHARACTERS:
-            raise Unreadable(f"a text is over {MAX_MESSAGE_CHARACTERS:,} characters; split it into several messages")
+            raise Unreadable(
+                Phrase("a text is over {n} characters; split it into several messages", n=MAX_MESSAGE_CHARACTERS)
+            )
         if (repaired := well_formed(text)) != text:
             self.note("Texts with half an emoji, which became U+FFFD")
         return repaired
@@ -171,7 +180,7 @@ class Reading:
     def kept(self, value: Any, depth: int = 0) -> Any:
         """A JSON value that is only carried along, made safe to store."""
         if depth > MAX_NESTING:
-            raise Unreadable(f"a field nests over {MAX_NESTING} levels deep; remove it")
+            raise Unreadable(Phrase("a field nests over {n} levels deep; remove it", n=MAX_NESTING))
         if isinstance(value, dict):
             return {self.clean(key): self.kept(each, depth + 1) for key, each in value.items()}
         if isinstance(value, list):
@@ -197,7 +206,7 @@ class Reading:
     def role(self, message: dict[str, Any], key: str = "role") -> Role:
         role = ROLES.get(self.text(message, key).strip().lower())
         if role is None:
-            raise Unreadable(f'the "{key}" is missing or unknown; use user, assistant, tool or system')
+            raise Unreadable(Phrase('the "{key}" is missing or unknown; use user, assistant, tool or system', key=key))
         return role
 
     def time(self, message: dict[str, Any]) -> str:

@@ -9,6 +9,7 @@ from io import StringIO
 from typing import Any
 
 from inspector.core.conversation import DEFAULT_OWNER, ROLES, Message
+from inspector.core.words import Phrase
 from inspector.formats import chat_page, labels, transcript
 from inspector.formats.audience import with_audience
 from inspector.formats.names import key
@@ -72,10 +73,10 @@ def csv_records(text: str, reading: Reading) -> Iterator[tuple[str, dict[str, An
 
 def _csv(text: str, delimiter: str, above: int, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
     rows = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    reading.record = f"line {above + 1}"
+    reading.record = Phrase("line {number}", number=str(above + 1))
     try:
         header = [name.strip() for name in next(rows)]
-        reading.record = f"line {above + rows.line_num + 1}"
+        reading.record = Phrase("line {number}", number=str(above + rows.line_num + 1))
         for cells in rows:
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise Unreadable("the row has more cells than the header; put quotation marks around its text")
@@ -83,10 +84,13 @@ def _csv(text: str, delimiter: str, above: int, reading: Reading) -> Iterator[tu
                 if len(cells) < len(header):
                     reading.note("Rows with fewer cells than the header", placed=True)
                 yield reading.record, dict(zip(header, cells, strict=False))
-            reading.record = f"line {above + rows.line_num + 1}"
+            reading.record = Phrase("line {number}", number=str(above + rows.line_num + 1))
     except csv.Error:
         raise Unreadable(
-            f"a quotation mark is out of place or a cell is over {MAX_MESSAGE_CHARACTERS:,} characters; repair the row"
+            Phrase(
+                "a quotation mark is out of place or a cell is over {n} characters; repair the row",
+                n=MAX_MESSAGE_CHARACTERS,
+            )
         ) from None
 
 

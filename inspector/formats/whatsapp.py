@@ -3,6 +3,7 @@
 import re
 
 from inspector.core.conversation import ROLES, Message
+from inspector.core.words import Phrase
 from inspector.formats.audience import with_audience
 from inspector.formats.reading import Reading
 from inspector.formats.stamps import MARKS, STAMP, Stamps, form
@@ -65,7 +66,7 @@ def read(text: str, reading: Reading) -> None:
     line, done = 1, 0
     for entry, end in zip(entries, [*(entry.start() for entry in entries[1:]), len(text)], strict=True):
         line, done = line + text.count("\n", done, entry.start()), entry.start()
-        reading.record = f"line {line}"
+        reading.record = Phrase("line {number}", number=str(line))
         time, body = reading.iso(stamps, _stamp(entry)), reading.clean(text[entry.end() : end].rstrip())
         sender = _SENDER.match(body)
         said = _EDITED.sub("", body[sender.end() :] if sender else body)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from inspector.core.conversation import LabelSet, Message, Range, Span, current
 from inspector.core.errors import InputError
 from inspector.core.in_force import decided, is_within, ordered, standing, uncovered
+from inspector.core.words import Phrase
 from inspector.labels.notes import Note
 
 MAX_NAME = 80
@@ -32,7 +33,7 @@ class Annotator:
 
     def __post_init__(self) -> None:
         if not self.name.strip() or len(self.name) > MAX_NAME:
-            raise InputError(f"Labels are signed: enter your name, in at most {MAX_NAME} characters.")
+            raise InputError(Phrase("Labels are signed: enter your name, in at most {n} characters.", n=MAX_NAME))
 
     def visible(self, notes: Iterable[Note]) -> list[Note]:
         return [note for note in notes if not self.blind or note.author == self.name]

@@ -10,6 +10,7 @@ from inspector.core.conversation import ConversationInfo
 from inspector.core.errors import InputError, ModelError
 from inspector.core.taxonomy import Policy
 from inspector.core.text import fold, language
+from inspector.core.words import Phrase, joined
 from inspector.detect.base import Detector
 from inspector.disclosure.answers import Quoter, reply
 from inspector.disclosure.context import AskContext, ask_context
@@ -78,8 +79,10 @@ def find_memory(workspace: Workspace, owner: str, setting: Setting) -> Conversat
             knowing = [each for each in infos if history_of(workspace, each).directory.knows(name)]
             infos = [each for each in infos if fold(each.owner) == fold(name)] or knowing or infos
     if len(infos) != 1:
-        problem = "The workspace holds several people's memories" if infos else "Nobody of that name has a memory"
-        raise InputError(f"{problem}; name a conversation's owner with --owner.")
+        problem = Phrase(
+            "The workspace holds several people's memories" if infos else "Nobody of that name has a memory"
+        )
+        raise InputError(Phrase("{what}; name a conversation's owner with --owner.", what=problem))
     return infos[0]
 
 
@@ -88,7 +91,9 @@ def ask(
 ) -> Answer:
     """Visibility is decided first. The question then searches the stored index, narrowed to what may be heard."""
     if not question.strip() or len(question) > LONGEST_QUESTION:
-        raise InputError(f"The question is empty or too long; write one of up to {LONGEST_QUESTION:,} characters.")
+        raise InputError(
+            Phrase("The question is empty or too long; write one of up to {n} characters.", n=LONGEST_QUESTION)
+        )
 
     def answer() -> Answer:
         context, notice = context_of(workspace, info, setting), ""
@@ -97,7 +102,7 @@ def ask(
             try:  # A server computes all vectors in the background; a command adds the latest that are missing.
                 embed_missing(workspace, among=workspace.store.vectors.missing(heard)[-_EMBEDDED_AT_ONCE:])
             except ModelError as error:
-                notice = f"{error.sentence} Searching by words alone."
+                notice = joined(" ", [error.sentence, Phrase("Searching by words alone.")])
         quoter = Quoter(context.decisions, index_of(workspace, info.owner_id), backend)
         return Answer(question, context, quoter.quotes(question), notice)
 

@@ -8,6 +8,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from inspector.core.errors import InputError, WorkspaceError
+from inspector.core.words import Phrase
 from inspector.service.session import Session, needs
 from inspector.service.workspaces import open_workspace
 from inspector.store.database import FILE_NAME as DATABASE
@@ -58,7 +59,9 @@ def restore(workspace: Workspace, backup: IO[bytes]) -> None:
                 workspace.read_policy()
                 workspace.invalidate()
     except OSError as error:
-        raise WorkspaceError(f"{folder}: {error.strerror}; make room, or use another --workspace.") from None
+        raise WorkspaceError(
+            Phrase("{folder}: {why}; make room, or use another --workspace.", folder=folder, why=error.strerror)
+        ) from None
 
 
 def _unpack(backup: IO[bytes], folder: Path) -> None:

@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from inspector.core.conversation import Conversation, ConversationInfo, Message, Span, is_name, name_span
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level, Policy
+from inspector.core.words import Phrase
 from inspector.detect import load_detector
 from inspector.formats import docbin, doccano, label_studio, parquet
 from inspector.formats.bench import record_of
@@ -45,8 +46,11 @@ def _for_cloud(
     """No detector reads titles, questions or a file's other fields, so they stay behind, with most ids."""
     if waiting := next((message for message in conversation.messages if message.in_force is None), None):
         raise InputError(
-            f"Message {waiting.id} is not analysed and would leave in clear; "
-            "let the detector finish, in the app or by importing its file again."
+            Phrase(
+                "Message {id} is not analysed and would leave in clear; let the detector finish, in the app or by "
+                "importing its file again.",
+                id=str(waiting.id),
+            )
         )
 
     digest = workspace.blocklist.digest
@@ -95,7 +99,7 @@ LABELLED = [name for name in EXPORT_FORMATS if name != "cloud"]
 
 def _format(name: str, among: Collection[str]) -> ExportFormat:
     if name not in among:
-        raise InputError(f"The format is not known; use one of {', '.join(among)}.")
+        raise InputError(Phrase("The format is not known; use one of {names}.", names=", ".join(among)))
     return EXPORT_FORMATS[name]
 
 

@@ -10,8 +10,8 @@ from inspector.core.copies import OPENING
 from inspector.core.cutting import MARK
 from inspector.core.fields import map_strings
 from inspector.core.progress import Advance, silent
-from inspector.core.text import counted
 from inspector.core.titles import retitled
+from inspector.core.words import Phrase, tally
 from inspector.formats.samples import sample_conversations
 from inspector.labels.gold import gold
 from inspector.labels.importing import news, unhides
@@ -39,7 +39,9 @@ class Imported:
     held_back: int = 0
 
     def sentences(self) -> list[str]:
-        said = [f"Stored {counted(self.added, 'new message')} in {counted(len(self.ids), 'conversation')}."]
+        messages = Phrase("{n} new message|{n} new messages", n=self.added)
+        conversations = Phrase("{n} conversation|{n} conversations", n=len(self.ids))
+        stored = Phrase("Stored {messages} in {conversations}.", messages=messages, conversations=conversations)
         counts = {
             "Messages that were already here": self.known,
             "New messages that stand earlier in the file, and were added at the end": self.moved,
@@ -50,7 +52,7 @@ class Imported:
             "Stored messages from which labels were removed": self.unhidden,
             "Stored messages left as they were, because the file would remove labels from them": self.held_back,
         }
-        return said + [f"{what}: {count:,}." for what, count in counts.items() if count]
+        return [stored, *(tally(what, count) for what, count in counts.items() if count)]
 
 
 def store(

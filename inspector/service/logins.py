@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inspector.core.errors import InputError
+from inspector.core.words import Phrase
 
 SHORTEST_PASSWORD = 8
 _NAME = r"[^\s:#](?:[^:\x00-\x1f]{0,78}[^\s:])?"
@@ -35,7 +36,7 @@ def new_user(name: str, password: str, admin: bool) -> User:
     if not re.fullmatch(_NAME, name):
         raise InputError("That name cannot be a login; use 1 to 80 characters, with no colon and no # in front.")
     if len(password) < SHORTEST_PASSWORD:
-        raise InputError(f"The password is too short; use at least {SHORTEST_PASSWORD} characters.")
+        raise InputError(Phrase("The password is too short; use at least {n} characters.", n=SHORTEST_PASSWORD))
     salt = secrets.token_hex(16)
     return User(name, "admin" if admin else "annotator", salt, _hash(password, salt))
 
@@ -52,7 +53,13 @@ def parse_users(text: str, source: object) -> dict[str, User]:
         if found := _LINE.fullmatch(line):
             users[found[1]] = User(*found.groups())
         elif line and not line.startswith("#"):
-            raise InputError(f"{source}, line {number}: this is not a login; write it with `inspector user add`.")
+            raise InputError(
+                Phrase(
+                    "{source}, line {number}: this is not a login; write it with `inspector user add`.",
+                    source=source,
+                    number=str(number),
+                )
+            )
     return users
 
 
@@ -61,5 +68,5 @@ def read_users(path: Path) -> dict[str, User]:
         return parse_users(path.read_text(encoding="utf-8-sig"), path)
     except (OSError, UnicodeDecodeError):
         raise InputError(
-            f"{path}: this is not a readable file of logins; make one with `inspector user add`."
+            Phrase("{path}: this is not a readable file of logins; make one with `inspector user add`.", path=path)
         ) from None

@@ -2,6 +2,7 @@
 
 from inspector.core.errors import InputError
 from inspector.core.text import fold
+from inspector.core.words import Phrase
 from inspector.workspace import Workspace
 
 
@@ -12,6 +13,6 @@ def owner_named(workspace: Workspace, name: str) -> int:
         return id
     found = [owner.id for owner in owners.all() if fold(owner.name) == fold(name)]
     if len(found) != 1:
-        problem = "Several owners have that name" if found else "No owner has that name"
-        raise InputError(f"{problem}; write it in full, as the page or `inspector export` shows it.")
+        problem = Phrase("Several owners have that name") if found else Phrase("No owner has that name")
+        raise InputError(Phrase("{what}; write it in full, as the page or `inspector export` shows it.", what=problem))
     return found[0]

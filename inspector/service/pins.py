@@ -7,6 +7,7 @@ from inspector.core.cutting import MARK
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level
 from inspector.core.text import fold
+from inspector.core.words import Phrase
 from inspector.detect.pins import Pin, Pins
 from inspector.service.search import Text
 from inspector.service.session import Session, needs
@@ -29,7 +30,7 @@ def add_pin(workspace: Workspace, pin: Pin) -> Listed:
     if MARK in pin.text:
         raise InputError("Those words hold something that was forgotten, which is kept out anyway; choose others.")
     if not 1 < len(pin.text) <= _LONGEST_PIN:
-        raise InputError(f"The list takes from 2 to {_LONGEST_PIN} characters; choose other words.")
+        raise InputError(Phrase("The list takes from 2 to {n} characters; choose other words.", n=_LONGEST_PIN))
     if pin.hide and (pin.level is Level.PL1 or not pin.type):
         raise InputError("That type is never hidden; choose one of level PL2 or above.")
     stored = workspace.store.conversations

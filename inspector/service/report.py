@@ -11,6 +11,7 @@ from inspector.core.conversation import ConversationInfo, labelled_count
 from inspector.core.resources import ASSETS
 from inspector.core.scores import figures
 from inspector.core.taxonomy import Level, Policy
+from inspector.core.words import Language, Phrase, reread, translated, type_name
 from inspector.detect import mistakes, runs
 from inspector.disclosure import verdicts
 from inspector.forgetting.audit import audit
@@ -23,6 +24,7 @@ from inspector.store.database import now
 from inspector.workspace import Workspace
 
 _LISTED = 50
+_OTHER = Phrase("Other")
 _Category = tuple[Level, str]
 
 
@@ -33,7 +35,9 @@ class _Owner:
     clear: Counter[_Category] = field(default_factory=Counter)
 
 
-def report(workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = False) -> bytes:
+def report(
+    workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = False, language: Language = "en"
+) -> bytes:
     """It covers the user's own conversations, or the samples while there are none.
 
     Without `values`, the template is given no name, title or text, and no type that only a file has named.
@@ -54,14 +58,17 @@ def report(workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = F
         whole.clear_values.update(found.clear_values)
 
     def typed(counts: Counter[_Category]) -> Counter[_Category]:
-        return Counter(
-            (level, type if values or type in policy.types else "Other") for level, type in counts.elements()
-        )
+        return Counter((level, type if values or type in policy.types else _OTHER) for level, type in counts.elements())
 
     hidden, clear = typed(whole.hidden), typed(whole.clear)
     page = Environment(loader=FileSystemLoader(ASSETS), autoescape=True, undefined=StrictUndefined)
     template = page.get_template("report.html")
     return template.render(
+        language=language,
+        t=lambda key, **fields: translated(Phrase(key, **fields), language),
+        stored=lambda text: translated(reread(text), language),
+        named=lambda name: translated(name, language) if isinstance(name, Phrase) else name,
+        type_name=lambda type: translated(type, language) if type is _OTHER else type_name(type, language),
         time=now()[:16].replace("T", " "),
         policy=policy,
         mode=mode,
@@ -100,10 +107,15 @@ def _person(workspace: Workspace, owner: _Owner, number: int, values: bool) -> d
         decisions = [decision for decision in context.asked_by(name).decisions if decision.reason != "unheard"]
         told = Counter(decision.sentence.level >= Level.PL3 for decision in decisions if decision.whole)
         listeners.append(
-            (name if values else f"Listener {place}", told.total(), told[True], len(decisions) - told.total())
+            (
+                name if values else Phrase("Listener {n}", n=place),
+                told.total(),
+                told[True],
+                len(decisions) - told.total(),
+            )
         )
     return {
-        "name": owner.infos[0].owner if values else f"Person {number}",
+        "name": owner.infos[0].owner if values else Phrase("Person {n}", n=number),
         "messages": sum(info.size for info in owner.infos),
         "levels": [_at(owner.hidden + owner.clear, level) for level in reversed(Level)],
         "clear": owner.clear.total(),
@@ -121,7 +133,7 @@ def _detector(
         return None
     cases = mistakes.judge(pairs)
     missed = [case for case in cases if case.outcome == "missed"]
-    kinds = Counter((c.span.level, c.span.type if values or c.span.type in policy.types else "Other") for c in missed)
+    kinds = Counter((c.span.level, c.span.type if values or c.span.type in policy.types else _OTHER) for c in missed)
     return {
         "messages": judged,
         "figures": figures(pairs),

@@ -4,6 +4,7 @@ from functools import partial
 
 from inspector.core.errors import Cancelled, ModelError
 from inspector.core.progress import Progress
+from inspector.core.words import joined, tally
 from inspector.detect import remarks
 from inspector.service.analysis import analyse, waiting
 from inspector.service.detectors import DetectorChoice
@@ -67,5 +68,5 @@ class Runtime:
                 del queues[id]
         self.index()
         if failed:
-            count = f"Messages that the detector could not analyse, and that are not sent: {failed:,}."
-            raise ModelError(" ".join([count, *remarks(detector)]))
+            count = tally("Messages that the detector could not analyse, and that are not sent", failed)
+            raise ModelError(joined(" ", [count, *remarks(detector)]))

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from inspector.core.conversation import LabelKind, Message, current
 from inspector.core.errors import InputError
+from inspector.core.words import Phrase
 from inspector.formats import read_text, read_upload
 from inspector.formats.reading import Choices, Loaded
 from inspector.service.ingest import store
@@ -72,7 +73,9 @@ def _keep(session: Session, files: list[Loaded], unhide: bool) -> Uploaded:
     if "manage" not in session.rights:  # Only an admin may bring in labels under other people's names.
         conversations = [replace(c, messages=tuple(_signed(m, name) for m in c.messages)) for c in conversations]
     most = session.quota.messages
-    too_much = InputError(f"This server keeps up to {most or 0:,} average messages for you; load less, or forget some.")
+    too_much = InputError(
+        Phrase("This server keeps up to {n} average messages for you; load less, or forget some.", n=most or 0)
+    )
     if most and sum(len(each.messages) for each in conversations) > most:
         raise too_much
     with session.workspace.writing():

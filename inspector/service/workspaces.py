@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 
 from inspector.core.errors import WorkspaceError
 from inspector.core.progress import batched
+from inspector.core.words import Phrase
 from inspector.forgetting.execution import resume
 from inspector.forgetting.repair import repair_owners
 from inspector.store.database import FILE_NAME
@@ -38,7 +39,10 @@ def open_workspace(folder: Path, *, create: bool = False) -> Workspace:
     """
     if not (create or exists(folder)):
         raise WorkspaceError(
-            f"There is no workspace in {folder}; check --workspace, or start one with `inspector import`."
+            Phrase(
+                "There is no workspace in {folder}; check --workspace, or start one with `inspector import`.",
+                folder=folder,
+            )
         )
     return Workspace.open(folder, _recover)
 

@@ -13,6 +13,7 @@ import duckdb
 
 from inspector.core.errors import InputError, WorkspaceError
 from inspector.core.text import well_formed
+from inspector.core.words import Phrase
 from inspector.store.migrations import MIGRATIONS
 
 FILE_NAME = "workspace.duckdb"
@@ -58,11 +59,15 @@ class Database:
         self._depth = 0
         self._shapes: dict[str, str] = {}
         if (shown := well_formed(str(folder.absolute()))) != str(folder.absolute()):
-            raise WorkspaceError(f"{shown}: the folder's name is not UTF-8; rename it, or use another --workspace.")
+            raise WorkspaceError(
+                Phrase("{folder}: the folder's name is not UTF-8; rename it, or use another --workspace.", folder=shown)
+            )
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise WorkspaceError(f"{folder}: {error.strerror}; choose another folder with --workspace.") from None
+            raise WorkspaceError(
+                Phrase("{folder}: {why}; choose another folder with --workspace.", folder=folder, why=error.strerror)
+            ) from None
         with self._explained():
             self._db = self._connect()
         try:
@@ -83,7 +88,9 @@ class Database:
             self.run("CREATE TABLE IF NOT EXISTS migrations (number INTEGER NOT NULL, applied_at TEXT NOT NULL)")
             done = self.value("SELECT count(*) FROM migrations")
             if done > len(MIGRATIONS):
-                raise WorkspaceError(f"{self.path} was written by a newer version; upgrade the inspector to open it.")
+                raise WorkspaceError(
+                    Phrase("{path} was written by a newer version; upgrade the inspector to open it.", path=self.path)
+                )
             for number, migration in enumerate(MIGRATIONS[done:], done + 1):
                 with self._explained():
                     migration(self._db)
@@ -97,26 +104,30 @@ class Database:
         except (duckdb.Error, OSError) as error:
             said = str(error).lower()
             if "conflicting lock" in said or "could not set lock" in said or "another process" in said:
-                advice = (
+                advice = Phrase(
                     "is open in another program; stop the server or do this in its page, or use another --workspace"
                 )
             elif any(sign in said for sign in ("no space left", "quota exceeded", "file too large")):
-                advice = "cannot grow, so the last change was not saved; free some disk space and start again"
+                advice = Phrase("cannot grow, so the last change was not saved; free some disk space and start again")
             elif "permission denied" in said or "read-only" in said:
-                advice = "cannot be written; check its permissions, or use another --workspace"
+                advice = Phrase("cannot be written; check its permissions, or use another --workspace")
             elif "newer version" in said:
-                advice = "was written by a newer DuckDB; upgrade the inspector to open it"
+                advice = Phrase("was written by a newer DuckDB; upgrade the inspector to open it")
             elif "cannot encode str as utf-8" in said:
                 raise InputError("A name or text is not UTF-8; check the encoding of your terminal or file.") from None
             elif isinstance(error, duckdb.OutOfMemoryException):
-                advice = "ran out of memory, and nothing was saved; close other programs, or load less at once"
+                advice = Phrase("ran out of memory, and nothing was saved; close other programs, or load less at once")
             elif isinstance(error, _DAMAGE) or said.startswith("corrupt database"):
-                advice = "is damaged or unreadable and was left as it is; restore a backup, or use another --workspace"
+                advice = Phrase(
+                    "is damaged or unreadable and was left as it is; restore a backup, or use another --workspace"
+                )
             elif isinstance(error, duckdb.CatalogException):
-                advice = "has other tables than a workspace and was left as it is; use another --workspace"
+                advice = Phrase("has other tables than a workspace and was left as it is; use another --workspace")
             else:
-                advice = f"refused a change ({type(error).__name__}), and nothing was saved; try again"
-            raise WorkspaceError(f"{self.path} {advice}.") from None
+                advice = Phrase(
+                    "refused a change ({error}), and nothing was saved; try again", error=type(error).__name__
+                )
+            raise WorkspaceError(Phrase("{path} {what}.", path=self.path, what=advice)) from None
 
     def run(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         with self.lock, self._explained():

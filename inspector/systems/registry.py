@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.core.plugins import Registry, plugin_errors
+from inspector.core.words import Phrase
 from inspector.systems.adapter import Complete, Connection, OutgoingMessage, StoredMemory
 
 
@@ -23,8 +24,13 @@ class System:
     @property
     def missing(self) -> str:
         """A sentence if its package is not installed."""
-        remedy = f"run `pip install '.[{self.needs}]'` in the inspector's folder, then start again"
-        return f"{self.title} is not installed; {remedy}." if self.needs and not find_spec(self.needs) else ""
+        if not self.needs or find_spec(self.needs):
+            return ""
+        return Phrase(
+            "{title} is not installed; run `pip install '.[{needs}]'` in the inspector's folder, then start again.",
+            title=self.title,
+            needs=self.needs,
+        )
 
 
 def _mem0(folder: Path) -> AbstractContextManager[Connection]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from inspector.core.errors import InputError
+from inspector.core.words import Phrase
 from inspector.unlearning.evidence import Evidence
 from inspector.unlearning.lessons import Place
 
@@ -39,7 +40,9 @@ def base_named(name: str) -> str:
             return str(Path(name).expanduser().resolve())
     except (OSError, RuntimeError):  # A name that is too long, or the home of a user who does not exist.
         pass
-    raise InputError(f"That is no model folder, as it has no config.json; name one, or {' or '.join(BASES)}.")
+    raise InputError(
+        Phrase("That is no model folder, as it has no config.json; name one, or {names}.", names=" or ".join(BASES))
+    )
 
 
 class AdapterFolder:

@@ -11,6 +11,7 @@ from huggingface_hub import constants, snapshot_download, try_to_load_from_cache
 from torch import nn
 
 from inspector.core.errors import ModelError
+from inspector.core.words import Phrase
 from inspector.detect.tagger.cpu import has_bfloat16
 from inspector.unlearning.adapter_files import BASES
 
@@ -43,14 +44,27 @@ def load(base: str) -> tuple[Any, Any]:
         )
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, padding_side="left", **options)
     except Exception as error:  # The hub's client and transformers raise errors of many kinds.
-        problem = "is not cached and could not be downloaded" if base in BASES else "could not be loaded"
-        remedy = "connect to huggingface.co once, or name" if base in BASES else "name"
+        if base in BASES:
+            raise ModelError(
+                Phrase(
+                    "The language model {base} is not cached and could not be downloaded ({error}); connect to "
+                    "huggingface.co once, or name a folder with a causal language model and its tokenizer.",
+                    base=base,
+                    error=type(error).__name__,
+                )
+            ) from error
         raise ModelError(
-            f"The language model {base} {problem} ({type(error).__name__}); "
-            f"{remedy} a folder with a causal language model and its tokenizer."
+            Phrase(
+                "The language model {base} could not be loaded ({error}); name a folder with a causal language "
+                "model and its tokenizer.",
+                base=base,
+                error=type(error).__name__,
+            )
         ) from error
     if notes["missing_keys"] or tokenizer.eos_token_id is None or not tokenizer.encode("a", add_special_tokens=False):
-        raise ModelError(f"{base} is not a whole causal language model with its tokenizer; name another folder.")
+        raise ModelError(
+            Phrase("{base} is not a whole causal language model with its tokenizer; name another folder.", base=base)
+        )
     tokenizer.pad_token = tokenizer.eos_token
     return network, tokenizer
 

@@ -19,6 +19,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from inspector.core.errors import ModelError
 from inspector.core.progress import batched
+from inspector.core.words import Phrase
 from inspector.unlearning import base
 from inspector.unlearning.adapter_files import WEIGHTS
 from inspector.unlearning.lessons import Lesson
@@ -82,7 +83,9 @@ class Assistant:
         depth = getattr(self._network.config, "num_hidden_layers", 0)
         stacks = [(n, m) for n, m in self._network.named_modules() if isinstance(m, nn.ModuleList) and len(m) == depth]
         if depth < 2 or not stacks:
-            raise ModelError(f"{name} has no stack of layers to put an adapter on; name another folder.")
+            raise ModelError(
+                Phrase("{name} has no stack of layers to put an adapter on; name another folder.", name=name)
+            )
         (path, layers), first = stacks[0], max(1, depth - max(2, depth // ADAPTED_SHARE))
         self._below = list(layers)[:first]
         matrices = {

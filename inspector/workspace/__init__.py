@@ -10,6 +10,7 @@ from inspector.core.conversation import ConversationInfo, LabelSet, Message, Spa
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level, Policy, read_policy
 from inspector.core.text import well_formed
+from inspector.core.words import Phrase
 from inspector.detect.pins import Pins
 from inspector.masking.known import KnownValues
 from inspector.masking.mask import Masked, Mode, mask
@@ -122,7 +123,7 @@ class Workspace:
 
         def check() -> None:
             if generation != self.cache.generation:
-                raise InputError(f"Something was forgotten meanwhile; {remedy}.")
+                raise InputError(Phrase("Something was forgotten meanwhile; {what}.", what=Phrase(remedy)))
 
         return check
 

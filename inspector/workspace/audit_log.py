@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from inspector.core.errors import WorkspaceError
+from inspector.core.words import Phrase
 from inspector.store.database import Database, now
 
 FILE_NAME = "audit.jsonl"
@@ -40,7 +41,9 @@ class AuditLog:
                     file.flush()
                     os.fsync(file.fileno())
             except OSError as error:
-                raise WorkspaceError(f"{self._path}: {error.strerror}; make room, and start again.") from None
+                raise WorkspaceError(
+                    Phrase("{path}: {why}; make room, and start again.", path=self._path, why=error.strerror)
+                ) from None
             self._db.set_setting("audit head", (count + 1, json.loads(line)["hash"]))
             return self.head[1]
 

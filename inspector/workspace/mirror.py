@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from inspector.core.errors import InputError, WorkspaceError
 from inspector.core.progress import Progress
 from inspector.core.taxonomy import Level
+from inspector.core.words import Phrase
 from inspector.masking.mask import Mode
 from inspector.systems.adapter import Complete, Connection, OutgoingMessage, StoredMemory
 from inspector.systems.registry import System
@@ -74,8 +75,13 @@ class Mirror:
                     yield connection, ledger
             except (OSError, RuntimeError, sqlite3.Error, ValidationError) as error:
                 raise WorkspaceError(
-                    f"{self.folder} is open in another program, full or damaged ({type(error).__name__}); close that "
-                    f"program, or disconnect {self.system.title} and send again."
+                    Phrase(
+                        "{folder} is open in another program, full or damaged ({error}); close that program, or disconnect "
+                        "{title} and send again.",
+                        folder=self.folder,
+                        error=type(error).__name__,
+                        title=self.system.title,
+                    )
                 ) from None
 
     def disconnect(self) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from inspector.core.text import Folded
+from inspector.core.words import Phrase
 from inspector.detect.rules import links
 from inspector.detect.rules.cues import CueFinder
 from inspector.detect.rules.rule import Attempt, Check, Hit, Named, Rule, Shape, compiled
@@ -76,7 +77,7 @@ class Reading:
         for cue in self._cues:
             if cue.start < done:
                 continue
-            rule, reason = cue.rule, f"The words beside it name {cue.rule.noun}."
+            rule, reason = cue.rule, Phrase("The words beside it name {what}.", what=Phrase(cue.rule.noun))
             for at in links.value_starts(self._lower, cue.end):
                 if hit := self._value_at(rule, at):
                     plain = hit.value.replace(" ", "").isalpha()
@@ -87,7 +88,10 @@ class Reading:
                         yield from self._rest_of_list(attempt)
                         break
             else:
-                failed = f"A word that names {rule.noun} is there, but no value of that form stands beside it."
+                failed = Phrase(
+                    "A word that names {what} is there, but no value of that form stands beside it.",
+                    what=Phrase(rule.noun),
+                )
                 yield Attempt(rule, cue.start, min(cue.end + rule.value.reach, len(self._text)), failed=failed)
 
     def _apart(self) -> Iterator[Attempt]:
@@ -97,7 +101,7 @@ class Reading:
             if not value.apart or self._claimed[cue.start] or links.IDENTIFIER.match(self._text, cue.end):
                 continue
             checks, score = value.checks + value.apart_checks, min(rule.score, _APART)
-            reason = f"The words near it name {rule.noun}."
+            reason = Phrase("The words near it name {what}.", what=Phrase(rule.noun))
             for hit in self._unclaimed(rule, max(0, cue.start - 100), cue.start):
                 if links.BACKWARD.fullmatch(self._lower, hit.end, cue.start):
                     yield _judge(rule, hit, checks, score, reason)
@@ -111,7 +115,7 @@ class Reading:
     def _reply(self, requested: Sequence[Named]) -> Iterator[Attempt]:
         """Values that answer the assistant's request, with no context word of their own."""
         for rule in requested:
-            value, reason = rule.value, f"The assistant had just asked for {rule.noun}."
+            value, reason = rule.value, Phrase("The assistant had just asked for {what}.", what=Phrase(rule.noun))
             score = min(rule.score, _APART)
             hit = self._value_at(rule, links.reply_start(self._lower))
             if hit and not self._claimed[hit.start] and links.is_whole_reply(hit):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from inspector.core.words import Phrase
 from inspector.detect.rules.rule import END, START, Check, Hit, Value, compiled
 
 THREE_DIGITS = r"\d\d\d"
@@ -20,7 +21,7 @@ def unlike(pattern: str, failed: str) -> Check:
 def near(words: str, what: str, width: int = 40) -> Check:
     """One of the words, in lower case, must stand within `width` characters."""
     return Check(
-        f"No word nearby speaks of {what}.",
+        Phrase("No word nearby speaks of {what}.", what=Phrase(what)),
         lambda hit: compiled(words).search(f"{hit.before(width)}\n{hit.after(width)}"),
     )
 
@@ -35,7 +36,10 @@ def checksum(is_valid: Callable[[str], object]) -> Check:
 
 
 def digits(least: int, most: int) -> Check:
-    return Check(f"It does not have {least} to {most} digits.", lambda hit: least <= len(hit.digits) <= most)
+    return Check(
+        Phrase("It does not have {least} to {most} digits.", least=least, most=most),
+        lambda hit: least <= len(hit.digits) <= most,
+    )
 
 
 def longest_valid(is_valid: Callable[[str], object]) -> Callable[[Hit], Hit]:

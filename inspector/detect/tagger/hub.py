@@ -7,6 +7,7 @@ from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 from tokenizers import Tokenizer
 
 from inspector.core.errors import ModelError
+from inspector.core.words import Phrase
 
 
 def base_file(base: str, name: str) -> Path:
@@ -19,8 +20,12 @@ def base_file(base: str, name: str) -> Path:
         return Path(hf_hub_download(base, name))
     except Exception as error:  # The hub's client raises the errors of its transport as well as its own.
         raise ModelError(
-            f"The base model {base} is not cached and could not be downloaded ({type(error).__name__}); "
-            "connect to huggingface.co once, or ask for the rules detector."
+            Phrase(
+                "The base model {base} is not cached and could not be downloaded ({error}); connect to "
+                "huggingface.co once, or ask for the rules detector.",
+                base=base,
+                error=type(error).__name__,
+            )
         ) from error
 
 
@@ -30,7 +35,7 @@ def base_tokenizer(base: str) -> Tokenizer:
     try:
         tokenizer = Tokenizer.from_file(str(path))
     except Exception as error:  # The library raises nothing narrower.
-        raise ModelError(f"{path} is damaged; delete it so that it is downloaded again.") from error
+        raise ModelError(Phrase("{path} is damaged; delete it so that it is downloaded again.", path=path)) from error
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True

@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from inspector.core.conversation import Span
+from inspector.core.words import Phrase
 from inspector.detect.combine import TAGGER
 from inspector.detect.tagger.cpu import cores, quantise
 from inspector.detect.tagger.network import batches, best_device
@@ -49,7 +50,9 @@ class Reading:
                 if score >= floor and not taken[first:last].any():
                     taken[first:last] = True
                     kind = self.names[int((private[first:last] @ self.kinds[first:last]).argmax())]
-                    reason = f"The tagger reads this as {kind.type}, from its words and those around it."
+                    reason = Phrase(
+                        "The tagger reads this as {type}, from its words and those around it.", type=kind.type
+                    )
                     start, end = _closed(self.text, self.tokens.starts[first], self.tokens.ends[last - 1])
                     found.append(Span(start, end, kind.type, kind.level, round(score, 4), TAGGER, reason))
         return found

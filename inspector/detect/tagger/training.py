@@ -18,6 +18,7 @@ from inspector.core.errors import InputError
 from inspector.core.progress import Progress, counting, part, silent
 from inspector.core.scores import figures
 from inspector.core.text import language
+from inspector.core.words import Phrase
 from inspector.detect.default import DefaultDetector
 from inspector.detect.tagger.examples import Batch, Example, epoch, examples
 from inspector.detect.tagger.fitting import Stage, fit
@@ -153,11 +154,17 @@ def _staged(out: Path) -> Iterator[Path]:
     """A folder beside `out`, whose files move there only if the work succeeds."""
     try:
         if out.exists() and not (out / SETTINGS).is_file() and any(out.iterdir()):
-            raise InputError(f"{out} holds other files; name a new or empty folder.")
+            raise InputError(Phrase("{folder} holds other files; name a new or empty folder.", folder=out))
         out.resolve().parent.mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(prefix=".training-", dir=out.resolve().parent))
     except OSError as error:
-        raise InputError(f"{out} cannot be written ({error.strerror}); name a folder that you may write to.") from None
+        raise InputError(
+            Phrase(
+                "{folder} cannot be written ({why}); name a folder that you may write to.",
+                folder=out,
+                why=error.strerror,
+            )
+        ) from None
     try:
         yield folder
         out.mkdir(mode=0o700, exist_ok=True)

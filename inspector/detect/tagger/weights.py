@@ -16,6 +16,7 @@ from torch import Tensor
 from inspector.core.errors import ModelError
 from inspector.core.resources import ASSETS
 from inspector.core.taxonomy import Level
+from inspector.core.words import Phrase
 from inspector.detect.tagger.hub import base_file
 from inspector.detect.tagger.network import Network, Vocabulary
 from inspector.detect.tagger.tags import SpanClass
@@ -69,11 +70,19 @@ def load_network(folder: Path) -> Network:
     try:
         settings = json.loads((folder / SETTINGS).read_text(encoding="utf-8"))
         if settings["format"] != _FORMAT:
-            raise ModelError(f"{folder} was written by another version of the tagger; train it again.")
+            raise ModelError(
+                Phrase("{folder} was written by another version of the tagger; train it again.", folder=folder)
+            )
         tensors = load((folder / WEIGHTS).read_bytes())
         vocabulary, base = _base(settings["base"], settings["layers"])
         if settings["base_digest"] != _digest(base):
-            raise ModelError(f"{folder} was trained on another revision of {vocabulary.base}; train it again.")
+            raise ModelError(
+                Phrase(
+                    "{folder} was trained on another revision of {base}; train it again.",
+                    folder=folder,
+                    base=vocabulary.base,
+                )
+            )
         network = Network(
             vocabulary, settings["layers"], [SpanClass(row[4:], Level(row[:3])) for row in settings["kinds"]]
         )
@@ -82,7 +91,9 @@ def load_network(folder: Path) -> Network:
             change = tensors[name].float() if scale is None else _unpack(tensors[name], scale)
             weight.copy_(change.view_as(weight) + base.get(name, 0))
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-        raise ModelError(f"{folder} holds no usable tagger; name a folder that `inspector train` wrote.") from error
+        raise ModelError(
+            Phrase("{folder} holds no usable tagger; name a folder that `inspector train` wrote.", folder=folder)
+        ) from error
     return network
 
 
@@ -102,7 +113,7 @@ def _base(name: str, layers: int) -> tuple[Vocabulary, dict[str, Tensor]]:
                         state[f"layers.{layer}.{ours}.{part}"] = torch.cat(pieces)
             return Vocabulary(name, read("embeddings.word_embeddings.weight")), state
     except (OSError, SafetensorError) as error:
-        raise ModelError(f"{path} is damaged; delete it so that it is downloaded again.") from error
+        raise ModelError(Phrase("{path} is damaged; delete it so that it is downloaded again.", path=path)) from error
 
 
 def _digest(base: dict[str, Tensor]) -> str:
