@@ -104,30 +104,30 @@ class Database:
         except (duckdb.Error, OSError) as error:
             said = str(error).lower()
             if "conflicting lock" in said or "could not set lock" in said or "another process" in said:
-                advice = Phrase(
-                    "is open in another program; stop the server or do this in its page, or use another --workspace"
+                advice = (
+                    "{path} is open in another program; "
+                    "stop the server or do this in its page, or use another --workspace."
                 )
             elif any(sign in said for sign in ("no space left", "quota exceeded", "file too large")):
-                advice = Phrase("cannot grow, so the last change was not saved; free some disk space and start again")
+                advice = "{path} cannot grow, so the last change was not saved; free some disk space and start again."
             elif "permission denied" in said or "read-only" in said:
-                advice = Phrase("cannot be written; check its permissions, or use another --workspace")
+                advice = "{path} cannot be written; check its permissions, or use another --workspace."
             elif "newer version" in said:
-                advice = Phrase("was written by a newer DuckDB; upgrade the inspector to open it")
+                advice = "{path} was written by a newer DuckDB; upgrade the inspector to open it."
             elif "cannot encode str as utf-8" in said:
                 raise InputError("A name or text is not UTF-8; check the encoding of your terminal or file.") from None
             elif isinstance(error, duckdb.OutOfMemoryException):
-                advice = Phrase("ran out of memory, and nothing was saved; close other programs, or load less at once")
+                advice = "{path} ran out of memory, and nothing was saved; close other programs, or load less at once."
             elif isinstance(error, _DAMAGE) or said.startswith("corrupt database"):
-                advice = Phrase(
-                    "is damaged or unreadable and was left as it is; restore a backup, or use another --workspace"
+                advice = (
+                    "{path} is damaged or unreadable and was left as it is; "
+                    "restore a backup, or use another --workspace."
                 )
             elif isinstance(error, duckdb.CatalogException):
-                advice = Phrase("has other tables than a workspace and was left as it is; use another --workspace")
+                advice = "{path} has other tables than a workspace and was left as it is; use another --workspace."
             else:
-                advice = Phrase(
-                    "refused a change ({error}), and nothing was saved; try again", error=type(error).__name__
-                )
-            raise WorkspaceError(Phrase("{path} {what}.", path=self.path, what=advice)) from None
+                advice = "{path} refused a change ({error}), and nothing was saved; try again."
+            raise WorkspaceError(Phrase(advice, path=self.path, error=type(error).__name__)) from None
 
     def run(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         with self.lock, self._explained():

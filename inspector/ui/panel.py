@@ -3,6 +3,7 @@
 import json
 from base64 import b64encode
 from collections.abc import Iterable
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import gradio as gr
@@ -11,12 +12,14 @@ from pydantic import TypeAdapter, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
 
 from inspector.core.errors import InspectorError, sentence_of
+from inspector.core.words import Phrase
 from inspector.service.deployment import Action, Deployment
 from inspector.service.jobs import Job
 from inspector.service.session import View
 from inspector.ui.identity import identity
 
 Json = dict[str, Any]
+_PLAIN = str | int | float | None
 
 
 def download(name: str, data: bytes) -> Json:
@@ -24,17 +27,39 @@ def download(name: str, data: bytes) -> Json:
     return {"name": name, "data": b64encode(data).decode()}
 
 
+def keyed(value: Any) -> Any:
+    """The value with each phrase in it as its key and fields, for `t` in assets/js/words.js."""
+    if isinstance(value, Phrase):
+        return _spelled_out(value) if value.fields else value.key
+    if isinstance(value, _PLAIN):
+        return value
+    if isinstance(value, dict):
+        return {name: keyed(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [keyed(each) for each in value]
+    if is_dataclass(value):
+        return {field.name: keyed(getattr(value, field.name)) for field in fields(value)}
+    return value
+
+
+def _spelled_out(phrase: Phrase) -> Json:
+    """Among fields, a plain string is somebody's text, so a phrase there is an object even if it has no fields."""
+    given = {name: _spelled_out(each) if isinstance(each, Phrase) else each for name, each in phrase.fields.items()}
+    return {"key": phrase.key, "fields": given}
+
+
 def answer(deployment: Deployment, request: gr.Request, handler: Action, view: object, arguments: object) -> Json:
     """The handler's result, or a sentence for the user. Nothing is raised, as Gradio would log what it says."""
     try:
         given = _VIEW.validate_python(view), _ARGUMENTS.validate_python(arguments)
-        return {"result": to_jsonable_python(deployment.call(identity(deployment, request), handler, *given))}
+        result = deployment.call(identity(deployment, request), handler, *given)
+        return {"result": to_jsonable_python(keyed(result))}
     except InspectorError as error:
-        return {"error": error.sentence, "kind": type(error).__name__}
+        return {"error": keyed(error.sentence), "kind": type(error).__name__}
     except ValidationError:
         return {"error": "A field is empty or out of range; check what you entered, or reload the page."}
     except Exception as error:
-        return {"error": sentence_of(error)}
+        return {"error": keyed(sentence_of(error))}
 
 
 def job_state(job: Job) -> Json:

@@ -76,8 +76,8 @@ class Mirror:
             except (OSError, RuntimeError, sqlite3.Error, ValidationError) as error:
                 raise WorkspaceError(
                     Phrase(
-                        "{folder} is open in another program, full or damaged ({error}); close that program, or disconnect "
-                        "{title} and send again.",
+                        "{folder} is open in another program, full or damaged ({error}); close that program, or "
+                        "disconnect {title} and send again.",
                         folder=self.folder,
                         error=type(error).__name__,
                         title=self.system.title,
