@@ -12,7 +12,13 @@ from inspector.core.errors import InputError
 from inspector.core.resources import ASSETS
 from inspector.core.taxonomy import Policy
 from inspector.core.words import FIELD, Phrase, joined, reread, translated, type_name
+from inspector.detect import DETECTORS
+from inspector.detect.rules import RULES
+from inspector.forgetting.external import EXTERNAL_STORES
 from inspector.formats import read_text
+from inspector.formats.content import FORMATS
+from inspector.masking.mask import Mode
+from inspector.systems.registry import SYSTEMS
 from inspector.ui import server
 from inspector.ui.panel import keyed
 
@@ -28,7 +34,7 @@ NEVER_IN_THE_PAGE = re.compile(
     | labels/card\.py | disclosure/prompt\.py  # The data card is an export, and the prompt is for a model.""",
     re.VERBOSE,
 )
-NOT_FOR_THE_PAGE = ("Downloading ", "The reply trickles.", "Words such as <", "Load the tokenizer", "{}\nThe user's")
+NOT_FOR_THE_PAGE = ("Mem0", "Downloading ", "The reply trickles.", "Words such as <", "Load the tokenizer", "{}\nThe user's")
 PROMPTS = "detect/llm.py"
 SENTENCE = re.compile(r"(?s)([A-Z]|\{\}).* [a-z]+ .*\.|[^;]* [a-z]+; [a-z]+ .*")
 TAKES_WORDS = {
@@ -36,6 +42,7 @@ TAKES_WORDS = {
     *("Phrase", "tally", "note", "Check", "counted_check", "watch_forgetting", "report", "counting"),
 }
 """Callables whose string arguments are shown."""
+STARTS_A_JOB = {"start", "ensure"}
 
 
 def tab_names():
@@ -64,8 +71,10 @@ def shown_strings(source, *, by_shape=True):
     skipped = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     skipped |= {part for node in ast.walk(tree) if isinstance(node, ast.JoinedStr) for part in node.values}
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in TAKES_WORDS:
-            yield from (text for argument in node.args for text in strings_in(argument, constants) if text)
+        if isinstance(node, ast.Call):
+            called = ast.unparse(node.func).rpartition(".")[2]
+            shown = node.args if called in TAKES_WORDS else node.args[1:2] if called in STARTS_A_JOB else []
+            yield from (text for argument in shown for text in strings_in(argument, constants) if text)
         elif by_shape and isinstance(node, ast.Constant | ast.JoinedStr) and node not in skipped:
             yield from filter(SENTENCE.fullmatch, strings_in(node, {}))
 
@@ -101,6 +110,13 @@ def test_the_scripts_and_the_reports_words_the_tabs_and_the_types_are_translated
     assert len({CHINESE[name] for name in TYPE_NAMES}) == len(TYPE_NAMES)
 
 
+def test_the_names_that_fill_a_field_are_translated():
+    kinds = {registry.kind for registry in (DETECTORS, FORMATS, SYSTEMS)}
+    nouns = {rule.noun for rule in RULES if hasattr(rule, "noun")}
+    assert "a password" in nouns
+    assert {*kinds, *nouns, *EXTERNAL_STORES, *Mode} - CHINESE.keys() == set()
+
+
 def test_a_translation_has_one_form_and_the_fields_of_its_key():
     for english, chinese in CHINESE.items():
         assert chinese.strip() and "|" not in chinese, english
@@ -121,7 +137,7 @@ def test_a_phrase_is_its_english_and_is_sent_as_its_key_and_fields():
     assert phrase == "a|{n}.zip, 1,200 conversations" == json.loads(json.dumps(phrase))
     inner = {"key": "{n} conversation|{n} conversations", "fields": {"n": 1200}}
     sent = {"key": "{first}, {rest}", "fields": {"first": "a|{n}.zip", "rest": inner}}
-    assert keyed({"said": [copy.deepcopy(phrase), "Memory"]}) == {"said": [sent, "Memory"]}
+    assert keyed({"said": [copy.deepcopy(phrase), Phrase("Memory")]}) == {"said": [sent, "Memory"]}
 
 
 def test_an_error_keeps_its_place_and_leaves_the_users_words_alone():
