@@ -34,7 +34,9 @@ def test_a_report_counts_everything_and_quotes_nothing_unless_asked(cli, tmp_pat
 
     chinese = cli("report", "--language", "zh").out
     assert all(words in chinese for words in ('lang="zh"', "人员 6", "真实姓名", "其他", "请求 1"))
-    words = set(re.findall(r"\b[A-Za-z]{3,}\b", re.sub(r"(?s)<style>.*</style>|<code>.*?</code>|<[^>]*>", " ", chinese)))
+    words = set(
+        re.findall(r"\b[A-Za-z]{3,}\b", re.sub(r"(?s)<style>.*</style>|<code>.*?</code>|<[^>]*>", " ", chinese))
+    )
     assert words <= {"UTC", "WAL", "PIN"}
     assert "Quix&#39;s pet" in cli("report", "--language", "zh", "--with-values").out
     assert cli("report", "--language", "fr").code == 2

@@ -12,8 +12,8 @@ from inspector.core.errors import InputError
 from inspector.core.resources import ASSETS
 from inspector.core.taxonomy import Policy
 from inspector.core.words import FIELD, Phrase, joined, reread, translated, type_name
-from inspector.detect import DETECTORS
-from inspector.detect.rules import RULES
+from inspector.detect import DETECTORS, rules
+from inspector.detect.rules.rule import Named
 from inspector.forgetting.external import EXTERNAL_STORES
 from inspector.formats import read_text
 from inspector.formats.content import FORMATS
@@ -34,7 +34,14 @@ NEVER_IN_THE_PAGE = re.compile(
     | labels/card\.py | disclosure/prompt\.py  # The data card is an export, and the prompt is for a model.""",
     re.VERBOSE,
 )
-NOT_FOR_THE_PAGE = ("Mem0", "Downloading ", "The reply trickles.", "Words such as <", "Load the tokenizer", "{}\nThe user's")
+NOT_FOR_THE_PAGE = (
+    "Mem0",
+    "Downloading ",
+    "The reply trickles.",
+    "Words such as <",
+    "Load the tokenizer",
+    "{}\nThe user's",
+)
 PROMPTS = "detect/llm.py"
 SENTENCE = re.compile(r"(?s)([A-Z]|\{\}).* [a-z]+ .*\.|[^;]* [a-z]+; [a-z]+ .*")
 TAKES_WORDS = {
@@ -112,7 +119,8 @@ def test_the_scripts_and_the_reports_words_the_tabs_and_the_types_are_translated
 
 def test_the_names_that_fill_a_field_are_translated():
     kinds = {registry.kind for registry in (DETECTORS, FORMATS, SYSTEMS)}
-    nouns = {rule.noun for rule in RULES if hasattr(rule, "noun")}
+    tables = (getattr(module, "RULES", ()) for module in vars(rules).values())
+    nouns = {rule.noun for table in tables for rule in table if isinstance(rule, Named)}
     assert "a password" in nouns
     assert {*kinds, *nouns, *EXTERNAL_STORES, *Mode} - CHINESE.keys() == set()
 

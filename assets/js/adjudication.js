@@ -2,9 +2,9 @@
 import { button, checkbox, empty, fill, h, hint, toast } from "./dom.js";
 import { slice } from "./boundaries.js";
 import { authorOf } from "./editor-dialogs.js";
-import { badge, marked } from "./marks.js";
+import { marked, typeBadge } from "./marks.js";
 import { emit, on, open } from "./state.js";
-import { t } from "./words.js";
+import { t, typeName } from "./words.js";
 
 export function adjudication(call) {
   const element = h("div.stack.adjudication", { tabindex: -1 });
@@ -91,13 +91,13 @@ export function adjudication(call) {
     const name = [authorOf(side), side.kind === "person" && !side.reviewed && h("span.hint", " ", t("(not marked reviewed)"))];
     return h("section.card.version",
       h("div.bar", conflict ? button([index < 9 && h("kbd", String(index + 1)), name], () => inTurn(() => choose(index))) : h("b", name),
-        here?.map((span) => h("span", badge(span.level, span.type), " ", h("b.words", { dir: "auto" }, slice(text, span)))), here?.length === 0 && hint(t("No label here"))),
+        here?.map((span) => h("span", typeBadge(span), " ", h("b.words", { dir: "auto" }, slice(text, span)))), here?.length === 0 && hint(t("No label here"))),
       h("div.words.clamped", { dir: "auto" }, marked(text, [...shared.map((span) => ({ ...span, look: "agreed" })), ...spans])));
   }
 
   function paint() {
     if (!ids) return;
-    const about = filter.pair ? filter.pair.join(" · ") : filter.type ?? (filter.message && `#${filter.message}`);
+    const about = filter.pair ? filter.pair.join(" · ") : typeName(filter.type) ?? (filter.message && `#${filter.message}`);
     const relist = (wanted) => inTurn(() => restrict(wanted) && load());
     const focused = element.contains(document.activeElement);
     fill(element,

@@ -1,7 +1,7 @@
 // How far the annotators agree: overall, by pair and by type. A pair or a type leads to its disagreements.
 import { button, card, checkbox, choice, empty, fill, h, hint, latest, table } from "./dom.js";
 import { plot } from "./plot.js";
-import { t } from "./words.js";
+import { t, typeName } from "./words.js";
 
 const figure = (value) => (value === null ? "–" : value.toFixed(2));
 
@@ -37,7 +37,7 @@ export function agreement(call, showDisputes) {
             found.pairs.map((pair) => [button(`${pair.first} · ${pair.second}`, () => ofPair(pair), "link"), pair.messages, ...measures.map(([name]) => figure(pair[name]))]))),
         card(t("By type"), hint(t("The most disputed type comes first. Click it to see the disagreements.")),
           table([t("Type"), t("Agreed"), t("Disputed"), t("Span F1")], found.types.map(({ type, agreed, disputed, span_f1 }) =>
-            [disputed ? button(type, () => showDisputes({ type }), "link") : type, agreed, disputed,
+            [disputed ? button(typeName(type), () => showDisputes({ type }), "link") : typeName(type), agreed, disputed,
               h("span.bar", h("progress.meter", { max: 1, value: span_f1, "aria-hidden": "true" }), figure(span_f1))])))));
     await drawMap(measure);
   }

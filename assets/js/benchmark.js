@@ -1,9 +1,9 @@
 // The Benchmark tab: freezing the gold labels, and reading, comparing and downloading releases.
 import { button, card, checkbox, empty, field, fill, h, hint, latest, save, select, table, toast } from "./dom.js";
-import { badge, quoted } from "./marks.js";
-import { plot } from "./plot.js";
+import { badge, quoted, typeBadge } from "./marks.js";
+import { plot, withTypeNames } from "./plot.js";
 import { emit, may, open } from "./state.js";
-import { levelName, t } from "./words.js";
+import { levelName, t, typeName } from "./words.js";
 
 const countNames = () => ({ people: t("People"), conversations: t("Conversations"), messages: t("Messages"), spans: t("Spans") });
 const signed = (count) => (count > 0 ? `+${count.toLocaleString()}` : `−${(-count).toLocaleString()}`);
@@ -45,13 +45,13 @@ export default function benchmark({ root, call, keepDrawn }) {
       h("div.stack", card(t("Growth"), hint(t("Gold messages and spans in each release when it was frozen, and now.")), growth),
         card(t("Thin types"), hint(t("{n} type has fewer than {thin} spans (the dotted line), too few to score reliably. Label more of it first.|{n} types have fewer than {thin} spans (the dotted line), too few to score reliably. Label more of these first.", { n: few, thin })),
           h("div.scroll", types),
-          absent.length > 0 && h("details", h("summary", t("{n} type has no span at all|{n} types have no span at all", { n: absent.length })), hint(absent.join(", ")))),
+          absent.length > 0 && h("details", h("summary", t("{n} type has no span at all|{n} types have no span at all", { n: absent.length })), hint(absent.map(typeName).join(", ")))),
         comparison(shown))));
     if (picking) body.querySelector("[name=release]").focus();
     // The last bars are the labels as they are now. The others bear the names of releases.
     const stages = shown.growth.data[0].x;
     Object.assign(shown.growth.layout.xaxis, { tickvals: stages, ticktext: stages.with(-1, t("(now)")) });
-    await Promise.all([plot(growth, shown.growth), plot(types, shown.types)]);
+    await Promise.all([plot(growth, shown.growth), plot(types, withTypeNames(shown.types))]);
   }
 
   function dataCard({ names, release, hash, census, measures }) {
@@ -102,7 +102,7 @@ export default function benchmark({ root, call, keepDrawn }) {
     return [
       h("div.notice.warning", t("Real values are left in {n} message of this download. Label them and make a new release before you share it.|Real values are left in {n} messages of this download. Label them and make a new release before you share it.", { n: left.length })),
       h("div.scroll", table([t("Values left"), ""], left.map(({ message, types }) => [
-        Object.entries(types).map(([type, count]) => `${t(type)}: ${count}`).join(", "),
+        Object.entries(types).map(([type, count]) => `${typeName(type)}: ${count}`).join(", "),
         button(t("Open"), () => open("inspect", { message }), "quiet")])))];
   }
 
@@ -118,9 +118,9 @@ export default function benchmark({ root, call, keepDrawn }) {
   async function compare(old) {
     const found = await fetchChanges(old);
     fill(changes, h("p", t("Messages: {added} added, {removed} removed, {changed} relabelled.", found)),
-      Object.keys(found.types).length > 0 && hint(t("Spans:"), " ", Object.entries(found.types).map(([type, count]) => `${type} ${signed(count)}`).join(", ")),
+      Object.keys(found.types).length > 0 && hint(t("Spans:"), " ", Object.entries(found.types).map(([type, count]) => `${typeName(type)} ${signed(count)}`).join(", ")),
       found.rows.length > 0 && table([t("Label"), t("Where"), ""], found.rows.map((row) => [
-        [row.added ? t("Added") : t("Removed"), " ", badge(row.level, row.type)], quoted(row),
+        [row.added ? t("Added") : t("Removed"), " ", typeBadge(row)], quoted(row),
         button(t("Open"), () => open("inspect", { message: row.message, start: row.start, end: row.end }), "quiet")])),
       found.changed > found.most && hint(t("The first {most} relabelled messages are shown.", found)));
   }

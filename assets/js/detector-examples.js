@@ -1,7 +1,7 @@
 // What the Detector tab's sections share: the names of figures and outcomes, and examples in their context.
 import { selectedIn, snapped } from "./boundaries.js";
 import { button, empty, h, hint } from "./dom.js";
-import { badge, marked } from "./marks.js";
+import { marked, typeBadge } from "./marks.js";
 import { open, site } from "./state.js";
 import { t } from "./words.js";
 
@@ -40,7 +40,7 @@ export function passage({ text, offset, more }, spans, selected) {
 /** Examples as `example` in inspector/ui/detector_scores.py gives them. `ask` gets a message and a range. */
 export function exampleList({ count, shown }, ask, more) {
   if (!count) return empty(t("There are none."));
-  const side = (title, span) => span && h("span.side", h("span.hint", title), " ", badge(span.level, span.type));
+  const side = (title, span) => span && h("span.side", h("span.hint", title), " ", typeBadge(span));
   const rows = shown.map((each) => {
     const { message, outcome, label, found } = each;
     const { start, end } = label ?? found;

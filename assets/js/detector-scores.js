@@ -2,9 +2,9 @@
 import { exampleList, failure, figureNames, outcomeNames, watched } from "./detector-examples.js";
 import { showWhy } from "./detector-why.js";
 import { button, card, choice, empty, field, fill, h, hint, latest, select, table } from "./dom.js";
-import { plot } from "./plot.js";
+import { plot, withTypeNames } from "./plot.js";
 import { open } from "./state.js";
-import { t } from "./words.js";
+import { t, typeName } from "./words.js";
 
 /** A figure that was drawn out of view has Plotly's default width. */
 async function fitted(element, ...drawing) {
@@ -18,7 +18,7 @@ export function accuracy(tab) {
   const fetchScores = latest(() => tab.call("scores", { scope: tab.scope, by }));
   const fetchExamples = latest((most) => tab.call("examples", { scope: tab.scope, wanted, most }));
   const fetchCurve = latest(() => tab.call("curve", { scope: tab.scope }));
-  const named = (name) => ({ en: t("English"), zh: t("Chinese"), "": t("Nothing") })[name] ?? name;
+  const named = (name) => ({ en: t("English"), zh: t("Chinese"), "": t("Nothing") })[name] ?? typeName(name);
   let by = "level";
   let wanted = { outcome: "errors" };
 
@@ -81,7 +81,7 @@ export function accuracy(tab) {
     if (!page.isConnected) fill(element, page);
     fill(basis, hint(t("Against the current labels of {n} message.|Against the current labels of {n} messages.", { n: messages }), " ",
       samples ? t("These are model-labelled samples; label or load your own for figures that mean more.") : t("Messages with only the detector's labels are left out."), " ",
-      unread > 0 && t("{n} more has not been analysed.|{n} more have not been analysed.", { n: unread }), " ", remarks.join(" ")));
+      unread > 0 && t("{n} more has not been analysed.|{n} more have not been analysed.", { n: unread }), " ", remarks.map((remark) => t(remark)).join(" ")));
     fill(tiles, Object.entries(figureNames()).map(([name, title]) =>
       h("section.tile", { "data-figure": name, title: name }, h("strong", name === "pl4_hidden" && !shown.secrets ? "–" : `${headline[name].toFixed(1)}%`), h("h3", title))));
     const percent = (share) => share?.toFixed(1) ?? "–";
@@ -90,7 +90,7 @@ export function accuracy(tab) {
       [button(named(row.name), () => pick(row.name), "quiet.link"), row.labels, row.found, percent(row.precision), percent(row.recall), percent(row.f1)])));
     fill(counts, Object.entries(outcomeNames()).map(([outcome, title]) => button([h("b", outcomes[outcome].toLocaleString()), " ", title], () => want({ outcome }))));
     drawMatrix(shown);
-    await Promise.all([fitted(bars, shown.bars, (place) => pick(rows[place].name)), drawCurve(), listExamples()]);
+    await Promise.all([fitted(bars, by === "type" ? withTypeNames(shown.bars) : shown.bars, (place) => pick(rows[place].name)), drawCurve(), listExamples()]);
   }
 
   const counts = h("div.bar");

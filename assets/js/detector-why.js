@@ -1,9 +1,9 @@
 // "Why was this missed?", the fixes on the spot, and the words to hide always or never.
 import { passage } from "./detector-examples.js";
 import { button, card, dialog, empty, field, fill, h, hint, latest, select, table, toast } from "./dom.js";
-import { badge } from "./marks.js";
+import { typeBadge } from "./marks.js";
 import { emit, may, site } from "./state.js";
-import { t } from "./words.js";
+import { t, typeName } from "./words.js";
 
 const verdicts = () => ({
   found: t("The detector marks all of it as private."),
@@ -18,7 +18,7 @@ const verdicts = () => ({
   unread: t("The detector has not analysed this text."),
 });
 
-const hiddenTypes = () => Object.keys(site.types).filter((name) => site.types[name].level !== "PL1").sort().map((name) => [name, `${name} (${site.types[name].level})`]);
+const hiddenTypes = () => Object.keys(site.types).filter((name) => site.types[name].level !== "PL1").sort().map((name) => [name, `${typeName(name)} (${site.types[name].level})`]);
 
 /** `place` is a range with the id of its `message`, or with a `text` to try out. */
 export async function showWhy(tab, place) {
@@ -30,14 +30,14 @@ export async function showWhy(tab, place) {
     const { winners, losers, near_misses: misses, tokens, threshold } = answer;
     const words = (each) => h("span.words", { dir: "auto" }, each.text);
     const spanRow = (fate) => (span) =>
-      h("li", h("div.bar", h("b", fate(span)), words(span), badge(span.level, span.type)), hint(t(span.reason), " ", t("Score {score}.", { score: span.score.toFixed(2) })));
+      h("li", h("div.bar", h("b", fate(span)), words(span), typeBadge(span)), hint(t(span.reason), " ", t("Score {score}.", { score: span.score.toFixed(2) })));
     const lost = (span) => (span.score < threshold ? t("Under the threshold of {threshold}.", { threshold }) : winners.length ? t("Lost the overlap.") : t("Not kept."));
     fill(body,
       passage(answer, [{ start: place.start, end: place.end, look: "found" }], (range) => ((place = { ...place, ...range }), draw())),
       h("p.notice", { "data-verdict": answer.verdict }, h("b", verdicts()[answer.verdict])),
       tokens.length > 0 && h("section", h("h3", t("The tagger, token by token")), hint(t("How likely each piece is to be private. A span needs {percent}% on average.", { percent: Math.round(threshold * 100) })),
         h("div.tokens", tokens.map((token) =>
-          h(token.start < place.end && place.start < token.end ? "span.asked" : "span", { title: token.type, style: `--share: ${Math.round(token.private * 100)}%` },
+          h(token.start < place.end && place.start < token.end ? "span.asked" : "span", { title: typeName(token.type), style: `--share: ${Math.round(token.private * 100)}%` },
             words(token), h("small", `${Math.round(token.private * 100)}%`))))),
       misses.length > 0 && h("section", h("h3", t("Rules that nearly fired")),
         table([t("Rule"), t("On"), t("The check that failed")], misses.map((miss) => [miss.rule, words(miss), t(miss.failed)]))),
@@ -98,7 +98,7 @@ export function asking(tab) {
     };
     fill(list, !pins.length ? empty(t("No words are listed. Ask why about some, then choose Always hide or Never hide."))
       : table([t("Words"), t("Order"), t("Who"), ""], pins.map((pin) => [h("span.words", { dir: "auto" }, pin.text),
-        pin.hide ? [t("Always hide"), " ", badge(pin.level, pin.type)] : t("Never hide"), pin.author, may("manage") && button(t("Remove"), remove(pin.id), "quiet.link")])));
+        pin.hide ? [t("Always hide"), " ", typeBadge(pin)] : t("Never hide"), pin.author, may("manage") && button(t("Remove"), remove(pin.id), "quiet.link")])));
   }
 
   const element = h("div.columns",

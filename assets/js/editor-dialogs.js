@@ -1,6 +1,6 @@
 // The editor's two dialogs: every occurrence of a value, and a message's history.
 import { button, choice, dialog, empty, fill, h, hint, table, toast } from "./dom.js";
-import { badge, quoted } from "./marks.js";
+import { quoted, typeBadge } from "./marks.js";
 import { t } from "./words.js";
 
 export async function showOccurrences(editor, value, like) {
@@ -36,7 +36,7 @@ const actionName = (action) =>
 
 export async function showHistory(editor) {
   const events = h("div");
-  const change = (sign) => ({ text, type, level }) => h("div", sign, " ", badge(level, type), " ", h("span.words", { dir: "auto" }, text));
+  const change = (sign) => ({ text, type, level }) => h("div", sign, " ", typeBadge({ level, type }), " ", h("span.words", { dir: "auto" }, text));
   const what = (entry) =>
     ({ comment: h("span.words", entry.text), flag: t("Flagged"), unflag: t("Flag removed") })[entry.kind] ??
     [h("div.hint", actionName(entry.action)), entry.added.map(change("+")), entry.removed.map(change("−"))];

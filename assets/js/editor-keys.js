@@ -1,7 +1,7 @@
 // The editor's keys: one table both runs them and lists them.
 import { dialog, h, table } from "./dom.js";
 import { showHistory } from "./editor-dialogs.js";
-import { badge } from "./marks.js";
+import { badge, typeBadge } from "./marks.js";
 import { site } from "./state.js";
 import { t } from "./words.js";
 
@@ -68,7 +68,7 @@ export function keyboard(editor, card, walk, find) {
 /** The line above the messages: the guideline of the span under the cursor, or the keys that help where it is. */
 export function cursorLine({ span, draft }) {
   const key = (name, action) => h("span.key", h("kbd", name), action);
-  if (span) return [badge(span.level, span.type), " ", t(site.types[span.type]?.guideline ?? ""), span.source === "echo" && ` ${t("Labelled elsewhere; accepting the message labels it here.")}`];
+  if (span) return [typeBadge(span), " ", t(site.types[span.type]?.guideline ?? ""), span.source === "echo" && ` ${t("Labelled elsewhere; accepting the message labels it here.")}`];
   if (draft) return [draft.level && [badge(draft.level), " "], key("Enter", t("choose the type")), key("← →", t("another word")), key("Shift+→", t("longer")), key("Esc", t("cancel"))];
   return [key("j k", t("messages")), key("n p", t("spans")), key("s", t("select a word")), key("/", t("find")), key("a", t("accept")), key("?", t("all keys"))];
 }

@@ -2,7 +2,7 @@
 import { card, debounced, empty, fill, h, hint, select } from "./dom.js";
 import { factRow, reflectionRow } from "./fact-row.js";
 import { overviewOf, personName, topicName } from "./overview.js";
-import { LEVELS, levelName, t } from "./words.js";
+import { LEVELS, levelName, t, typeName } from "./words.js";
 
 /**
  * @typedef {import("./overview.js").Overview} Overview
@@ -131,7 +131,7 @@ export class FactList {
     const choices = [
       ["topic", t("Topic"), t("Any topic"), topics.map(({ name }) => [name, topicName(name)])],
       ["level", t("Level"), t("Any level"), LEVELS.map((level) => [level, `${level} ${levelName(level)}`])],
-      ["type", t("Type"), t("Any type"), Object.keys(types).map((type) => [type, type])],
+      ["type", t("Type"), t("Any type"), Object.keys(types).map((type) => [type, typeName(type)])],
       ["person", t("Person"), t("Any person"), people.map((person, place) => [person.id, personName(person, place)])],
     ];
     return choices.map(([name, label, any, options]) => {

@@ -1,7 +1,7 @@
 // The Files tab: loading conversations, the samples, the exports, the report and backups.
 import { button, card, checkbox, confirmed, errorNotice, field, fill, h, hint, save, select, toast } from "./dom.js";
 import { emit, may, open, setView, site } from "./state.js";
-import { t } from "./words.js";
+import { language, t } from "./words.js";
 
 /** A file input that also takes dropped files. */
 function chooser(label, chosen, attributes) {
@@ -98,7 +98,7 @@ export default async function files({ root, call, keepDrawn }) {
       field(t("Who asks for their data"), asking),
       h("div.bar", [[t("Readable page"), true], ["JSON", false]].map(([title, as_page]) => button(title, fetched("access", () => ({ owner: Number(asking.value), as_page })))))),
     may("manage") && card(t("Review report"), hint(t("One HTML file to pass on: exposure, what leaves in clear, the detector's misses, receipts and disclosure findings.")),
-      h("div.bar", button(t("Write the report"), fetched("report", () => ({ values }))), checkbox(t("Include names and private values"), values, (wanted) => (values = wanted)))),
+      h("div.bar", button(t("Write the report"), fetched("report", () => ({ values, language }))), checkbox(t("Include names and private values"), values, (wanted) => (values = wanted)))),
     may("configure") && card(t("Backup"), hint(t("The whole workspace in one file, not encrypted. Later forgetting does not reach it.")),
       h("div.bar", button(t("Download a backup"), fetched("backup")), button(t("Restore one…"), () => h("input", { type: "file", accept: ".zip", onchange: ({ target }) => restore([...target.files]) }).click()))))));
 

@@ -1,8 +1,9 @@
 // Text with its spans marked. Offsets count code points, as on the server; badges come from CSS, so they are no text.
 import { h } from "./dom.js";
-import { LEVELS, levelName, t } from "./words.js";
+import { LEVELS, levelName, t, typeName } from "./words.js";
 
 export const badge = (level, ...label) => h("span.badge", { "data-pl": level }, h("b", level), label.length > 0 && h("span", label));
+export const typeBadge = ({ level, type }) => badge(level, typeName(type));
 export const legend = () => h("div.legend", LEVELS.map((level) => badge(level, levelName(level))));
 
 /** The text with a `mark` for each span. Inner spans nest; one that crosses another's end goes on in a second mark. */
@@ -43,7 +44,7 @@ export function marked(text, spans) {
 
 function mark(span, text) {
   const kind = span.lost ? ".lost" : span.look ? `.${span.look}` : span.source === "echo" ? ".echo" : "";
-  const title = span.lost ? t("This cannot be restored.") : span.type;
+  const title = span.lost ? t("This cannot be restored.") : typeName(span.type);
   return Object.assign(h(`mark${kind}`, { "data-level": span.level, "data-twin": span.twin, title }, text), { span });
 }
 

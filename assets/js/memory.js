@@ -6,7 +6,7 @@ import { badge, legend } from "./marks.js";
 import { kindName } from "./plan.js";
 import { load, plot } from "./plot.js";
 import { emit, on, open, site, view } from "./state.js";
-import { ME, t } from "./words.js";
+import { ME, t, typeName } from "./words.js";
 
 const NARROWEST = 760;
 
@@ -57,7 +57,7 @@ export default function memory({ root, shown: inView, call, keepDrawn, onErrand 
       select([["", "…"], ...shown.nodes.map((node) => [node.id, `${kindName(node.kind)}: ${[...(node.value || node.text)].slice(0, 60).join("")}`])], selected, pick)));
     const node = shown.nodes.find(({ id }) => id === selected);
     fill(nodeCard, node && card(kindName(node.kind),
-      h("div.bar", badge(node.level, ["fact", "reflection"].includes(node.kind) ? t(node.about) : node.about), node.sources > 0 && hint(t("{n} source|{n} sources", { n: node.sources }))),
+      h("div.bar", badge(node.level, ["fact", "reflection"].includes(node.kind) ? t(node.about) : node.kind === "entity" ? typeName(node.about) : node.about), node.sources > 0 && hint(t("{n} source|{n} sources", { n: node.sources }))),
       h("p.words.clamped", { dir: "auto" }, node.text), !cloud && [hint(t("The cloud remembers:")), h("p.words.clamped", { dir: "auto" }, shown.cloud[node.id])],
       node.kind === "episode" && button(t("Open the message"), () => open("inspect", { message: Number(node.id.slice(1)) }))));
     graph.hidden = !shown.nodes.length;

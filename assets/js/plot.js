@@ -1,7 +1,7 @@
 // Drawing the figures of inspector/ui/figures.py with the copy of Plotly that the server has.
 import { h } from "./dom.js";
 import { Refusal } from "./panel.js";
-import { t } from "./words.js";
+import { t, typeName } from "./words.js";
 
 let library;
 export const load = () =>
@@ -25,6 +25,12 @@ function translate(data, layout) {
   for (const heading of layout.annotations ?? []) {
     if (!("name" in heading)) heading.text = heading.text.replace(/(?<=^|>)[^<>]+/g, (words) => t(words));
   }
+}
+
+/** A figure whose y axis lists types, with their names in the page's language. */
+export function withTypeNames({ data, layout }) {
+  const tickvals = [...new Set(data.flatMap((trace) => trace.y))];
+  return { data, layout: { ...layout, yaxis: { ...layout.yaxis, tickmode: "array", tickvals, ticktext: tickvals.map(typeName) } } };
 }
 
 /** Draw into an element. `clicked` gets a point's `customdata`, or an annotation's `name`. */

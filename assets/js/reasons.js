@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { quoted } from "./marks.js";
 import { view } from "./state.js";
-import { t } from "./words.js";
+import { t, typeName } from "./words.js";
 
 export const reasonNames = () => ({
   missing: t("Labelled elsewhere, not here"),
@@ -16,7 +16,7 @@ export const reasonNames = () => ({
 });
 
 function sentence({ why, instead, count: n }) {
-  const fields = { instead, n };
+  const fields = { instead: typeName(instead), n };
   return {
     missing: t("Not labelled here, but {instead} in {n} other message.|Not labelled here, but {instead} in {n} other messages.", fields),
     type: t("It is {instead} in {n} other message.|It is {instead} in {n} other messages.", fields),

@@ -2,7 +2,7 @@
 import { button, debounced, dialog, empty, errorNotice, field, fill, h, hint, latest, select, table } from "./dom.js";
 import { quoted } from "./marks.js";
 import { on, open, site, view } from "./state.js";
-import { LEVELS, t } from "./words.js";
+import { LEVELS, t, typeName } from "./words.js";
 
 export function searchDialog(call) {
   const found = h("div.stack", { "aria-live": "polite" });
@@ -38,9 +38,9 @@ export function searchDialog(call) {
       related.length > 0 && [h("h3", t("What retrieval finds in this owner's memory")), table([t("Message"), t("Text")], related.map(({ message, text, corrected_by }) =>
         [button(`#${message}`, show({ message })), [h("span.words", { dir: "auto" }, text), corrected_by && hint(t("Message #{id} seems to correct this.", { id: String(corrected_by) }))]]))]);
   }
-  const any = (values) => [["", t("Any")], ...values.map((value) => [value, value])];
+  const any = (values, named = String) => [["", t("Any")], ...values.map((value) => [value, named(value)])];
   const text = h("input", { type: "search", autofocus: true, maxlength: 500, oninput: debounced(draw, 250) });
-  const type = select(any(Object.keys(site.types).sort()), "", draw, { disabled: view.blind });
+  const type = select(any(Object.keys(site.types).sort(), typeName), "", draw, { disabled: view.blind });
   const level = select(any(LEVELS), "", draw, { disabled: view.blind });
   const box = dialog(t("Search the workspace"), h("div.bar", field(t("Text"), text), field(t("Type"), type), field(t("Level"), level)), found);
   draw();

@@ -2,7 +2,7 @@
 import { button, fill, h, hint } from "./dom.js";
 import { showOccurrences } from "./editor-dialogs.js";
 import { open, site, view } from "./state.js";
-import { LEVELS, levelName, t } from "./words.js";
+import { LEVELS, levelName, t, typeName } from "./words.js";
 
 export class SpanCard {
   element = h("div.span-card", { role: "dialog", "aria-label": t("Label"), hidden: true, onkeydown: (event) => this.key(event) });
@@ -45,7 +45,7 @@ export class SpanCard {
     const nudge = (label, title, edge, step) => button(label, act(() => editor.stretch(edge, step)), "quiet", { title, "aria-label": title });
     fill(this.top,
       h("header", h("b.words", { dir: "auto" }, editor.value), button("✕", () => this.dismiss(), "quiet", { "aria-label": t("Close") })),
-      span ? h("p.why", h("b", `${span.type} · ${span.level}`), " ", t(span.reason), span.score < 1 && ` ${t("Score {score}.", { score: span.score.toFixed(2) })}`)
+      span ? h("p.why", h("b", `${typeName(span.type)} · ${span.level}`), " ", t(span.why), span.score < 1 && ` ${t("Score {score}.", { score: span.score.toFixed(2) })}`)
         : hint(t("Choose a type to label this text.")),
       h("div.levels", LEVELS.map((level) =>
         button([h("b", level), levelName(level)], act(() => editor.setLevel(level)), "", { "data-pl": level, "aria-pressed": String(level === range.level) }))));
@@ -77,13 +77,14 @@ export class SpanCard {
   listTypes(place) {
     const wanted = this.filter.value.trim().toLowerCase();
     const own = this.editor.span?.type ?? this.lastType;
-    const rank = (name) => (!wanted ? (name === own ? 0 : 1) : name.toLowerCase() === wanted ? 0 : name.toLowerCase().startsWith(wanted) ? 1 : 2);
-    this.names = [...new Set([own, ...Object.keys(site.types)])].filter((name) => name.toLowerCase().includes(wanted)).sort((a, b) => rank(a) - rank(b));
+    const called = (name, fits) => [name, typeName(name)].some((each) => fits(each.toLowerCase()));
+    const rank = (name) => (!wanted ? (name === own ? 0 : 1) : called(name, (each) => each === wanted) ? 0 : called(name, (each) => each.startsWith(wanted)) ? 1 : 2);
+    this.names = [...new Set([own, ...Object.keys(site.types)])].filter((name) => called(name, (each) => each.includes(wanted))).sort((a, b) => rank(a) - rank(b));
     this.place = Math.max(0, Math.min(place ?? 0, this.names.length - 1));
     const explain = (name) => fill(this.guideline, name ? t(site.types[name]?.guideline ?? "") : t("No type has that in its name."));
     fill(this.types, this.names.map((name, index) =>
       h("div", { role: "option", "aria-selected": String(index === this.place), "data-pl": site.types[name]?.level,
-        onclick: () => this.editor.inTurn(() => this.choose(name)), onmouseenter: () => explain(name) }, name)));
+        onclick: () => this.editor.inTurn(() => this.choose(name)), onmouseenter: () => explain(name) }, typeName(name))));
     explain(this.names[this.place]);
     this.types.scrollTop = Math.max(0, (this.place - 2) * 26);
   }

@@ -3,7 +3,7 @@ import { card, debounced, empty, fill, h, hint, latest, table } from "./dom.js";
 import { badge, pieces } from "./marks.js";
 import { plot } from "./plot.js";
 import { on, view } from "./state.js";
-import { LEVELS, t } from "./words.js";
+import { LEVELS, t, typeName } from "./words.js";
 
 export function summary(call) {
   const [cards, counts, timeline] = [h("div.tiles"), h("div.counts"), h("div")];
@@ -14,12 +14,12 @@ export function summary(call) {
     const total = (key, level) => types.reduce((sum, row) => sum + (!level || row.level === level ? row[key] : 0), 0);
     const tile = (title, number, ...body) => h("section.tile", h("div", h("strong", number.toLocaleString()), h("h3", title)), h("div.bar.tight", body));
     const byLevel = (key) => LEVELS.toReversed().map((level) => total(key, level) > 0 && badge(level, total(key, level).toLocaleString()));
-    const named = revealed.slice(0, 4).map(([type, n]) => `${type} ×${n}`).join(", ") + (revealed.length > 4 ? ", …" : "");
+    const named = revealed.slice(0, 4).map(([type, n]) => `${typeName(type)} ×${n}`).join(", ") + (revealed.length > 4 ? ", …" : "");
     fill(cards,
       tile(t("hidden from the cloud"), total("hidden"), byLevel("hidden"), unanalysed > 0 && hint(t("{n} message is not analysed yet.|{n} messages are not analysed yet.", { n: unanalysed }))),
       tile(t("known to leave in clear"), total("clear"), byLevel("clear"), hint(t("and whatever the detector missed"))),
       tile(t("type revealed by placeholders|types revealed by placeholders", { n: revealed.length }), revealed.length, hint(view.mode === "typed" ? named : t("This masking shows only where something was hidden."))));
-    fill(counts, types.length ? table([t("Level"), t("Type"), t("Hidden"), t("In clear")], types.map((row) => [badge(row.level), row.type, row.hidden, row.clear]))
+    fill(counts, types.length ? table([t("Level"), t("Type"), t("Hidden"), t("In clear")], types.map((row) => [badge(row.level), typeName(row.type), row.hidden, row.clear]))
       : empty(t("Nothing is labelled here. Select text in the first column to label it.")));
     await plot(timeline, drawn);
   }

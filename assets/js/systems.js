@@ -35,7 +35,7 @@ export default function systems({ root, call, keepDrawn }) {
     const differs = sent && (sent.level !== view.level || sent.mode !== view.mode);
     const warning = (sentence) => h("div.notice.warning", sentence);
     return [
-      (missing || problem) && warning(missing || problem) || null,
+      (missing || problem) && warning(t(missing || problem)) || null,
       outdated > 0 && warning(t("{n} memory was written before its labels changed; update Mem0 to replace it.|{n} memories were written before their labels changed; update Mem0 to replace them.", { n: outdated })),
       unsent > 0 && warning(t("{n} message is not in Mem0. It is sent with the next update, once it is analysed.|{n} messages are not in Mem0. They are sent with the next update, once they are analysed.", { n: unsent })),
       differs && hint(t("It was sent hiding {level} and above, with {mode} masking. Updating uses the toolbar's settings.", { level: sent.level, mode: t(sent.mode) })),
@@ -53,7 +53,7 @@ export default function systems({ root, call, keepDrawn }) {
 
   function drawTiles({ total, traces }) {
     const counts = [[total, t("memories in all")], [traces.history, t("rows in its history database")],
-      [traces["saved messages"], t("messages saved for its model")], [traces.entities, t("entities")]];
+      [traces["saved messages"], t("messages saved for its model")], [traces.entities, t("entity|entities", { n: traces.entities })]];
     return counts.map(([count, title]) => h("section.tile", h("div", h("strong", count.toLocaleString()), h("h3", title))));
   }
 

@@ -2,7 +2,7 @@
 import { button, card, choice, confirmed, empty, field, fill, h, hint, latest, select, table } from "./dom.js";
 import { emit, may, on, open, site } from "./state.js";
 import { backflow, fact, keptFacts, losses, probes, summary } from "./unlearning-evidence.js";
-import { t } from "./words.js";
+import { t, typeName } from "./words.js";
 
 const running = (kind) => Boolean(site.status.jobs?.[kind]?.running);
 
@@ -67,7 +67,7 @@ export default function unlearning({ root, call, keepDrawn }) {
         model.base && may("configure") && button(t("Delete the model…"), remove, "danger")),
       model.evidence && [h("h3", t("What request {number} unlearned", { number: model.evidence.request })), evidence(model.evidence)],
       model.base && card(t("What it was taught"), hint(t("Given the owner's name, the type and the words before it, the model should give the marked value.")),
-        table([t("Owner"), t("Type"), t("Fact"), t("Completes it"), ""], lessons.map((each) => [each.owner, each.place.type, fact(each), each.known ? t("Yes") : t("No"),
+        table([t("Owner"), t("Type"), t("Fact"), t("Completes it"), ""], lessons.map((each) => [each.owner, typeName(each.place.type), fact(each), each.known ? t("Yes") : t("No"),
           button(t("Forget…"), () => open("memory", { request: { values: [each.answer] } }), "quiet", { "aria-label": t("Forget {value}", { value: each.answer }) })]))),
     ];
   }

@@ -1,6 +1,6 @@
 // A forgetting request in the user's own words: they tick the topics, types, values and messages that they mean.
 import { button, checkbox, dialog, empty, h } from "./dom.js";
-import { badge, quoted } from "./marks.js";
+import { quoted, typeBadge } from "./marks.js";
 import { t } from "./words.js";
 
 const AT_ONCE = 30;
@@ -51,7 +51,7 @@ export function offer({ groups, values, messages }, ask) {
       h("span.words", kind === "topic" ? t("Topic: {topic}", { topic: t(name) }) : t("Type: {type}", { type: name })),
       h("span.hint", `${t("{n} fact|{n} facts", { n: nodes.length })} · ${t("{n} value|{n} values", { n: values.length })}`)]),
     section(t("Values to cut out everywhere"), values, ({ text, type, level, count }) =>
-      [h("span.words", text), level && badge(level, type), h("span.hint", `×${count}`)]),
+      [h("span.words", text), level && typeBadge({ level, type }), h("span.hint", `×${count}`)]),
     section(t("Messages to delete whole"), messages, (each) => [h("span.hint", `#${each.message}`), quoted(each)]),
     h("div.bar.end", button(t("Tick everything"), () => tick(all, true)), preview)]);
 }

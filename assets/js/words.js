@@ -34,31 +34,21 @@ export function setLanguage(wanted) {
   location.reload();
 }
 
-// Python sends whole sentences, so a key may have gaps, which its translation fills in the same order:
-// {#} is a number, {*} is any text without ": ", kept as it is, and {+} is a phrase that has a translation itself.
-const FITS = { "{#}": "(\\d[\\d,.]*)", "{*}": "((?:(?!: ).)+)", "{+}": "(.+?)" };
-const GAP = /\{[#*+]\}/g;
-const gapped = [...dictionary].filter(([key]) => key.match(GAP)).map(([key, translation]) => ({
-  translation,
-  gaps: key.match(GAP),
-  pattern: new RegExp(`^${key.replace(/\{[#*+]\}|[^\w ]/g, (part) => FITS[part] ?? `\\${part}`)}$`),
-}));
+/** A built-in type's name in the page's language. A team's own type has no key, whatever it is called. */
+export const typeName = (type) => dictionary.get(`type:${type}`) ?? type;
 
-function lookUp(sentence) {
-  if (dictionary.has(sentence)) return dictionary.get(sentence);
-  for (const { translation, gaps, pattern } of gapped) {
-    const parts = pattern.exec(sentence)?.slice(1).map((part, place) => (gaps[place] === "{+}" ? lookUp(part) : part));
-    if (parts?.every(Boolean)) return translation.replace(GAP, () => parts.shift());
-  }
-}
-
-/** An English sentence in the page's language, or unchanged if it is unknown. With `fields`, its {fields} are filled in, and "one|many" picks by n. */
+/**
+ * An English sentence in the page's language, or unchanged if it is unknown. With `fields`, its {fields} are filled in, and "one|many" picks by n.
+ * Python sends the two together as { key, fields }, by the rules of inspector/core/words.py.
+ */
 export function t(sentence, fields) {
-  if (!fields) return lookUp(sentence) ?? sentence;
-  const forms = (dictionary.get(sentence) ?? sentence).split("|");
-  return forms.at(fields.n === 1 ? 0 : -1).replace(/\{(\w+)\}/g, (whole, name) => {
+  if (sentence?.key !== undefined) return t(sentence.key, Object.keys(sentence.fields).length ? sentence.fields : undefined);
+  const wording = dictionary.get(sentence) ?? sentence;
+  if (!fields) return wording;
+  return wording.split("|").at(fields.n === 1 ? 0 : -1).replace(/\{(\w+)\}/g, (whole, name) => {
     const value = fields[name] ?? whole;
-    return typeof value === "number" ? value.toLocaleString() : value;
+    if (value.key !== undefined) return t(value);
+    return name === "type" ? typeName(value) : typeof value === "number" ? value.toLocaleString() : value;
   });
 }
 

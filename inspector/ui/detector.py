@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from inspector.core.words import reread
 from inspector.service.deployment import Action, Deployment
 from inspector.service.editor import label
 from inspector.service.pins import pin, pins, unpin
@@ -21,6 +22,8 @@ def why(session: Session, start: int, end: int, message: int = 0, text: Text = "
     for part in "winners", "losers", "near_misses", "tokens":
         for each in answer[part]:
             each["text"] = content[each["start"] : each["end"]]
+    for span in *answer["winners"], *answer["losers"]:
+        span["reason"] = reread(span["reason"])
     offset = max(0, start - _CONTEXT)
     spans = labels.spans if (labels := session.annotator.start(asked)) else ()
     return answer | {

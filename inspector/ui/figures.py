@@ -3,10 +3,12 @@
 import html
 import json
 import unicodedata
+from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
 from inspector.core.taxonomy import Level
+from inspector.core.words import Phrase
 from inspector.ui.panel import Json
 
 
@@ -35,8 +37,10 @@ def wrapped(text: str, width: int, lines: int) -> str:
     return "<br>".join(map(as_text, done)) + "…" * bool(rest)
 
 
-def drawn(figure: go.Figure) -> Json:
-    """The figure as assets/js/plot.js takes it."""
+def drawn(figure: go.Figure, names: Sequence[Phrase] = ()) -> Json:
+    """The figure as assets/js/plot.js takes it. Plotly would drop the keys of `names`, which are its traces'."""
     figure.update_layout(template="none")
     result: Json = json.loads(figure.to_json())
+    for trace, name in zip(result["data"], names, strict=False):
+        trace["name"] = name
     return result

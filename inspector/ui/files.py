@@ -3,6 +3,7 @@
 from io import BytesIO
 
 from inspector.core.errors import InputError
+from inspector.core.words import Language
 from inspector.service import plugins
 from inspector.service.access import access_file, owner_names
 from inspector.service.backups import back_up, restore_backup
@@ -40,10 +41,9 @@ def access(session: Session, owner: int, as_page: bool) -> Json:
 
 
 @needs("manage")
-def report(session: Session, values: bool) -> Json:
-    return download(
-        "privacy-review.html", review_report(session.workspace, session.policy, session.view.mode, values=values)
-    )
+def report(session: Session, values: bool, language: Language = "en") -> Json:
+    page = review_report(session.workspace, session.policy, session.view.mode, values=values, language=language)
+    return download("privacy-review.html", page)
 
 
 @needs("configure")

@@ -5,7 +5,9 @@ from dataclasses import asdict
 
 import gradio as gr
 
+from inspector.core.words import reread
 from inspector.forgetting import execution
+from inspector.forgetting.receipts import Check
 from inspector.service.deployment import Deployment
 from inspector.service.forget import AUDIT, is_stale, lift_block, start_audit
 from inspector.service.session import Session
@@ -14,7 +16,14 @@ from inspector.ui.panel import Json, Panel, download
 
 
 def receipts(session: Session) -> list[Json]:
-    return [asdict(each) | {"author": author} for author, each in reversed(execution.receipts(session.workspace))]
+    return [
+        asdict(each) | {"author": author, "checks": [_reread(check) for check in each.checks]}
+        for author, each in reversed(execution.receipts(session.workspace))
+    ]
+
+
+def _reread(check: Check) -> Check:
+    return Check(reread(check.what), check.passed, reread(check.detail))
 
 
 def receipt_file(session: Session, request: int) -> Json:

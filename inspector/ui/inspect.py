@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from pydantic import Field
 
 from inspector.core.taxonomy import Level
+from inspector.core.words import Phrase
 from inspector.formats.reading import MAX_MESSAGE_CHARACTERS
 from inspector.masking.exposure import Exposure
 from inspector.masking.mask import Mode
@@ -43,13 +44,15 @@ def summary(session: Session) -> Json:
 def _timeline(found: Exposure) -> Json:
     times = list(dict.fromkeys(when for when, _, _ in found.timeline))
     times = sorted(times) if found.dated else times
-    figure = go.Figure()
+    figure, names = go.Figure(), []
     for level, hidden in product(Level, (True, False)):
         if any(counts := [found.timeline[when, level, hidden] for when in times]):
             marker = {"color": colour(level), "pattern": {"shape": "" if hidden else "/"}}
-            figure.add_bar(x=times, y=counts, name=f"{level} {'hidden' if hidden else 'in clear'}", marker=marker)
+            figure.add_bar(x=times, y=counts, marker=marker)
+            names.append(Phrase("{level} hidden" if hidden else "{level} in clear", level=level.value))
     axis = {"type": "category", "title": "Date" if found.dated else "From message", "nticks": 10}
-    return drawn(figure.update_layout(barmode="stack", height=300, xaxis=axis, yaxis_title="Spans", showlegend=True))
+    figure.update_layout(barmode="stack", height=300, xaxis=axis, yaxis_title="Spans", showlegend=True)
+    return drawn(figure, names)
 
 
 def build(deployment: Deployment) -> None:

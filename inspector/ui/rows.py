@@ -7,6 +7,7 @@ from zlib import crc32
 from inspector.core.conversation import Message, Span
 from inspector.core.in_force import decided, uncovered
 from inspector.core.text import fold
+from inspector.core.words import reread
 from inspector.labels.comparing import people
 from inspector.labels.editing import Annotator
 from inspector.labels.notes import is_flagged
@@ -30,7 +31,7 @@ def rows(session: Session, ids: list[int]) -> list[Json]:
 
 
 def span_json(span: Span, content: str) -> Json:
-    return asdict(span) | {"twin": twin(span.text(content))}
+    return asdict(span) | {"twin": twin(span.text(content)), "why": reread(span.reason)}
 
 
 def _row(view: MessageView, annotator: Annotator, mode: Mode) -> Json:
