@@ -9,6 +9,7 @@ from typing import Any
 
 from inspector.core.conversation import Conversation, LabelSet, Message
 from inspector.core.errors import InputError
+from inspector.core.words import tally
 from inspector.formats.reading import MAX_MESSAGE_CHARACTERS
 from inspector.labels.editing import MAX_NAME
 from inspector.labels.importing import loses
@@ -78,7 +79,7 @@ def _load(session: Session, work: Work, unhide: bool) -> Uploaded:
     session.runtime.wake()
     said = [*imported.sentences(), "Your saved labels, flags, comments, word lists, rules and verdicts are loaded."]
     lost = len(saved) - len(ids) - imported.blocked
-    notes = [f"Messages that differ from the samples here, skipped with their labels: {lost:,}."] if lost > 0 else []
+    notes = [tally("Messages that differ from the samples here, skipped with their labels", lost)] if lost > 0 else []
     if not numbered:
         notes.append("Placeholders were numbered anew, so do not restore a reply that was written before.")
     return Uploaded(imported.ids, said, notes, [], held_back=0)

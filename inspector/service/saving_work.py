@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from inspector.core.errors import InputError
+from inspector.core.words import Phrase
 from inspector.service.session import Session
 from inspector.service.work_file import Cover, Work, pack
 from inspector.workspace import Workspace
@@ -56,4 +57,6 @@ def refuse_over_quota(session: Session, most_share: float) -> None:
 
 
 def too_many_messages(most: int) -> InputError:
-    return InputError(f"This server keeps up to {most:,} average messages for you; load less, or forget some.")
+    return InputError(
+        Phrase("This server keeps up to {n} average messages for you; load less, or forget some.", n=most)
+    )
