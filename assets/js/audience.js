@@ -30,6 +30,7 @@ export default function audience({ root, call, keepDrawn }) {
     fill(bare, !figure && empty(t("They may hear none of the memory's facts.")));
     [heat.hidden, graph.hidden] = [!topic, !figure];
     if (topic) map.figure.layout.xaxis.ticktext = map.topics.map((each) => topicName(each).replaceAll("<", "&lt;"));
+    if (topic) map.figure.layout.yaxis.ticktext.splice(-1, 1, t("A stranger"));
     await Promise.all([drawCell(), figure && plot(graph, figure),
       topic && plot(heat, map.figure, (_, { y, x }) => ((topic = map.topics[x]), change({ asker: map.names[y] })))]);
   }

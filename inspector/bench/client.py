@@ -11,6 +11,7 @@ from typing import Any
 import httpx
 
 from inspector.core.errors import InspectorError
+from inspector.core.words import Phrase
 
 
 class Client:
@@ -34,7 +35,7 @@ class Client:
     def call(self, panel: str, name: str, /, file: bytes | None = None, **arguments: object) -> Any:
         answer = self.post(panel, name, arguments, file).raise_for_status().json()
         if "error" in answer:
-            raise InspectorError(answer["error"])
+            raise InspectorError(_english(answer["error"]))
         return answer["result"]
 
 
@@ -55,3 +56,10 @@ def server_process(*options: object) -> Iterator[tuple["subprocess.Popen[str]", 
             yield process, f"http://127.0.0.1:{port}/"
         finally:
             process.terminate()
+
+
+def _english(sent: Any) -> Any:
+    """A sentence, or a field of one, as `keyed` in ui/panel.py sends it."""
+    if not isinstance(sent, dict):
+        return sent
+    return Phrase(sent["key"], **{name: _english(each) for name, each in sent["fields"].items()})
