@@ -20,8 +20,8 @@ from inspector.ui.server import running
 
 SECRET = "quixotrel@example.org"
 MANAGE = set(
-    """session.cancel files.access files.export files.owners files.report forget.forget benchmark.freeze
-    benchmark.export costs.measure pins.pin pins.unpin review.split_queue systems.disconnect
+    """session.cancel files.access files.export files.owners files.report forget.forget forget.lift_block
+    benchmark.freeze benchmark.export costs.measure pins.pin pins.unpin review.split_queue systems.disconnect
     toolbar.my_work uploads.adopt""".split()
 )
 CONFIGURE = set(
@@ -127,7 +127,7 @@ def test_a_visitors_labels_travel_and_their_workspace_is_erased(open_server, mon
         length=ana.call("inspect", "outline")[0][1],
         new={"start": 0, "end": 2, "type": "School", "level": "PL3"},
     )
-    kept = b64decode(ana.call("files", "export", format="bench")["data"])
+    kept = b64decode(ana.call("toolbar", "my_work")["data"])
     [folder] = [each.runtime.workspace.folder for each in open_server._visitors.values()]
     ana.call("toolbar", "erase")
     assert not folder.exists()
