@@ -165,11 +165,11 @@ export class Forgetting {
 
   /** What is applied is the plan that the question described, whatever has been loaded since. */
   async #confirm() {
-    const { fates, values, digest, owner_id, owner, left } = /** @type {Plan} */ (this.#plan);
+    const { fates, values, digest, owner_id, owner, left, spared } = /** @type {Plan} */ (this.#plan);
     const request = { ...this.request, owner_id };
     const warning = [h("p", t("{n} node will be deleted and {rebuilt} rebuilt. This cannot be undone.|{n} nodes will be deleted and {rebuilt} rebuilt. This cannot be undone.", { ...fates, n: fates.deleted })),
       values.length > 0 && h("p.clamped", owner_id ? t("Blocked from now on for {owner}:", { owner }) : t("Blocked from now on:"), " ", h("b.words", values.join(", "))),
-      left > 0 && h("p", stays(left))];
+      left > 0 && h("p", stays(left)), spared > 0 && h("p", staysElsewhere(spared))];
     if (!(await confirmed(t("Forget for good?"), warning, t("Forget")))) return;
     this.#applying = true;
     this.#drawState();
@@ -192,6 +192,7 @@ export class Forgetting {
 }
 
 const stays = (/** @type {number} */ n) => t("{n} match is not ticked, and stays.|{n} matches are not ticked, and stay.", { n });
+const staysElsewhere = (/** @type {number} */ n) => t("{n} match in another owner's memory stays.|{n} matches in other owners' memories stay.", { n });
 
 /** @param {Plan} plan */
 function verdictOn({ fates, values, matched, left, spared, elsewhere, conversations, vault, rules }) {
@@ -203,7 +204,7 @@ function verdictOn({ fates, values, matched, left, spared, elsewhere, conversati
     rules && hint(t("Some of this text reads like an instruction on who may be told. Any restriction in it is kept as a rule.")),
     conversations > 1 && hint(t("This reaches {n} conversations of the workspace.", { n: conversations })),
     left > 0 && h("div.notice.warning", stays(left), " ", t("See the list below.")),
-    spared > 0 && hint(t("{n} match in another owner's memory stays.|{n} matches in other owners' memories stay.", { n: spared })),
+    spared > 0 && hint(staysElsewhere(spared)),
     elsewhere && h("div.notice.warning", t("This person has a memory of their own. Choose every owner's memory to erase that too.")),
   ];
 }

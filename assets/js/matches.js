@@ -12,7 +12,9 @@ import { t } from "./words.js";
  * @property {number} conversation
  * @property {string[]} heading The owner and the title.
  * @property {string} before
+ * @property {string} lead What goes with it, before it.
  * @property {string} text
+ * @property {string} trail What goes with it, after it.
  * @property {string} after
  */
 
@@ -29,7 +31,8 @@ export function matchList({ matches, matched }, tick, showAll) {
 
   const row = (/** @type {Match} */ match) =>
     checkbox(
-      h("span", h("span.hint", `#${match.quote[0]} `), quoted({ ...match, level: "" }), " ",
+      h("span", h("span.hint", `#${match.quote[0]} `), h("span.words", { dir: "auto" }, match.before,
+        h(match.ticked ? "del" : "span", quoted({ before: match.lead, text: match.text, after: match.trail, level: "" })), match.after), " ",
         match.ticked && takes[match.takes] && h("span.hint", `(${takes[match.takes]}) `), match.doubt && h("span.doubt", t(match.doubt))),
       match.ticked, (/** @type {boolean} */ wanted) => tick([match], wanted), { "data-match": String(match.quote) });
 
@@ -42,7 +45,8 @@ export function matchList({ matches, matched }, tick, showAll) {
       own.map(row));
   };
 
-  return card(t("Matches"), hint(t("What is ticked goes. Doubtful matches start unticked, each with its reason.")),
+  return card(t("Matches"), hint(t("What is ticked goes. Doubtful matches start unticked, each with its reason."), " ",
+    matches.some((match) => match.takes === "statement") && t("To cut only a name and keep its sentences, forget it as a value.")),
     h("div.matches", [...groups.values()].map(group)),
     matched > matches.length && button(t("Show all {n} matches", { n: matched }), () => showAll(matched)));
 }

@@ -95,9 +95,9 @@ def unblock(
 def _match_record(each: "Quoted") -> dict[str, object]:
     match, where = each.match, {"owner": each.conversation.owner, "conversation": each.conversation.id}
     return {"match": match.place, **where, "ticked": match.ticked, "doubt": match.doubt, "takes": match.takes} | {
-        "before": each.before,
+        "before": each.before + each.lead,
         "text": each.text,
-        "after": each.after,
+        "after": each.trail + each.after,
     }
 
 
@@ -107,7 +107,10 @@ def _print_matches(matches: "Iterable[Quoted]") -> None:
     for info, group in groupby(matches, lambda each: each.conversation):
         print(f"Matches of {info.owner!r}, in conversation {info.id}, {info.title!r}:")
         for each in group:
-            tick, sentence = "x" if each.match.ticked else " ", f"{each.before}«{each.text}»{each.after}"
+            tick, sentence = (
+                "x" if each.match.ticked else " ",
+                f"{each.before}«{each.lead}{each.text}{each.trail}»{each.after}",
+            )
             print(f"  [{tick}] {each.match.place:9} {sentence!r} {DOUBTS.get(each.match.doubt, '')}".rstrip())
 
 

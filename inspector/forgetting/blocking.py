@@ -26,6 +26,11 @@ def blocks_of(
     """`messages` are those that change, as they are now. The blocks hold for the owner `scope`, or with 0 for all."""
     blocklist = workspace.blocklist
     blocks = [block for value in sorted(found.values) for block in blocklist.value_blocks(value, scope)]
+    people = {blocklist.family(name, scope): person for person in found.people for name in sorted(person.blocked)}
+    blocks = [block._replace(means="full name") if block.family in people else block for block in blocks]
+    for family, person in people.items():
+        for owner_id, form in sorted(person.short_forms):
+            blocks += blocklist.short_form_blocks(form, family, owner_id) if owner_id not in person.owners else []
     for id, digest in sorted(_digests(workspace, found, messages, conversation_of)):
         blocks.append(blocklist.message_block(digest, scope and conversation_of[id].owner_id))
     for id, ranges in sorted(found.statements.items()):

@@ -7,22 +7,24 @@ from typing import Literal
 
 from inspector.core.conversation import Message
 from inspector.core.cutting import outside_marks
-from inspector.core.matcher import Matcher, is_everyday, is_very_short, key_of, matcher_of
+from inspector.core.matcher import Key, Matcher, is_everyday, is_very_short, key_of, matcher_of
 from inspector.core.numbers import number_keys
 from inspector.core.text import fold
 from inspector.core.traces import SHORTEST_TRACE
 from inspector.memory.graph import Quote
 from inspector.store import Store
 
-Doubt = Literal["", "word", "short", "shared", "inside", "copy", "owner"]
+Doubt = Literal["", "word", "short", "shared", "stranger", "inside", "copy", "owner"]
 DOUBTS: dict[Doubt, str] = {
     "word": "It is an ordinary word too.",
     "short": "It is very short.",
     "shared": "It may be somebody else of that name.",
-    "inside": "It is inside a longer word, or broken up.",
+    "stranger": "This memory does not know the full name.",
+    "inside": "It is inside a longer word, broken up, or only the number's end.",
     "copy": "It says the same as a message that goes.",
     "owner": "It is in another owner's memory.",
 }
+_LOCAL = 7  # The digits of a phone number without its area code.
 Extent = Literal["value", "statement", "message"]
 
 
@@ -51,11 +53,15 @@ def find_matches(
 ) -> Iterator[tuple[Message, Match]]:
     """Every form of the values, and what comes close to one. The exact text of a `named` value is certain."""
     exact, near, by_fold = matcher_of(values), Matcher[str](), {fold(value): value for value in values}
+    local = []
     for value in values:
-        key = key_of(min(number_keys(fold(value)), key=len, default=value), "letters")
+        number = min(number_keys(fold(value)), key=len, default="")
+        key = key_of(number or value, "letters")
+        ends = [number[-_LOCAL:]] if number.isdigit() and len(number) == _LOCAL + 3 else []
+        local += ends
         if len(key.text.encode()) >= SHORTEST_TRACE and not is_everyday(value):
-            near.add(value, value, [key])
-    for message in store.conversations.messages(store.conversations.may_hold(values, conversation_ids)):
+            near.add(value, value, [key, *(Key("number", end) for end in ends)])
+    for message in store.conversations.messages(store.conversations.may_hold([*values, *local], conversation_ids)):
         text, spans = message.content, (span for version in message.versions for span in version.spans)
         # A label on exactly this value counts even inside a word.
         labels = ((span.start, span.end, by_fold.get(fold(span.text(text)))) for span in spans)

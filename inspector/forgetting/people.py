@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from inspector.core.conversation import DEFAULT_OWNER, Message
 from inspector.core.cutting import MARK
 from inspector.core.errors import InputError
-from inspector.core.matcher import is_everyday, spellings
+from inspector.core.matcher import is_everyday, is_very_short, spellings
 from inspector.core.text import fold
-from inspector.forgetting import names
 from inspector.forgetting.matches import Match, find_matches, whole_message
-from inspector.forgetting.names import ShortForm
+from inspector.memory import names
+from inspector.memory.names import ShortForm
 from inspector.workspace import Workspace
 
 _Found = list[tuple[Message, Match]]
@@ -22,6 +22,7 @@ class Person:
     """`names` are what they are called as a speaker or an owner, and `messages` are their own.
 
     `blocked` are the spellings that can mean nobody else. `called` has, by owner, those that mean them in that memory.
+    `short_forms` are the parts of their name among those that are no ordinary words, each with the owner.
     """
 
     names: set[str] = field(default_factory=set)
@@ -29,6 +30,7 @@ class Person:
     messages: set[int] = field(default_factory=set)
     blocked: set[str] = field(default_factory=set)
     called: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
+    short_forms: list[tuple[int, ShortForm]] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)
 
 
@@ -58,6 +60,10 @@ class _Search:
         for owner_id in knowing:
             person.called[owner_id] |= full
             self._add_short_forms(owner_id, name, found.get(owner_id, []))
+        family = [form.text for form in names.short_forms(name) if form.is_family and form.text == form.stem]
+        for owner_id, pairs in self._by_owner(family).items() if family else ():
+            sure = (match for _, match in pairs if not match.doubt and owner_id not in knowing)
+            person.matches += [replace(match, doubt="stranger") for match in sure]
         if fold(typed) != fold(name):
             others = (pairs for owner_id, pairs in self._by_owner([typed]).items() if owner_id not in knowing)
             person.matches += [replace(match, doubt="shared") for pairs in others for _, match in pairs]
@@ -152,6 +158,8 @@ class _Search:
             else:
                 self._person.matches += [match for _, match in pairs]
                 self._person.called[owner_id].add(form.text.title())
+                if not is_everyday(form.text) and not is_very_short(form.text):
+                    self._person.short_forms.append((owner_id, form))
 
     def _is_shared(self, owner_id: int, form: ShortForm, own: list[str], pairs: _Found, relations: set[str]) -> bool:
         """`relations` are what the full name is said to be to the speaker: a niece is not the colleague."""

@@ -37,7 +37,7 @@ def after_pruning(workspace: Workspace, plan: Plan) -> list[Check]:
         )
     if plan.left:
         checks.append(
-            Check("Every match was cut", None, tally("Matches that were not ticked, and stay", len(plan.left)))
+            Check("Nothing else of it is left", None, tally("Matches that were not ticked, and stay", len(plan.left)))
         )
     if plan.values:
         missed = sum(

@@ -8,7 +8,7 @@ from inspector.core.conversation import Range
 from inspector.core.cutting import Cut, outside_marks
 from inspector.core.fields import map_strings, without_entries
 from inspector.core.matcher import Matcher, blocking_keys, is_everyday, matcher_of
-from inspector.forgetting.statements import statements_about
+from inspector.memory.about import statements_about
 from inspector.workspace.blocklist import Blocklist
 
 # After these, "Will" or "May" opens a question and is nobody.

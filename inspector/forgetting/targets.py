@@ -13,10 +13,10 @@ from inspector.core.matcher import is_everyday
 from inspector.core.text import fold
 from inspector.core.words import Phrase
 from inspector.forgetting.matches import Match, distinct, find_matches, whole_message
-from inspector.forgetting.names import PEOPLE
 from inspector.forgetting.people import Person, find_person
-from inspector.forgetting.statements import statements_about
+from inspector.memory.about import statements_about
 from inspector.memory.graph import Quote, links
+from inspector.memory.names import PEOPLE
 from inspector.store import Store
 from inspector.workspace import Workspace
 
@@ -28,7 +28,7 @@ class Request:
     """What to forget, in the memory of the owner with `owner_id`, or with 0 in all.
 
     The certain matches go unless they are `unticked`, and the doubtful ones if they are `ticked`. None ticks all of
-    those, except in other owners' memories.
+    those, except in other owners' memories and in those that do not know the person.
     """
 
     values: tuple[str, ...] = ()
@@ -43,7 +43,9 @@ class Request:
     def ticks(self, match: Match) -> bool:
         if match.quote in self.unticked:
             return False
-        return not match.doubt or (match.doubt != "owner" if self.ticked is None else match.quote in self.ticked)
+        return not match.doubt or (
+            match.doubt not in ("owner", "stranger") if self.ticked is None else match.quote in self.ticked
+        )
 
 
 @dataclass

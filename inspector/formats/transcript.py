@@ -34,6 +34,8 @@ _FIELDS = frozenset(
     "age allergies allergy balance birthday birthdate city company condition country cvv diagnosis dose employer "
     "expiry gender income insurance medication medications model nationality number occupation otp patient "
     "prescription religion salary sex surname symptoms treatment weight zip "
+    "attention btw context edit fyi help important issue notice problem question re reminder request summary task "
+    "todo translate urgent 提醒 问题 通知 待办 紧急 重要 "
     "诊断 病史 过敏史 症状 用药 年龄 性别 生日 出生日期 住址 职业 单位 收入 工资 "
     "姓名 电话 手机 手机号 邮箱 地址 密码 账号 卡号 验证码 身份证 身份证号 "
     "备注 注意 主题 时间 日期 地点 金额 用户名".split()

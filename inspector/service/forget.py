@@ -1,11 +1,11 @@
 """Previewing and applying forgetting requests, and the audit."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 
-from inspector.core.conversation import ConversationInfo
+from inspector.core.conversation import ConversationInfo, Range
 from inspector.core.errors import InputError
 from inspector.core.progress import Progress
 from inspector.core.segments import sentence_ranges
@@ -32,12 +32,14 @@ _AROUND = 120
 
 @dataclass(frozen=True)
 class Quoted:
-    """A match in its sentence, with the conversation that it is in."""
+    """A match in its sentence. `lead` and `trail` are the words on either side of it that go too."""
 
     match: Match
     conversation: ConversationInfo
     before: str
+    lead: str
     text: str
+    trail: str
     after: str
 
 
@@ -103,13 +105,23 @@ def quoted_matches(
         id, start, end = match.quote
         if id in texts:
             text, sentences = texts[id]
-            around = [each for each in sentences if each[0] < end and start < each[1]] or [(start, end)]
-            first, last = max(min(around[0][0], start), start - _AROUND), min(max(around[-1][1], end), end + _AROUND)
-            parts = text.text(first, start), text.text(start, end), text.text(end, last)
+            cuts = plan.cuts.get(id, ()) if match.ticked and match.takes == "statement" else ()
+            left, right = _goes_with(text.message.content, cuts, start, end)
+            around = [each for each in sentences if each[0] < right and left < each[1]] or [(left, right)]
+            first, last = max(min(around[0][0], left), left - _AROUND), min(max(around[-1][1], right), right + _AROUND)
+            parts = (text.text(a, b) if a < b else "" for a, b in pairwise([first, left, start, end, right, last]))
             found.append(Quoted(match, conversation_of[id], *parts))
     return sorted(
         found, key=lambda q: (q.match.doubt == "owner", q.conversation.owner_id, q.conversation.id, q.match.quote)
     )
+
+
+def _goes_with(content: str, cuts: Iterable[Range], start: int, end: int) -> Range:
+    """The range with the cut around it, and with those that follow that one directly."""
+    for first, last in cuts:
+        if last > start and (first <= end or content[end:first].isspace()):
+            start, end = min(start, first), max(end, last)
+    return start, end
 
 
 def with_ticks(workspace: Workspace, request: Request, ticked: Sequence[str], unticked: Sequence[str]) -> Request:

@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from inspector.store.database import TEXTS, Tables
+
+Meaning = Literal["", "full name", "given name", "family name"]
 
 
 class Block(NamedTuple):
     """A keyed hash of something forgotten. A key's `length` and `bucket` say where in a text it is worth trying.
 
     The blocks of one value are a `family`. A block holds for one owner, or for all if `owner_id` is 0, and only inside
-    the text with the hash `within`, if that is given.
+    the text with the hash `within`, if that is given. One that `means` a person takes the whole statement.
     """
 
     digest: str
@@ -21,13 +23,14 @@ class Block(NamedTuple):
     family: str = ""
     owner_id: int = 0
     within: str = ""
+    means: Meaning = ""
 
 
 class Blocks(Tables):
     def all(self) -> list[Block]:
         """A block of format 1, or of a message, is a family of its own."""
-        sql = "SELECT digest, kind, length, bucket, if(family = '', digest, family), owner_id, within FROM blocklist"
-        return [Block(*row) for row in self._db.run(f"{sql} ORDER BY ALL")]
+        columns = "digest, kind, length, bucket, if(family = '', digest, family), owner_id, within, means"
+        return [Block(*row) for row in self._db.run(f"SELECT {columns} FROM blocklist ORDER BY ALL")]
 
     def add(self, blocks: Iterable[Block], request: int) -> None:
         self._db.insert("blocklist", [block._asdict() | {"request": request} for block in blocks])

@@ -59,7 +59,9 @@ def _match(each: Quoted) -> Json:
         "conversation": info.id,
         "heading": [info.owner, info.title],
         "before": each.before,
+        "lead": each.lead,
         "text": each.text,
+        "trail": each.trail,
         "after": each.after,
     }
 

@@ -15,8 +15,10 @@ from inspector.core.matcher import OPENING, Key, KeyKind, blocking_keys, is_ever
 from inspector.core.numbers import number_keys
 from inspector.core.text import Folded, fold
 from inspector.core.traces import SHORTEST_TRACE, crude_words
+from inspector.memory.about import statements_about
+from inspector.memory.names import ShortForm, is_in_another_name
 from inspector.store import Store
-from inspector.store.blocks import Block
+from inspector.store.blocks import Block, Meaning
 
 _TRACE, _NUMBER_TRACE = "trace", "number trace"
 
@@ -29,7 +31,7 @@ class _Scope(NamedTuple):
 
 
 class _Hashes:
-    """The blocks of one scope, as the matcher's `KeyIndex`. A key's entries are the families that have it.
+    """The blocks of one scope, as the matcher's `KeyIndex`. A key's entries are the blocks that have it.
 
     A key is tried only where the text's next characters hash to the same one of 256 buckets as its first ones.
     """
@@ -38,13 +40,13 @@ class _Hashes:
         self._blocklist, self._scope, self._bucket = blocklist, scope, lru_cache(2**16)(blocklist.bucket)
         self.openings: dict[KeyKind, set[int]] = {}
         self.kinds: set[str] = set()
-        self.families: dict[str, set[str]] = {}
+        self.blocks: dict[str, set[Block]] = {}
         self._lengths: dict[tuple[str, int, int], set[int]] = {}
 
     def add(self, block: Block) -> None:
         opening = min(block.length, OPENING)
         self.kinds.add(block.kind)
-        self.families.setdefault(block.digest, set()).add(block.family)
+        self.blocks.setdefault(block.digest, set()).add(block)
         self._lengths.setdefault((block.kind, opening, block.bucket), set()).add(block.length)
         if block.kind in get_args(KeyKind):
             self.openings.setdefault(cast("KeyKind", block.kind), set()).add(opening)
@@ -52,8 +54,8 @@ class _Hashes:
     def lengths(self, kind: str, opening: str) -> Iterable[int]:
         return self._lengths.get((kind, len(opening), self._bucket(opening)), ())
 
-    def entries(self, key: tuple[str, str]) -> Iterable[str]:
-        return self.families.get(self._blocklist.block_digest(key, self._scope), ())
+    def entries(self, key: tuple[str, str]) -> Iterable[Block]:
+        return self.blocks.get(self._blocklist.block_digest(key, self._scope), ())
 
 
 class _Loaded(NamedTuple):
@@ -109,6 +111,11 @@ class Blocklist:
         family = self.family(value, owner_id)
         return [self._block(key, family, _Scope(owner_id)) for key in (*sorted(blocking_keys(value)), *traces)]
 
+    def short_form_blocks(self, form: ShortForm, family: str, owner_id: int) -> list[Block]:
+        """They hold in one memory that knew the person, and are lifted with the `family` of the full name."""
+        means: Meaning = "family name" if form.is_family else "given name"
+        return [self._block(key, family, _Scope(owner_id))._replace(means=means) for key in sorted(keys(form.text))]
+
     def message_block(self, digest: str, owner_id: int) -> Block:
         """For one of `message_digests`, or a `content_digest`."""
         digest = self.digest(digest, owner_id) if owner_id else digest
@@ -125,7 +132,7 @@ class Blocklist:
         scopes = [
             each for scope, each in self._loaded().scopes.items() if not scope.within and owner_id in (None, scope[0])
         ]
-        return {family for hashes in scopes for key in wanted for family in hashes.entries(key)}
+        return {block.family for hashes in scopes for key in wanted for block in hashes.entries(key)}
 
     def _loaded(self) -> _Loaded:
         with self._store.db.lock:
@@ -150,7 +157,7 @@ class Blocklist:
     def has_message(self, digest: str, owner_id: int = 0) -> bool:
         scopes = self._loaded().scopes
         theirs = (id for id in {0, owner_id} if _Scope(id) in scopes)
-        return any(self.message_block(digest, id).digest in scopes[_Scope(id)].families for id in theirs)
+        return any(self.message_block(digest, id).digest in scopes[_Scope(id)].blocks for id in theirs)
 
     def refuses(self, digests: Iterable[str], texts: Iterable[str], owner_id: int) -> bool:
         """Whether a message was forgotten: by one of its digests, or by what it says, before or after cutting."""
@@ -158,16 +165,25 @@ class Blocklist:
         return any(self.has_message(digest, owner_id) for digest in known_by)
 
     def find(self, text: str, owner_id: int = 0) -> list[Range]:
-        """Where a forgotten value stands in any form, or a statement that was forgotten in this very text."""
-        found = {(start, end) for hashes in self._for(owner_id, text) for start, end, _ in scan(text, hashes)}
-        return outside_marks(text, sorted(found)) if found else []
+        """Where a forgotten value stands in any form, and each statement that was forgotten, or whose person was."""
+        found = [each for hashes in self._for(owner_id, text) for each in scan(text, hashes)]
+        if not found:
+            return []
+        names = {(start, end) for start, end, block in found if block.means and not _is_other(text, start, end, block)}
+        ranges = {(start, end) for start, end, block in found if not block.means}
+        named = outside_marks(text, names)
+        return outside_marks(text, sorted(ranges.union(statements_about(text, named) if named else ())))
+
+    def _values(self, text: str, owner_id: int) -> Iterator[tuple[int, int, Block]]:
+        """The forgotten values and full names. A part of a name proves nothing: it may be somebody else's."""
+        for hashes in self._for(owner_id):
+            for start, end, block in scan(text, hashes):
+                if block.means in ("", "full name") and outside_marks(text, [(start, end)]):
+                    yield start, end, block
 
     def values_in(self, text: str, owner_id: int = 0) -> Iterator[tuple[str, str]]:
         """The family of each forgotten value in the text, and how it is written there."""
-        for hashes in self._for(owner_id):
-            for start, end, family in scan(text, hashes):
-                if outside_marks(text, [(start, end)]):
-                    yield family, text[start:end]
+        return ((block.family, text[start:end]) for start, end, block in self._values(text, owner_id))
 
     def traces_in(self, text: str, owner_id: int = 0) -> Iterator[tuple[str, bool]]:
         """The families that the crude search finds, each with whether it is sure: a whole number is no chance."""
@@ -178,13 +194,15 @@ class Blocklist:
             for start in range(len(packed)) if kind in hashes.kinds else ():
                 for length in hashes.lengths(kind, packed[start : start + OPENING]):
                     sure = kind == _NUMBER_TRACE and bounds >= {start, start + length}
-                    yield from ((family, sure) for family in hashes.entries((kind, packed[start : start + length])))
+                    yield from (
+                        (block.family, sure) for block in hashes.entries((kind, packed[start : start + length]))
+                    )
 
     def cut(self, text: str, owner_id: int = 0) -> str:
         return Cut(text, self.find(text, owner_id)).text
 
     def cut_name(self, name: str, owner_id: int = 0) -> str:
-        return self.renamed(name, self.find(name, owner_id))
+        return self.renamed(name, ((start, end) for start, end, _ in self._values(name, owner_id)))
 
     def renamed(self, name: str, ranges: Iterable[Range]) -> str:
         """A name with those ranges cut. Each mark has a tag of what it replaces, so two people never become one."""
@@ -215,3 +233,10 @@ class Blocklist:
             seen[said] += 1
             digests.append(self.digest(said, seen[said]))
         return digests
+
+
+def _is_other(text: str, start: int, end: int, block: Block) -> bool:
+    """Whether a part of a forgotten person's name stands in another's: "Sarah" in "Sarah Connor"."""
+    written = text[start:end]
+    form = ShortForm(written, written, block.means == "family name")
+    return block.means != "full name" and is_in_another_name(text, start, end, form, [])

@@ -15,6 +15,7 @@ FORM = "Please fill in this form.\nName: Olga Meyer\nInsurer: Aviva\nDiagnosis: 
         (" My PIN is 1234.\n", [("user", "My PIN is 1234.")]),
         ("Message, please", [("user", "Message, please")]),
         ("Diagnosis: multiple sclerosis", [("user", "Diagnosis: multiple sclerosis")]),
+        ("Reminder: my PIN is 4821", [("user", "Reminder: my PIN is 4821")]),
         (f"User: {FORM}", [("user", FORM)]),
         (f"User: {FORM}\nAssistant: {FORM}\nModel: Golf", [("user", FORM), ("assistant", f"{FORM}\nModel: Golf")]),
         (f"Ana: {FORM}\nAssistant: Done", [("Ana", FORM), ("assistant", "Done")]),

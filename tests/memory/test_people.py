@@ -4,8 +4,11 @@ import pytest
 from making import forgotten, keep, said
 
 from inspector.core.conversation import Conversation, Message
+from inspector.forgetting.audit import audit
+from inspector.forgetting.blocking import lift
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
+from inspector.service.forget import quoted_matches
 from inspector.service.ingest import store
 
 OTHER = "Third-Party Identifiable Info"
@@ -104,3 +107,30 @@ def test_a_name_that_is_a_word_is_not_blocked_but_their_statement_is(workspace):
     keep(workspace, text, "Rose petals rose up", owner="me")
     assert workspace.store.erasure.contents()[1:] == ["[forgotten] Lunch at one.", "Rose petals rose up"]
     assert not plan_forgetting(workspace, Request(people=("Rose",))).cuts
+
+
+def test_later_statements_about_them_stay_out_until_the_block_is_lifted(workspace):
+    keep(workspace, labelled("<Nora Velde> rang."))
+    forgotten(workspace, people=("Nora Velde",))
+    later = "Dr. Velde is ill. Nora moved. Nora Holm came. Nora Velde has gout. Tea?"
+    keep(workspace, later, uuid="again")
+    keep(workspace, later, owner="Bo")
+    assert workspace.store.erasure.contents()[1:] == [
+        "[forgotten] [forgotten] Nora Holm came. [forgotten] Tea?",
+        "Dr. Velde is ill. Nora moved. Nora Holm came. [forgotten] Tea?",
+    ]
+    assert all(check.passed for check in audit(workspace))
+    lift(workspace, "Nora Velde", None)
+    assert workspace.blocklist.cut(later, 1) == later
+
+
+def test_the_preview_shows_all_that_goes_and_offers_the_family_name_elsewhere(workspace):
+    keep(workspace, labelled("Hi. My doctor is <Nora Velde>. She is kind, and I like tea."))
+    keep(workspace, "Dr. Velde rang. Nora too.", owner="Bo")
+    plan = plan_forgetting(workspace, Request(people=("Nora Velde",), ticked=None))
+    here, there = quoted_matches(workspace, plan)
+    assert (here.lead + here.text + here.trail, here.after) == (
+        "My doctor is Nora Velde. She is kind",
+        ", and I like tea.",
+    )
+    assert (there.text, there.match.doubt, there.match.ticked) == ("Velde", "stranger", False)

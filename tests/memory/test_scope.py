@@ -65,6 +65,12 @@ def test_a_value_inside_a_longer_word_is_offered_and_its_vault_entry_goes_anyway
     assert contents(workspace) == ["[forgotten] sent [forgotten]Resume.pdf"]
 
 
+def test_a_phone_number_without_its_area_code_is_offered(workspace):
+    keep(workspace, f"Mine is {PHONE}", "Locally 555-0142, not 555-0143")
+    plan = plan_forgetting(workspace, Request(values=(PHONE,)))
+    assert [(match.quote, match.ticked) for match in plan.matches] == [((1, 8, 20), True), ((2, 8, 16), False)]
+
+
 @pytest.mark.parametrize(("text", "passed"), [("608; 555; 0142", False), ("9608555014299", None), ("608", True)])
 def test_the_audits_own_search_sees_what_the_matcher_does_not(workspace, text, passed):
     forgotten(workspace, values=(PHONE,))

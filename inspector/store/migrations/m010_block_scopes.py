@@ -16,6 +16,7 @@ def migrate(db: DuckDBPyConnection) -> None:
         ALTER TABLE blocklist ADD COLUMN family TEXT DEFAULT '';
         ALTER TABLE blocklist ADD COLUMN owner_id BIGINT DEFAULT 0;
         ALTER TABLE blocklist ADD COLUMN within TEXT DEFAULT '';
+        ALTER TABLE blocklist ADD COLUMN means TEXT DEFAULT '';
         CREATE TABLE kept_matches (message_id BIGINT NOT NULL, family TEXT NOT NULL);
     """)
     for table, column in ("messages", "content"), ("vault", "value"):
