@@ -114,7 +114,7 @@ def test_what_a_blind_review_did_not_see_is_swapped(workspace):
 
 
 def test_the_card_counts_what_is_left_by_type_and_message_and_quotes_none(workspace, cli):
-    stored = keep(workspace, "{Income|pay of $73,150} to {Real Name|Quillon}", "Fine.", "See /q%75illon/%37%33150")
+    stored = keep(workspace, "{Income|pay of $73,150} to {Real Name|Quillon}", "Fine.", "See /2q%75illon/%37%33150")
     _, card, [left] = download(workspace)
     assert (left.message, left.types) == (stored.messages[2].id, {"Real Name": 1, "Income": 1})
     assert "Still there: 2 real values in 1 message." in card

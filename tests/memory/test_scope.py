@@ -1,6 +1,7 @@
 """Which matches a request takes, for whom it blocks, and what stays out afterwards."""
 
 import json
+from contextlib import closing
 
 import pytest
 from making import cloud, forgotten, keep, records, said
@@ -96,7 +97,7 @@ def test_a_request_for_one_owner_spares_the_others_also_later(workspace):
     ]
     assert [info.title for info in workspace.store.conversations.infos()[:2]] == ["Ring [forgotten]", f"Ring {PHONE}"]
     assert workspace.store.erasure.vault_values() == [(2, PHONE)]
-    with Shield(workspace=workspace.folder, owner="Ana", detector="rules") as shield:
+    with closing(Shield(workspace=workspace.folder, owner="Ana", detector="rules")) as shield:
         assert shield.mask(f"Call {PHONE}") == "Call [forgotten]"
     assert all(check.passed for check in audit(workspace))
     with pytest.raises(InputError, match="another owner's memory"):
