@@ -7,7 +7,7 @@ from random import Random
 from inspector.core.conversation import Message
 from inspector.detect.tagger.network import Network, batches
 from inspector.detect.tagger.tags import encode
-from inspector.detect.tagger.tokens import Tokens, tokenise, windows
+from inspector.detect.tagger.tokens import Tokens, windows
 
 _BATCH_TOKENS = 1024
 
@@ -28,7 +28,7 @@ Batch = list[Example]
 def examples(network: Network, messages: Iterable[Message]) -> list[Example]:
     found = []
     for message in messages:
-        tokens = tokenise(network.vocabulary.base, message.content)
+        tokens = network.vocabulary.tokenise(message.content)
         tags, kinds = encode(tokens, message.labels or (), network.kinds)
         found += [Example(message.content, tokens[read], tags[read], kinds[read]) for read, _ in windows(len(tokens))]
     return found

@@ -9,6 +9,7 @@ from math import inf
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.optim import Optimizer
 
 from inspector.detect.tagger.cpu import cores, has_bfloat16
 from inspector.detect.tagger.examples import Batch
@@ -29,23 +30,37 @@ def supervised_loss(logits: Logits, batch: Batch) -> Tensor:
     return (tags + _KIND_WEIGHT * kinds) / sum(len(example.tags) for example in batch)
 
 
+def rise_and_fall(done: float) -> float:
+    return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+
 @dataclass(frozen=True)
 class Stage:
-    """A run of training. The learning rate falls to zero as the batches or the minutes run out, whichever is first."""
+    """A run of training, which ends with its batches or its minutes, whichever run out first.
+
+    `schedule` turns the share that is done into the share of `rate` to learn at.
+    """
 
     batches: Sequence[Batch]
     rate: float
     minutes: float = inf
     loss: Loss = supervised_loss
     dropout: bool = True
+    schedule: Callable[[float], float] = rise_and_fall
 
 
-def fit(network: Network, stage: Stage, progress: Callable[[float], object]) -> None:
+def new_optimiser(network: Network) -> Optimizer:
+    """Moves the network to the device that it will be trained on."""
+    named = list(network.to(best_device()).named_parameters())
+    heads = [weight for name, weight in named if name.startswith("head_")]
+    body = [weight for name, weight in named if not name.startswith("head_")]
+    return torch.optim.AdamW([{"params": body}, {"params": heads}], betas=(0.9, 0.98), fused=True)
+
+
+def fit(network: Network, stage: Stage, progress: Callable[[float], object], optimiser: Optimizer | None = None) -> None:
     """Train in place. `progress` is told the share that is done before each step, and may raise."""
-    network.to(best_device()).train(stage.dropout)
-    heads = [weight for name, weight in network.named_parameters() if name.startswith("head_")]
-    body = [weight for name, weight in network.named_parameters() if not name.startswith("head_")]
-    optimiser = torch.optim.AdamW([{"params": body}, {"params": heads}], betas=(0.9, 0.98), fused=True)
+    optimiser = optimiser or new_optimiser(network)
+    network.train(stage.dropout)
     weights = list(network.parameters())
 
     def update(gradients: Sequence[Sequence[Tensor]]) -> None:
@@ -61,7 +76,7 @@ def fit(network: Network, stage: Stage, progress: Callable[[float], object]) -> 
         if done >= 1:
             break
         progress(done)
-        rate = stage.rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+        rate = stage.rate * stage.schedule(done)
         optimiser.param_groups[0]["lr"], optimiser.param_groups[1]["lr"] = rate, rate * _HEAD_RATE
         # On one thread: threads that share such short work mostly wait, and on a busy machine for very long.
         cores().submit(update, _gradients(network, batch, stage.loss)).result()

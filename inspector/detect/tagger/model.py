@@ -15,7 +15,7 @@ from inspector.detect.combine import TAGGER
 from inspector.detect.tagger.cpu import cores, quantise
 from inspector.detect.tagger.network import batches, best_device
 from inspector.detect.tagger.tags import OUTSIDE, TAGS, SpanClass, decode, ranges
-from inspector.detect.tagger.tokens import Tokens, tokenise, windows
+from inspector.detect.tagger.tokens import Tokens, windows
 from inspector.detect.tagger.weights import SHIPPED, load_network
 
 _DOUBT = 0.4
@@ -79,7 +79,7 @@ class Tagger:
         kinds = self._network.kinds
         readings = [
             Reading(text, tokens, _table(len(tokens), TAGS), _table(len(tokens), len(kinds)), kinds)
-            for text, tokens in ((text, tokenise(self._network.vocabulary.base, text)) for text in texts)
+            for text, tokens in ((text, self._network.vocabulary.tokenise(text)) for text in texts)
         ]
         parts = [_Part(reading, *window) for reading in readings for window in windows(len(reading.tokens))]
         # An eight-bit batch shares one scale. Read alone, a window is tagged the same whatever is read beside it.

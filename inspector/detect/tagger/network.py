@@ -9,12 +9,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from inspector.detect.tagger.tags import OUTSIDE, TAGS, SpanClass
-from inspector.detect.tagger.tokens import FEATURES, WINDOW, Tokens
+from inspector.detect.tagger.tokens import FEATURES, FORMAT, WINDOW, Tokens, tokenise
 
 _OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
 _HEAD_WIDTH = 256
 _ATTENTION_WIDTH = 32
-_LENGTH_STEP = 16
+_LENGTH_STEP = 8
 _DROPOUT = 0.1
 _HIDDEN_TOKENS = 0.04
 
@@ -32,6 +32,10 @@ class Vocabulary:
 
     base: str
     vectors: Tensor
+    format: int = FORMAT
+
+    def tokenise(self, content: str) -> Tokens:
+        return tokenise(self.base, content, self.format)
 
 
 class _SharedDropout(nn.Module):
@@ -88,7 +92,7 @@ class Network(nn.Module):
     def forward(self, batch: Sequence[Tokens]) -> Logits:
         longest = max(map(len, batch))
         # Sixteen-bit kernels are compiled and cached for each shape, so training keeps to a few.
-        spare = -(longest + 2) % _LENGTH_STEP if torch.is_grad_enabled() else 0
+        spare = -(longest + 2) % _LENGTH_STEP if torch.is_autocast_enabled("cpu") else 0
         ids = torch.full((len(batch), longest + 2 + spare), _PAD)
         features = torch.zeros((*ids.shape, 3), dtype=torch.int64)
         for row, tokens in enumerate(batch):

@@ -29,6 +29,10 @@ def encode(tokens: Tokens, labels: Iterable[Span], kinds: Sequence[SpanClass]) -
     tags, numbers = [OUTSIDE] * len(tokens), [NO_KIND] * len(tokens)
     for label in sorted(labels, key=lambda label: (label.level == Level.PL1, label.start - label.end)):
         first, last = bisect_right(tokens.ends, label.start), bisect_left(tokens.starts, label.end)
+        while 0 < first < last and tokens.glued[first]:  # As in decoding, a span cuts no word.
+            first -= 1
+        while first < last < len(tokens) and tokens.glued[last]:
+            last += 1
         if first < last and not any(tags[first:last]):
             tags[first:last] = [BEGIN, *[INSIDE] * (last - first - 2), END] if last - first > 1 else [SINGLE]
             numbers[first:last] = [kinds.index(SpanClass(label.type, label.level))] * (last - first)

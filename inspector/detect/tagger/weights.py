@@ -6,6 +6,7 @@ The large matrices' differences take four bits a weight, with a scale for every 
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -20,12 +21,11 @@ from inspector.core.words import Phrase
 from inspector.detect.tagger.hub import base_file
 from inspector.detect.tagger.network import Network, Vocabulary
 from inspector.detect.tagger.tags import SpanClass
-from inspector.detect.tagger.tokens import WINDOW
+from inspector.detect.tagger.tokens import FORMAT, WINDOW
 
 SHIPPED = ASSETS / "tagger"
 SETTINGS = "tagger.json"
 WEIGHTS = "tagger.safetensors"
-_FORMAT = 1
 _GROUP = 64
 _BASE_NAMES = {
     "attend": ("attention.self.query", "attention.self.key", "attention.self.value"),
@@ -55,7 +55,7 @@ def save_network(network: Network, folder: Path) -> None:
         else:
             tensors[name] = change.half()
     settings = {
-        "format": _FORMAT,
+        "format": network.vocabulary.format,
         "base": network.vocabulary.base,
         "base_digest": _digest(base),
         "layers": len(network.layers),
@@ -69,7 +69,7 @@ def save_network(network: Network, folder: Path) -> None:
 def load_network(folder: Path) -> Network:
     try:
         settings = json.loads((folder / SETTINGS).read_text(encoding="utf-8"))
-        if settings["format"] != _FORMAT:
+        if settings["format"] not in range(1, FORMAT + 1):
             raise ModelError(
                 Phrase("{folder} was written by another version of the tagger; train it again.", folder=folder)
             )
@@ -83,9 +83,8 @@ def load_network(folder: Path) -> Network:
                     base=vocabulary.base,
                 )
             )
-        network = Network(
-            vocabulary, settings["layers"], [SpanClass(row[4:], Level(row[:3])) for row in settings["kinds"]]
-        )
+        kinds = [SpanClass(row[4:], Level(row[:3])) for row in settings["kinds"]]
+        network = Network(replace(vocabulary, format=settings["format"]), settings["layers"], kinds)
         for name, weight in network.state_dict().items():
             scale = tensors.get(f"{name}.scale")
             change = tensors[name].float() if scale is None else _unpack(tensors[name], scale)
