@@ -28,6 +28,7 @@ _PATTERNS = {
     "#AAA-Y-999 #199999 AAY99999999 999-9999999 AAA-99999-AAA AAA-XXXXX",
     "otp": "999999 199999 199999 199999 199999 199999 999-999 999-999 999_999 9999 19999 19999999 "
     "AAA-9999 XXXXXX A-999999",
+    "model": "A1 A19 A19 A199 AA199 1999 A1999 AA-1999 19_Pro A1_Max 199A AAA199A A19_Plus AA19A99 1_Mini A-19 1_Ultra",
     "pin": "9999 9999 9999 999999 999999 99999999",
 }
 
@@ -46,9 +47,11 @@ def one_of(random: Random, patterns: str) -> str:
 
 def password(random: Random, word: Callable[[], str]) -> str:
     style = random.random()
-    if style < 0.3:
+    if style < 0.05:
+        return random.choice("  -").join(word().lower() for _ in range(random.randint(3, 5)))
+    if style < 0.25:
         return "".join(draw(random, random.choice("xxxxxx!")) for _ in range(random.randint(8, 18)))
-    if style < 0.4:
+    if style < 0.35:
         return random.choice("-_.").join(word().lower() for _ in range(random.randint(2, 4))) + draw(random, "99")
     if style < 0.5:
         return word().lower() + one_of(random, "9 99 999 Y 999999")

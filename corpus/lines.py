@@ -1,6 +1,7 @@
 """Reading the corpus files, whose format README.md describes."""
 
 import re
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from inspector.core.conversation import Role
 from inspector.core.errors import InputError
 
 FOLDER = Path(__file__).parent
-LANGUAGES = ("en", "zh")
+LANGUAGES = ("en", "zh", "de", "fr", "es", "pt", "ru", "ja", "ko", "hi", "ar")
 SLOT = re.compile(r"\{\{([a-z_]+)(\d*)\}\}")
 CODES = {
     "name": "Real Name",
@@ -77,6 +78,7 @@ CODES = {
     "attack": "System/Attack",
 }
 _LABEL = re.compile(r"\[\[([a-z]+)\|(.+?)\]\]", re.DOTALL)
+_HELD_OUT_ONE_IN = 25
 _ROLES: dict[str, Role] = {"u ": "user", "a ": "assistant"}
 
 Piece = tuple[str, str | None]
@@ -87,6 +89,19 @@ Piece = tuple[str, str | None]
 class Line:
     role: Role
     pieces: tuple[Piece, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _ in self.pieces)
+
+    @property
+    def harmless(self) -> bool:
+        return not any(type for _, type in self.pieces)
+
+    @property
+    def held_out(self) -> bool:
+        """Whether the line is among those that are never trained on, and so can measure the network."""
+        return zlib.crc32(self.text.encode()) % _HELD_OUT_ONE_IN == 0
 
 
 def parse(line: str) -> Line:

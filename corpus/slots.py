@@ -24,11 +24,9 @@ class Slots:
 
     def __init__(self, random: Random) -> None:
         self.random = random
-        self.fakers = {locale: Faker(locale, use_weighting=False) for locale in [*_NAME_LOCALES, "zh_CN", "ja_JP"]}
-        for faker in self.fakers.values():
-            faker.seed_instance(random.getrandbits(32))
-        self.english = self.fakers["en_US"]
-        self.lists = read_lists(self.language)
+        self._fakers: dict[str, Faker] = {}
+        self.english = self.faker("en_US")
+        self.lists = read_lists("en") | read_lists(self.language)
         pick, pattern = random.choice, partial(codes.one_of, random)
         self.makers: dict[str, Callable[[], str]] = {
             **{slot: partial(self.listed, values) for slot, values in self.lists.items()},
@@ -53,6 +51,7 @@ class Slots:
             "amount": lambda: self.money(round(10 ** random.uniform(1, 3.47), pick([0, 0, -1, 2]))),
             "bigamount": lambda: self.money(round(10 ** random.uniform(3.7, 6.5), pick([0, -2, -2, -3]))),
             "percent": lambda: f"{round(random.uniform(1, 27), pick([1, 1, 2]))}%",
+            "number": lambda: pattern("1 1 19 19 199"),
             "score": lambda: str(random.randint(480, 845)),
             "age": lambda: str(random.randint(19, 88)),
             "date": lambda: self.day(date(2022, 1, 1) + timedelta(random.randrange(2500)), random.random() < 0.25),
@@ -74,12 +73,22 @@ class Slots:
             "ssid": lambda: self.word().title() + pick(["_5G", "-Home", "Net", "_WiFi", "-Guest", pattern("-HHHH")]),
         }
 
+    def suiting(self, text: str) -> "Slots":
+        """The values that suit a line with this text."""
+        return self
+
+    def faker(self, locale: str) -> Faker:
+        if locale not in self._fakers:
+            self._fakers[locale] = Faker(locale, use_weighting=False)
+            self._fakers[locale].seed_instance(self.random.getrandbits(32))
+        return self._fakers[locale]
+
     def listed(self, values: list[str]) -> str:
         """One of a list's values, which may have slots of its own."""
         return SLOT.sub(lambda slot: self.makers[slot[1]](), self.random.choice(values))
 
     def anywhere(self) -> Faker:
-        return self.fakers[self.random.choice(_LOCALES)]
+        return self.faker(self.random.choice(_LOCALES))
 
     def word(self) -> str:
         word = self.english.word() if self.random.random() < 0.6 else Slots.first(self)
@@ -87,13 +96,13 @@ class Slots:
 
     def first(self) -> str:
         if self.random.random() < 0.06:
-            return str(self.fakers[self.random.choice(["zh_CN", "ja_JP"])].first_romanized_name())
-        return self.fakers[self.random.choice(_NAME_LOCALES)].first_name()
+            return str(self.faker(self.random.choice(["zh_CN", "ja_JP"])).first_romanized_name())
+        return self.faker(self.random.choice(_NAME_LOCALES)).first_name()
 
     def last(self) -> str:
         if self.random.random() < 0.08:
-            return str(self.fakers[self.random.choice(["zh_CN", "ja_JP"])].last_romanized_name())
-        return self.fakers[self.random.choice(_NAME_LOCALES)].last_name()
+            return str(self.faker(self.random.choice(["zh_CN", "ja_JP"])).last_romanized_name())
+        return self.faker(self.random.choice(_NAME_LOCALES)).last_name()
 
     def name(self) -> str:
         gap = self.random.choices([" ", f" {Slots.first(self)} ", f"-{Slots.first(self)} "], [20, 1, 1])[0]
@@ -166,94 +175,3 @@ class Slots:
         scheme, port = self.random.choice([("postgres", 5432), ("mysql", 3306), ("mongodb", 27017), ("redis", 6379)])
         login = f"{self.word().lower()}:{codes.draw(self.random, 'x' * 10)}"
         return f"{scheme}://{login}@{self.host()}:{port}/{self.english.word()}"
-
-
-class ChineseSlots(Slots):
-    """The values of Chinese text, whose speakers may live anywhere and write foreign names in either script."""
-
-    language = "zh"
-
-    def __init__(self, random: Random) -> None:
-        super().__init__(random)
-        self.chinese = self.fakers["zh_CN"]
-        pick, western = random.choice, dict(self.makers)
-        self.makers |= {
-            "country": self.chinese.country,
-            "zip": self.chinese.postcode,
-            "idnum": lambda: pick([western["idnum"](), *[codes.one_of(random, "199999Y9999999A 199999Y99999999")] * 2]),
-            "plate": lambda: pick([western["plate"], self.chinese.license_plate])(),
-            "dose": lambda: western["dose"]().replace("mg", pick(["mg", "毫克"])),
-            "weight": lambda: western["weight"]().replace(" lbs", "公斤"),
-            "cardbrand": lambda: pick([western["cardbrand"](), pick(["银联", "万事达", "运通", "Visa"])]),
-        }
-
-    def first(self) -> str:
-        style = self.random.random()
-        if style < 0.4:
-            return super().first()
-        if style < 0.6:
-            return self.random.choice(self.lists["foreign_first"])
-        given = self.chinese.first_name()
-        return given if len(given) > 1 else self.random.choice(["小", "阿", self.chinese.first_name()[0]]) + given
-
-    def last(self) -> str:
-        if self.random.random() < 0.75:
-            return self.surname()
-        return self.random.choice([super().last(), self.random.choice(self.lists["foreign_last"])])
-
-    def surname(self) -> str:
-        return self.random.choice(
-            [self.chinese.last_name(), self.random.choice("王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗")]
-        )
-
-    def name(self) -> str:
-        style, pick = self.random.random(), self.random.choice
-        if style < 0.25:
-            return super().name()
-        if style < 0.42:
-            return f"{pick(self.lists['foreign_first'])}·{pick(self.lists['foreign_last'])}"
-        rare = "".join(self.random.sample(_GIVEN, 2))
-        return self.surname() + pick([self.chinese.first_name(), rare])
-
-    def phone(self) -> str:
-        if self.random.random() < 0.4:
-            return super().phone()
-        return self.random.choice(["", "", "", "+86-", "+86 "]) + self.chinese.phone_number()
-
-    def street(self) -> str:
-        road = self.random.choice([self.chinese.city_name(), *[self.random.choice(self.lists["foreign_last"])] * 1])
-        road = self.random.choice([road, "".join(self.random.sample(_GIVEN, 2))])
-        return f"{road}{self.random.choice(['路', '路', '街', '大道', '东路', '巷'])}{self.random.randint(1, 400)}号"
-
-    def address(self) -> str:
-        style, pick = self.random.random(), self.random.choice
-        if style < 0.08:
-            return super().address()
-        if style < 0.4:
-            return pick(self.lists["foreign_address"])
-        region = pick(["", self.chinese.province()]) + pick([self.chinese.city_name() + "市", pick(self.lists["city"])])
-        flat = pick(["", codes.one_of(self.random, "1栋199室 1号楼1单元109 公寓1A 19楼A座 ，1单元109室")])
-        return f"{region}{pick(['', self.chinese.district() + '区'])}{self.street()}{flat}"
-
-    def money(self, value: float) -> str:
-        if self.random.random() < 0.2:
-            return self.random.choice("$$¥€£") + self.figure(value)
-        unit = self.random.choice(["元", "元", "元", "块", "美元", "美元", "欧元", "英镑", "日元", "港币", "澳元"])
-        if value > 9999 and self.random.random() < 0.55:
-            return f"{round(value / 10000, self.random.choice([0, 1])):g}万{self.random.choice([unit, unit, ''])}"
-        return self.figure(value) + unit
-
-    def day(self, day: date, year: bool) -> str:
-        if year:
-            return self.random.choice([f"{day}", f"{day.year}年{day.month}月{day.day}日"])
-        return f"{day.month}月{day.day}{self.random.choice('日日号')}"
-
-    def time(self) -> str:
-        hour = self.random.randint(1, 11)
-        return self.random.choice([f"{hour + 12}:30", f"{hour}:00", f"下午{hour}点", f"上午{hour}点半"])
-
-
-_GIVEN = (
-    "子梓宇浩思雅欣怡佳嘉俊博文轩泽晨诗涵语彤若雨梦琪瑶妍昊然睿铭皓逸景天明清远志国建永海春秋"
-    "晓慧婉静安宁书墨言知亦奕沐星月云峰松柏竹兰芷萱蓉薇锦瑞承启振家德仁乐悦舒心可一立新光岚桐"
-)

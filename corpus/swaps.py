@@ -10,10 +10,18 @@ from random import Random
 
 from inspector.detect.tagger.examples import Example
 from inspector.detect.tagger.tags import OUTSIDE
-from inspector.detect.tagger.tokens import load_tokenizer
+from inspector.detect.tagger.tokens import FORMAT, load_tokenizer
 
-_KINDS = re.compile("▁[a-z]{5,}"), re.compile("[\u4e00-\u9fff]{2,}")
-_SHARE = 0.15
+_KINDS = (
+    "▁[a-z]{5,}",
+    "▁[а-я]{5,}",
+    "▁[\u0621-\u064a]{5,}",
+    "▁[\u0900-\u097f]{5,}",
+    "▁[\uac00-\ud7af]{2,}",
+    "[\u30a1-\u30fc]{3,}",
+    "[\u4e00-\u9fff]{2,}",
+)
+_SHARE = 0.12
 
 
 class Swaps:
@@ -21,8 +29,9 @@ class Swaps:
 
     def __init__(self, base: str, random: Random) -> None:
         self._random = random
-        vocabulary = load_tokenizer(base).get_vocab()
-        groups = [sorted(number for word, number in vocabulary.items() if kind.fullmatch(word)) for kind in _KINDS]
+        vocabulary = load_tokenizer(base, FORMAT).get_vocab()
+        kinds = map(re.compile, _KINDS)
+        groups = [sorted(number for word, number in vocabulary.items() if kind.fullmatch(word)) for kind in kinds]
         self._peers = {number: group for group in groups for number in group}
 
     def __call__(self, example: Example) -> Example:
