@@ -1,7 +1,7 @@
 """Rebuild the shipped tagger from the base encoder and this folder's text."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
@@ -9,21 +9,24 @@ import torch
 
 from corpus import mining
 from corpus.checkpoints import Run
-from corpus.lessons import batches, closing_lines, filled, main_lines
+from corpus.lessons import batches, closing_lines, filled, held_out_lines, main_lines
 from corpus.lines import CODES
 from inspector.core.taxonomy import TYPES
+from inspector.detect.tagger.everyday import CHECKS, REHEARSAL, write_messages
 from inspector.detect.tagger.examples import Batch
+from inspector.detect.tagger.network import Network
 from inspector.detect.tagger.tags import SpanClass
 from inspector.detect.tagger.weights import SHIPPED, new_network, save_network
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LAYERS = 6
-STEPS = 2600
-CLOSING_STEPS = 1000
+STEPS = 600
+CLOSING_STEPS = 350
 RATE = 3e-4
 SEED = 0
 _WARM_UP_STEPS = 80
-_PASSAGES, _MINED = 2000, 250
+_PASSAGES, _MINED = 1000, 150
+_REHEARSED, _CHECKED = 5000, 120
 _USUAL_CAUTION = 0.0
 _CAUTION: dict[str, float] = {}
 
@@ -33,25 +36,35 @@ def rebuild(out: Path, steps: int, closing_steps: int, checkpoints: Path | None 
     torch.manual_seed(SEED)
     network = new_network(BASE, LAYERS, [SpanClass(type, TYPES[type].level) for type in CODES.values()])
     run = Run(network, checkpoints)
-
-    random = Random(SEED)
-    main = _first(steps, lambda: batches(network, filled(main_lines, random), random))
-    run.learn("main", main, lambda step: RATE * min(step / _WARM_UP_STEPS, 1))
-
-    random = Random(SEED + 1)
-    mined = mining.hardest(network, mining.passages(_PASSAGES, random), _MINED, random)
-    closing = _first(closing_steps, lambda: batches(network, filled(closing_lines, random), random, mined))
-    run.learn(f"closing-{steps}-{closing_steps}", closing, lambda step: RATE * (1 - step / closing_steps))
-
+    run.learn("main", _main_batches(network), steps, lambda step: RATE * min(step / _WARM_UP_STEPS, 1))
+    closing = _closing_batches(network)
+    run.learn(
+        f"closing-{steps}-{closing_steps}", closing, closing_steps, lambda step: RATE * (1 - step / closing_steps)
+    )
     network.caution = torch.tensor([_CAUTION.get(code, _USUAL_CAUTION) for code in CODES])
     save_network(network, out)
+    write_everyday(out)
 
 
-def _first(count: int, epoch: Callable[[], list[Batch]]) -> list[Batch]:
-    found: list[Batch] = []
-    while len(found) < count:
-        found += epoch()
-    return found[:count]
+def write_everyday(out: Path) -> None:
+    """What `inspector train` rehearses, and what it checks its result on."""
+    random = Random(SEED + 2)
+    write_messages(out / REHEARSAL, random.sample(filled(closing_lines, random), _REHEARSED))
+    private = [message for message in filled(held_out_lines, random) if message.labels]
+    write_messages(out / CHECKS, random.sample(private, _CHECKED))
+
+
+def _main_batches(network: Network) -> Iterator[Batch]:
+    random = Random(SEED)
+    while True:
+        yield from batches(network, filled(main_lines, random), random)
+
+
+def _closing_batches(network: Network) -> Iterator[Batch]:
+    random = Random(SEED + 1)
+    mined = mining.hardest(network, mining.passages(_PASSAGES, random), _MINED, random)
+    while True:
+        yield from batches(network, filled(closing_lines, random), random, mined)
 
 
 if __name__ == "__main__":

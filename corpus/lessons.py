@@ -27,6 +27,10 @@ def main_lines(language: str) -> list[Line]:
     return [line for line in read_lines(language) if not line.held_out]
 
 
+def held_out_lines(language: str) -> list[Line]:
+    return [line for line in read_lines(language) if line.held_out]
+
+
 def closing_lines(language: str) -> list[Line]:
     return main_lines(language) + _HARD_REPEATS * read_lines(language, hard=True)
 

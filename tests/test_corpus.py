@@ -1,20 +1,25 @@
 import re
+from itertools import repeat
 from random import Random
 
 import pytest
 
 from corpus.__main__ import BASE
 from corpus.census import sentences
-from corpus.lessons import slots_of
+from corpus.checkpoints import Run
+from corpus.lessons import closing_lines, held_out_lines, slots_of
 from corpus.lines import CODES, FOLDER, LANGUAGES, SLOT, parse, read_lines
 from corpus.mentions import Mentions
 from corpus.messages import fill, messages
 from corpus.mining import is_harmless
 from corpus.styles import vary
+from inspector.core.conversation import Message
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import TYPES
+from inspector.detect.tagger.examples import examples
 from inspector.detect.tagger.tags import SpanClass, encode, ranges
 from inspector.detect.tagger.tokens import tokenise
+from inspector.detect.tagger.weights import new_network
 from inspector.formats import read_file
 
 
@@ -125,6 +130,26 @@ def test_one_seed_gives_one_text(language):
         return list(messages(list(map(Mentions(lines, random), lines)), slots_of(language, random), random))
 
     assert drawn() == drawn()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_held_out_line_is_trained_on(language):
+    held_out = {line.text for line in held_out_lines(language)}
+    assert held_out
+    assert held_out.isdisjoint(line.text for line in closing_lines(language))
+
+
+def test_a_run_resumes_with_the_weights_and_the_batches_where_it_stopped(tmp_path):
+    def learn(steps):
+        network, rates = new_network(BASE, 1, [SpanClass("Email", TYPES["Email"].level)]), []
+        batch = examples(network, [Message("user", "hello")])
+        Run(network, tmp_path).learn("main", repeat(batch), steps, lambda step: rates.append(step) or 1e-3)
+        return network.head_tags.bias.tolist(), rates
+
+    weights, rates = learn(2)
+    assert rates == [0.5, 1.5]
+    assert learn(2) == (weights, [])
+    assert learn(3)[1] == [2.5]
 
 
 @pytest.mark.parametrize("line", ["no role", "u [[nonsense|x]]", "u [[name|open", "u [[rel|my [[name|Ivo]]]]"])

@@ -17,7 +17,7 @@ export function training(tab) {
     if (await confirmed(t("Discard {name}?", { name }), h("p", t("Its weights are deleted. This cannot be undone.")), t("Discard"))) await tab.start("discard", { name });
   }
 
-  function modelCard({ name, time, here, used, forgotten, messages, held_out: heldOut, before, after, release: source }, running) {
+  function modelCard({ name, time, here, used, forgotten, messages, held_out: heldOut, hides_less: hidesLess, before, after, release: source }, running) {
     const change = (figure) => (after[figure] - before[figure]).toLocaleString(undefined, { signDisplay: "exceptZero", minimumFractionDigits: 1, maximumFractionDigits: 1 });
     const again = () => tab.start("train", { release: tab.trained.releases.includes(source) ? source : "" });
     return card([h("span.words", name), used && ` · ${t("in use")}`],
@@ -27,7 +27,7 @@ export function training(tab) {
       heldOut > 0 ? table([t("On {n} held-out conversation|On {n} held-out conversations", { n: heldOut }), t("Before"), t("After"), t("Change")],
         Object.entries(figureNames()).map(([figure, title]) => [title, `${before[figure].toFixed(1)}%`, `${after[figure].toFixed(1)}%`, change(figure)]))
         : hint(t("No conversation could be held out, so the gain is not measured. Label two or more.")),
-      after.hidden < before.hidden && h("div.notice.warning", t("It leaves more private text in clear than the shipped tagger. Compare the two to see what it loses.")),
+      (hidesLess ?? after.hidden < before.hidden) && h("div.notice.warning", t("It leaves more private text in clear than the shipped tagger. Compare the two to see what it loses.")),
       may("configure") && h("div.bar", !used && button(t("Adopt"), () => adopt(name), "primary"),
         here ? button(t("Discard…"), () => discard(name), "danger") : hint(t("It lies outside the workspace. To discard it, delete its folder."))));
   }

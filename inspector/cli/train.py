@@ -54,4 +54,8 @@ def train(
         common.print_table(["figure", "before", "after"], rows)
     else:
         print("No conversation could be held out, so the gain is not measured; label two or more.")
+    if report["hides_less"]:
+        print(
+            "Warning: it leaves more private text in clear than the shipped tagger. Compare the two before you use it."
+        )
     print(f"To use the model, add --model {out}; to discard it, delete that folder.")

@@ -39,7 +39,8 @@ def train_model(
     report = training.train(conversations, out, progress=progress, **budget)
     summary = {"before": report.before, "after": report.after, "messages": report.messages, "release": release}
     name = out.name if out.parent == parent else str(out)
-    models.record(workspace, name, conversations, summary | {"held_out": len(report.held_out)})
+    summary |= {"held_out": len(report.held_out), "hides_less": report.hides_less}
+    models.record(workspace, name, conversations, summary)
     return models.named(workspace, name)
 
 

@@ -99,6 +99,16 @@ def test_a_span_can_end_before_a_bracket_or_a_particle():
     assert {text.index(")"), text.index("的")} <= set(tokenise(BASE, text).ends)
 
 
+@pytest.mark.parametrize(("format", "apart"), [(1, False), (2, True)])
+def test_a_model_keeps_splitting_text_as_it_was_trained_to(tmp_path, format, apart):
+    shutil.copytree(SHIPPED, tmp_path, dirs_exist_ok=True)
+    (tmp_path / SETTINGS).write_text(json.dumps(json.loads((SHIPPED / SETTINGS).read_text()) | {"format": format}))
+    save_network(load_network(tmp_path), tmp_path)
+    vocabulary = load_network(tmp_path).vocabulary
+    assert (len("田中さん") in vocabulary.tokenise("田中さんの番号").ends) == apart
+    assert all(vocabulary.tokenise("रमाकांत").glued[1:]) == apart
+
+
 def test_nested_labels_teach_the_longest_that_is_hidden():
     text = "I love seeing my brother Ivo"
     kinds = [

@@ -1,5 +1,7 @@
 import json
+from collections import Counter
 from dataclasses import replace
+from itertools import chain
 
 import pytest
 import torch
@@ -8,7 +10,7 @@ from inspector.core.conversation import Conversation, Message, Span
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level
 from inspector.detect.default import DefaultDetector
-from inspector.detect.tagger import grpo
+from inspector.detect.tagger import grpo, training
 from inspector.detect.tagger.examples import examples
 from inspector.detect.tagger.network import Logits
 from inspector.detect.tagger.tags import TAGS
@@ -55,6 +57,27 @@ def test_a_few_corrections_do_not_erase_what_it_knew(trained):
     text = "I was diagnosed with epilepsy last spring."
     [spans] = DefaultDetector(trained[0])(Conversation((Message("user", text),)))
     assert [(span.text(text), span.type) for span in spans] == [("epilepsy", "Medical Health")]
+
+
+def test_everyday_text_is_rehearsed_beside_the_labels(monkeypatch, tmp_path):
+    stages = []
+    monkeypatch.setattr(training, "fit", lambda network, stage, progress: stages.append(stage))
+    report = train([Conversation(GARDEN.messages * 20)], tmp_path)
+    own = {message.content for message in GARDEN.messages}
+    tokens = Counter()
+    for example in chain(*stages[0].batches):
+        tokens[example.content in own] += len(example.tokens)
+    assert tokens[False] / tokens[True] == pytest.approx(0.5, abs=0.05)
+    assert not report.hides_less
+
+
+def test_the_command_warns_of_a_model_that_hides_less_even_with_nothing_held_out(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(training, "fit", lambda network, stage, progress: network.caution.add_(20))
+    label = {"original_text": "fern", "privacy_type": "Plant", "privacy_level": "PL3"}
+    chat = {"dialogues": [{"role": "user", "content": "Water the fern.", "privacy_info": [label]}]}
+    (tmp_path / "chat.jsonl").write_text(json.dumps(chat))
+    done = cli("train", tmp_path / "chat.jsonl", "--out", tmp_path / "model")
+    assert "leaves more private text in clear" in done.out
 
 
 def test_records_the_messages_but_not_their_text(trained):

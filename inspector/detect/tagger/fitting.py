@@ -57,7 +57,9 @@ def new_optimiser(network: Network) -> Optimizer:
     return torch.optim.AdamW([{"params": body}, {"params": heads}], betas=(0.9, 0.98), fused=True)
 
 
-def fit(network: Network, stage: Stage, progress: Callable[[float], object], optimiser: Optimizer | None = None) -> None:
+def fit(
+    network: Network, stage: Stage, progress: Callable[[float], object], optimiser: Optimizer | None = None
+) -> None:
     """Train in place. `progress` is told the share that is done before each step, and may raise."""
     optimiser = optimiser or new_optimiser(network)
     network.train(stage.dropout)

@@ -10,6 +10,7 @@ from functools import partial
 from math import ceil, inf
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import torch
 
@@ -20,6 +21,7 @@ from inspector.core.scores import figures
 from inspector.core.text import language
 from inspector.core.words import Phrase
 from inspector.detect.default import DefaultDetector
+from inspector.detect.tagger.everyday import CHECKS, REHEARSAL, read_messages
 from inspector.detect.tagger.examples import Batch, Example, epoch, examples
 from inspector.detect.tagger.fitting import Stage, fit
 from inspector.detect.tagger.grpo import grpo_loss
@@ -36,16 +38,29 @@ _RATE = 2e-4
 # A few messages must not overwrite what the model knows: the rate reaches _RATE only with this many batches.
 _FULL_RATE_BATCHES = 100
 _GRPO_RATE = 3e-5
+_REHEARSED = 0.5
+"""Tokens of the shipped tagger's own text that are mixed in for each token of the team's."""
+_CHANCE = 1.0
+"""The points by which two equally good models may differ."""
 
 
 @dataclass(frozen=True)
 class Report:
-    """The figures on the `held_out` conversations (empty if none could be spared), and how many messages taught it."""
+    """The figures on the `held_out` conversations (empty if none could be spared), and how many messages taught it.
+
+    `hides_less` says that the new model leaves more in clear than its starting point, there or in everyday text.
+    """
 
     before: dict[str, float]
     after: dict[str, float]
     held_out: list[int]
     messages: int
+    hides_less: bool = False
+
+
+class _Scores(NamedTuple):
+    held_out: dict[str, float]
+    everyday: dict[str, float]
 
 
 def train(
@@ -82,17 +97,17 @@ def train(
 
         random = Random(seed)
         torch.manual_seed(seed)
-        network.add_kinds(
-            [SpanClass(label.type, label.level) for message in messages for label in message.labels or ()]
-        )
-        pool = examples(network, messages)
+        known = read_messages(SHIPPED / REHEARSAL)
+        network.add_kinds([SpanClass(span.type, span.level) for each in messages + known for span in each.labels or ()])
+        pool, rehearsal = examples(network, messages), examples(network, known)
         middle = 0.05 + 0.9 * (1 if minutes == inf else minutes / (minutes + grpo_minutes))
         if minutes:
-            batches = _epochs(pool, _EPOCHS, random)
+            batches = _epochs(pool, rehearsal, _EPOCHS, random)
             rate = _RATE * min(1, len(batches) / _FULL_RATE_BATCHES) ** 0.5
             fit(network, Stage(batches, rate, minutes), between(0.05, middle, "Learning from the labels"))
         if grpo_minutes:
-            stage = Stage(_epochs(pool, 1, random), _GRPO_RATE, grpo_minutes, partial(grpo_loss, network.kinds), False)
+            batches = _epochs(pool, rehearsal, 1, random)
+            stage = Stage(batches, _GRPO_RATE, grpo_minutes, partial(grpo_loss, network.kinds), False)
             fit(network, stage, between(middle, 0.95, "Learning from its own taggings (GRPO)"))
 
         save_network(network, folder)
@@ -100,7 +115,8 @@ def train(
         del network
         after = _score(folder, tests, part(progress, 0.95, 1), "Scoring the new model")
         progress(1, "Saving the model")
-    return Report(before, after, held_out, len(messages))
+    hides_less = any(map(_hides_less, before, after))
+    return Report(before.held_out, after.held_out, held_out, len(messages), hides_less)
 
 
 def hold_out(conversations: Sequence[Conversation], seed: int = 0) -> list[int]:
@@ -121,19 +137,36 @@ def _labelled(conversation: Conversation) -> list[tuple[int, Message]]:
     return [(place, message) for place, message in numbered if message.labels is not None and message.content.strip()]
 
 
-def _epochs(pool: Sequence[Example], count: int, random: Random) -> list[Batch]:
+def _epochs(pool: Sequence[Example], rehearsal: Sequence[Example], count: int, random: Random) -> list[Batch]:
     """`count` passes over the pool, or more if it is too small to be learned in so few steps."""
-    batches = epoch(pool, random)
+    batches = epoch(_mixed(pool, rehearsal, random), random)
     for _ in range(max(count, ceil(_FEWEST_STEPS / max(len(batches), 1))) - 1):
-        batches += epoch(pool, random)
+        batches += epoch(_mixed(pool, rehearsal, random), random)
     return batches
 
 
-def _score(model: Path | None, tests: Sequence[Conversation], progress: Progress, step: str) -> dict[str, float]:
-    if not tests:
-        return {}
-    detector, advance = DefaultDetector(model), counting(progress, sum(len(each.messages) for each in tests), step)
-    return figures((conversation, detector(conversation, advance)) for conversation in tests)
+def _mixed(pool: Sequence[Example], rehearsal: Sequence[Example], random: Random) -> list[Example]:
+    mixed, room = list(pool), _REHEARSED * sum(len(example.tokens) for example in pool)
+    for example in random.sample(rehearsal, len(rehearsal)):
+        if len(example.tokens) <= room:
+            mixed.append(example)
+            room -= len(example.tokens)
+    return mixed
+
+
+def _score(model: Path | None, tests: Sequence[Conversation], progress: Progress, step: str) -> _Scores:
+    checks = [Conversation((message,)) for message in read_messages(SHIPPED / CHECKS)]
+    detector = DefaultDetector(model)
+    advance = counting(progress, sum(len(each.messages) for each in (*tests, *checks)), step)
+
+    def scored(conversations: Sequence[Conversation]) -> dict[str, float]:
+        return figures((each, detector(each, advance)) for each in conversations) if conversations else {}
+
+    return _Scores(scored(tests), scored(checks))
+
+
+def _hides_less(before: dict[str, float], after: dict[str, float]) -> bool:
+    return any(after[name] < before[name] - _CHANCE for name in before.keys() & {"hidden", "pl4_hidden"})
 
 
 def _record(folder: Path, start: Path | None, lessons: Sequence[Conversation]) -> None:
