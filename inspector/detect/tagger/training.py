@@ -33,7 +33,7 @@ GRPO_MINUTES = 0.0
 LEARNED = "learned.json"
 
 _EPOCHS = 3
-_FEWEST_STEPS = 24
+_FEWEST_STEPS = 40
 _RATE = 2e-4
 # A few messages must not overwrite what the model knows: the rate reaches _RATE only with this many batches.
 _FULL_RATE_BATCHES = 100
