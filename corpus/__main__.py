@@ -27,8 +27,13 @@ SEED = 0
 _WARM_UP_STEPS = 80
 _PASSAGES, _MINED = 1000, 150
 _REHEARSED, _CHECKED = 5000, 120
-_USUAL_CAUTION = 0.0
-_CAUTION: dict[str, float] = {}
+# Conditions, payments and codes are far denser here than in real chat, so the network is made warier of them.
+# It is made bolder with names, which it would otherwise take for those of public figures.
+_USUAL_CAUTION = 0.5
+_CAUTION = {
+    **dict.fromkeys("name person".split(), -0.5),
+    **dict.fromkeys("rel job background school employer religion politics identity trip place debt".split(), 0.0),
+}
 
 
 def rebuild(out: Path, steps: int, closing_steps: int, checkpoints: Path | None = None) -> None:

@@ -60,7 +60,9 @@ def test_the_commands_and_the_page_list_what_is_registered(run):
     with server_process("--detector", "badges") as (_, address):
         page = Client(address)
         shown = page.call("plugins", "installed")  # The page gets a problem as a key with its fields.
-        assert [each | {"problem": bool(each["problem"])} for each in shown] == [each | {"problem": bool(each["problem"])} for each in listed]
+        assert [each | {"problem": bool(each["problem"])} for each in shown] == [
+            each | {"problem": bool(each["problem"])} for each in listed
+        ]
         [page.view["conversation"]] = page.call("files", "paste", text=CHAT)["ids"]
         assert len(page.call("inspect", "outline")) == 2
 
