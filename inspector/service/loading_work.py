@@ -79,7 +79,9 @@ def _load(session: Session, work: Work, unhide: bool) -> Uploaded:
     session.runtime.wake()
     said = [*imported.sentences(), "Your saved labels, flags, comments, word lists, rules and verdicts are loaded."]
     lost = len(saved) - len(ids) - imported.blocked
-    notes = [tally("Messages that differ from the samples here, skipped with their labels", lost)] if lost > 0 else []
+    notes: list[str] = []
+    if lost > 0:
+        notes.append(tally("Messages that differ from the samples here, skipped with their labels", lost))
     if not numbered:
         notes.append("Placeholders were numbered anew, so do not restore a reply that was written before.")
     return Uploaded(imported.ids, said, notes, [], held_back=0)
