@@ -1,16 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Compiling every installed module would take minutes. Python compiles those that are used, and must keep them.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-services lint-js node browser
+.PHONY: run test test-services lint pytest lint-js node browser
 
 run: .venv/app-installed
 	$(BIN)/inspector serve
 
-test: lint-js .venv/tools-installed browser
+test:
+	$(MAKE) --jobs 3 --keep-going lint-js lint pytest
+
+lint: .venv/tools-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+pytest: .venv/tools-installed browser
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The tests that need a server program. nginx is often in /usr/sbin, which a user's PATH may lack.
@@ -32,12 +39,12 @@ node:
 .venv/app-installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	sh scripts/install-torch.sh $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	$(BIN)/python -m pip install --quiet --no-compile -r requirements.txt -e .
 	touch $@
 
 .venv/tools-installed: .venv/app-installed requirements-dev.txt
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --no-compile -r requirements-dev.txt
 	touch $@
 
-browser: .venv/tools-installed
+browser: .venv/tools-installed | node
 	sh scripts/install-browser.sh $(BIN)/python

@@ -4,8 +4,8 @@
 set -eu
 pin=$(grep '^torch==' requirements.txt)
 if [ "$(uname)" = Linux ] && ! nvidia-smi >/dev/null 2>&1; then
-    "$1" -m pip install --quiet "$pin+cpu" 2>/dev/null && exit
+    "$1" -m pip install --quiet --no-compile "$pin+cpu" 2>/dev/null && exit
     "$1" -m pip install --quiet uv && "$1" -m uv pip install --quiet --torch-backend cpu "$pin" && exit
     echo "No CPU build of PyTorch could be reached, so the larger one with CUDA is installed." >&2
 fi
-"$1" -m pip install --quiet "$pin"
+"$1" -m pip install --quiet --no-compile "$pin"

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from inspector.cli import main
+from inspector.forgetting import proof
 from inspector.service.detectors import DetectorChoice
 from inspector.service.runtime import Runtime
 from inspector.service.session import Session
@@ -40,6 +41,12 @@ def shared():
 def workspace(tmp_path):
     with open_workspace(tmp_path / "workspace", create=True) as opened:
         yield opened
+
+
+@pytest.fixture
+def no_erasure(monkeypatch):
+    """Copying the database takes most of a request's time, and changes no row."""
+    monkeypatch.setattr(proof, "erase", lambda *_: [])
 
 
 @pytest.fixture

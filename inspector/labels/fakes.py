@@ -9,6 +9,7 @@ from pathlib import Path
 from faker import Faker
 from stdnum import iban, luhn
 
+from inspector.core.escapes import unescape
 from inspector.core.text import Folded, fold
 from inspector.labels.cores import CHINESE_TITLES, HEAD, MEDICAL, NAME, OTHER_PEOPLE, PLACE, PROPER
 from inspector.labels.figures import AGE, MONEY, RATE, Figure, figures
@@ -52,7 +53,7 @@ class Fakes:
         self._used: set[str] = set()
 
     def of(self, value: str, type: str) -> str:
-        plain = Folded(value).text
+        plain = Folded(unescape(value) if type == NAME else value).text
         key = squeezed(plain) or plain
         named = type == NAME or (type in OTHER_PEOPLE and _ONLY_NAME.fullmatch(plain))
         if named and (_NAME_PART.fullmatch if key in self._made else _NAME_PART.search)(plain):

@@ -15,7 +15,7 @@ def test_foreign_labels_are_mapped_released_compared_and_shared_with_fakes(page,
     tab(page, "Benchmark")
     expect(page.get_by_text("No gold labels yet.")).to_be_visible()
     (tmp_path / "team.jsonl").write_text(
-        json.dumps({"text": "I am Zofia <b>W</b> /%5Aofia", "label": [[5, 10, "WHO"]]})
+        json.dumps({"text": "I am Zofia <b>W</b> /2%5Aofia", "label": [[5, 10, "WHO"]]})
     )
     upload(page, tmp_path / "team.jsonl")
     expect(page.locator(".toast")).to_contain_text("unknown type “WHO”")
@@ -34,8 +34,8 @@ def test_foreign_labels_are_mapped_released_compared_and_shared_with_fakes(page,
         press(page, "Download release")
     assert download.value.suggested_filename == "benchmark-v2-fakes.zip"
     [turn] = json.loads(zipfile.ZipFile(download.value.path()).read("train.jsonl"))["dialogues"]
-    assert turn["content"] == f"I am {turn['privacy_info'][0]['original_text']} <b>W</b> /%5Aofia"
+    assert turn["content"] == f"I am {turn['privacy_info'][0]['original_text']} <b>W</b> /2%5Aofia"
     assert "Zofia" not in turn["content"]
     expect(page.get_by_text("Real values are left in 1 message of this download.")).to_be_visible()
     page.get_by_role("row", name="Real Name: 1").get_by_role("button", name="Open").click()
-    expect(cell(page, "original")).to_contain_text("/%5Aofia")
+    expect(cell(page, "original")).to_contain_text("/2%5Aofia")

@@ -10,7 +10,7 @@ from making import keep, said
 
 from inspector.core.errors import InputError
 from inspector.disclosure.rules import Rule
-from inspector.forgetting import kept_rules, proof
+from inspector.forgetting import kept_rules
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
 from inspector.service.ask import Setting, context_of, history_of
@@ -22,11 +22,7 @@ from inspector.ui import audience
 ALL = ("Ana Ruiz", "Bob Stone", "Cy Young", "Dee Park")
 SECRET = "I take {Medical Health|lithium} now."
 
-
-@pytest.fixture(autouse=True)
-def no_erasure(monkeypatch):
-    """Copying the database takes most of a request's time, and changes no row."""
-    monkeypatch.setattr(proof, "erase", lambda *_: [])
+pytestmark = pytest.mark.usefixtures("no_erasure")
 
 
 def by(speaker, text, present=ALL):

@@ -12,6 +12,7 @@ from inspector.service.forget import quoted_matches
 from inspector.service.ingest import store
 
 OTHER = "Third-Party Identifiable Info"
+pytestmark = pytest.mark.usefixtures("no_erasure")
 
 
 def labelled(text):

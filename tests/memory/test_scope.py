@@ -18,6 +18,7 @@ from inspector.service.ingest import store
 from inspector.service.workspaces import open_workspace
 from inspector.store.blocks import Block
 
+pytestmark = pytest.mark.usefixtures("no_erasure")
 PHONE = "608-555-0142"
 LONG = "I was turned down for the mortgage again."
 
