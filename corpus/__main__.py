@@ -12,11 +12,13 @@ from corpus.checkpoints import Run
 from corpus.lessons import batches, closing_lines, filled, held_out_lines, main_lines
 from corpus.lines import CODES
 from inspector.core.taxonomy import TYPES
+from inspector.detect.tagger.base import Base
 from inspector.detect.tagger.everyday import CHECKS, REHEARSAL, write_messages
 from inspector.detect.tagger.examples import Batch
 from inspector.detect.tagger.network import Network
+from inspector.detect.tagger.stored import SHIPPED, Settings
 from inspector.detect.tagger.tags import SpanClass
-from inspector.detect.tagger.weights import SHIPPED, new_network, save_network
+from inspector.detect.tagger.weights import new_network, save_network
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LAYERS = 6
@@ -39,7 +41,9 @@ _CAUTION = {
 def rebuild(out: Path, steps: int, closing_steps: int, checkpoints: Path | None = None) -> None:
     """Learn the main text at a steady rate, then the hard and the mined cases with it as the rate falls to zero."""
     torch.manual_seed(SEED)
-    network = new_network(BASE, LAYERS, [SpanClass(type, TYPES[type].level) for type in CODES.values()])
+    network = new_network(
+        Settings(Base(BASE), LAYERS, tuple(SpanClass(each, TYPES[each].level) for each in CODES.values()))
+    )
     run = Run(network, checkpoints)
     run.learn("main", _main_batches(network), steps, lambda step: RATE * min(step / _WARM_UP_STEPS, 1))
     closing = _closing_batches(network)

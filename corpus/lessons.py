@@ -46,5 +46,5 @@ def filled(lines_of: Callable[[str], list[Line]], random: Random) -> list[Messag
 
 def batches(network: Network, lessons: Sequence[Message], random: Random, mined: Sequence[Example] = ()) -> list[Batch]:
     """The messages, with some harmless words swapped, mixed with the `mined` windows."""
-    swaps = Swaps(network.vocabulary.base, random)
+    swaps = Swaps(network.settings.base.name, random)
     return epoch([*map(swaps, examples(network, lessons)), *mined], random)

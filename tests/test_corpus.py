@@ -16,7 +16,9 @@ from corpus.styles import vary
 from inspector.core.conversation import Message
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import TYPES
+from inspector.detect.tagger.base import Base
 from inspector.detect.tagger.examples import examples
+from inspector.detect.tagger.stored import Settings
 from inspector.detect.tagger.tags import SpanClass, encode, ranges
 from inspector.detect.tagger.tokens import tokenise
 from inspector.detect.tagger.weights import new_network
@@ -141,7 +143,7 @@ def test_no_held_out_line_is_trained_on(language):
 
 def test_a_run_resumes_with_the_weights_and_the_batches_where_it_stopped(tmp_path):
     def learn(steps):
-        network, rates = new_network(BASE, 1, [SpanClass("Email", TYPES["Email"].level)]), []
+        network, rates = new_network(Settings(Base(BASE), 1, (SpanClass("Email", TYPES["Email"].level),))), []
         batch = examples(network, [Message("user", "hello")])
         Run(network, tmp_path).learn("main", repeat(batch), steps, lambda step: rates.append(step) or 1e-3)
         return network.head_tags.bias.tolist(), rates

@@ -30,7 +30,7 @@ class DefaultDetector:
     threshold = 0.5
 
     def __init__(self, model: Path | None = None) -> None:
-        from inspector.detect.tagger.model import Tagger  # PyTorch takes seconds to import.
+        from inspector.detect.tagger.model import Tagger  # Commands that load no model should not wait for NumPy.
 
         self.name = f"default ({model.name})" if model else "default"
         self._tagger = Tagger(model)

@@ -6,14 +6,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+from inspector.core.hub import GRANITE
+
+MODEL = GRANITE
 WIDTH = 384
 _LAYERS = 6
 _TOKENS = 128
 _CHARACTERS = 16 * _TOKENS
-_TOKENS_AT_ONCE = 1024
-_FIRST_POSITION = 2
-_OPEN, _PAD, _CLOSE = range(3)
 
 Vectors = NDArray[np.float16]
 Embed = Callable[[Sequence[str]], Vectors]
@@ -23,35 +22,21 @@ Embed = Callable[[Sequence[str]], Vectors]
 @cache
 def load_encoder() -> Embed:
     """Reads the first 128 tokens of a text. Raises ModelError if the model is neither cached nor to be had."""
-    import torch
+    from inspector.detect.tagger.base import CLOSE, OPEN, Base, base_tokenizer
+    from inspector.detect.tagger.runtime import Graph, cores
 
-    from inspector.core.taxonomy import Level
-    from inspector.detect.tagger.cpu import has_bfloat16
-    from inspector.detect.tagger.hub import base_tokenizer
-    from inspector.detect.tagger.network import batches
-    from inspector.detect.tagger.tags import SpanClass
-    from inspector.detect.tagger.weights import new_network
-
+    base = Base(MODEL)
+    weights = base.weights(_LAYERS)
+    graph, positions = Graph(weights), weights["positions"]
+    session = graph.session([graph.encoder(graph.input("words", WIDTH), _LAYERS)])
     tokenizer = base_tokenizer(MODEL)
-    precision = torch.bfloat16 if has_bfloat16() else torch.float32
-    # It has the shape of the tagger's network, whose heads stay unused.
-    network = new_network(MODEL, _LAYERS, [SpanClass("", Level.PL1)]).eval().to(precision)
 
-    @torch.inference_mode()
-    def embed(texts: Sequence[str]) -> Vectors:
-        pieces = (tokenizer.encode(text[:_CHARACTERS], add_special_tokens=False).ids for text in texts)
-        rows = [torch.tensor([_OPEN, *ids[: _TOKENS - 2], _CLOSE]) for ids in pieces]
-        vectors = np.zeros((len(rows), WIDTH), np.float16)
-        for batch in batches([len(row) for row in rows], _TOKENS_AT_ONCE):
-            ids = torch.nn.utils.rnn.pad_sequence([rows[at] for at in batch], True, _PAD)
-            positions = network.positions[_FIRST_POSITION : _FIRST_POSITION + ids.shape[1]]
-            states = network.norm(network.vocabulary.vectors[ids].to(precision) + positions)
-            for layer in network.layers:
-                states = layer(states, (ids != _PAD)[:, None, None])
-            vectors[batch] = torch.nn.functional.normalize(states[:, 0].float()).numpy()
-        return vectors
+    def vector(text: str) -> NDArray[np.float32]:
+        ids = [OPEN, *tokenizer.encode(text[:_CHARACTERS], add_special_tokens=False).ids[: _TOKENS - 2], CLOSE]
+        [[states]] = session.run(None, {"words": (base.vectors(ids) + positions[: len(ids)])[None]})
+        return np.asarray(states[0] / np.linalg.norm(states[0]))
 
-    return embed
+    return lambda texts: np.array(list(cores().map(vector, texts)), np.float16).reshape(-1, WIDTH)
 
 
 def similarities(vectors: Vectors, vector: Vectors) -> NDArray[np.float32]:

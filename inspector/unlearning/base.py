@@ -1,16 +1,15 @@
 """The pretrained language model that an adapter sits on."""
 
 import logging
-import sys
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from huggingface_hub import constants, snapshot_download, try_to_load_from_cache
 from torch import nn
 
 from inspector.core.errors import ModelError
+from inspector.core.hub import model_folder
 from inspector.core.words import Phrase
 from inspector.detect.tagger.cpu import has_bfloat16
 from inspector.unlearning.adapter_files import BASES
@@ -18,24 +17,13 @@ from inspector.unlearning.adapter_files import BASES
 _CAUSAL: Any = transformers.AutoModelForCausalLM
 
 
-def _folder(base: str) -> Path:
-    """A cached model costs no network request."""
-    if base not in BASES:
-        return Path(base)
-    files = [try_to_load_from_cache(base, name) for name in ("config.json", "tokenizer.json", "model.safetensors")]
-    if all(isinstance(file, str) for file in files):
-        return Path(str(files[0])).parent
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    print(f"Downloading {base}; this happens once.", file=sys.stderr)
-    return Path(snapshot_download(base, allow_patterns=["*.json", "*.txt", "*.safetensors"], ignore_patterns="*/*"))
-
-
 def load(base: str) -> tuple[Any, Any]:
     """The model and its tokenizer. Code that comes with a model is never run."""
     transformers.logging.set_verbosity(logging.ERROR)
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        folder, options = _folder(base), {"local_files_only": True, "trust_remote_code": False}
+        folder = model_folder(base) if base in BASES else Path(base)
+        options = {"local_files_only": True, "trust_remote_code": False}
         config = transformers.AutoConfig.from_pretrained(folder, **options)
         if getattr(config, "activation_function", "") == "gelu_new":
             config.activation_function = "gelu_pytorch_tanh"  # The same function, in one operation for eight.

@@ -1,7 +1,10 @@
 import json
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import huggingface_hub as hub
 import numpy as np
 import pytest
 import torch
@@ -10,12 +13,16 @@ from hypothesis import strategies as st
 
 from inspector.core.conversation import Conversation, Message, Span
 from inspector.core.errors import ModelError
+from inspector.core.hub import REVISIONS, base_file
 from inspector.core.taxonomy import Level
 from inspector.detect.default import DefaultDetector
-from inspector.detect.tagger import hub, tags
+from inspector.detect.tagger import tags
 from inspector.detect.tagger.model import Tagger
+from inspector.detect.tagger.stored import SETTINGS, SHIPPED, WEIGHTS
 from inspector.detect.tagger.tokens import MARGIN, WINDOW, tokenise, windows
-from inspector.detect.tagger.weights import SETTINGS, SHIPPED, WEIGHTS, load_network, save_network
+from inspector.detect.tagger.weights import load_network, save_network
+from inspector.retrieval.encoder import MODEL as SEARCH_ENCODER
+from inspector.unlearning.adapter_files import BASES as LANGUAGE_MODELS
 
 BASE = json.loads((SHIPPED / SETTINGS).read_text(encoding="utf-8"))["base"]
 ENGLISH = "My dentist, Dr. Halloran, thinks the pills I take for my epilepsy are hurting my gums."
@@ -104,9 +111,9 @@ def test_a_model_keeps_splitting_text_as_it_was_trained_to(tmp_path, format, apa
     shutil.copytree(SHIPPED, tmp_path, dirs_exist_ok=True)
     (tmp_path / SETTINGS).write_text(json.dumps(json.loads((SHIPPED / SETTINGS).read_text()) | {"format": format}))
     save_network(load_network(tmp_path), tmp_path)
-    vocabulary = load_network(tmp_path).vocabulary
-    assert (len("田中さん") in vocabulary.tokenise("田中さんの番号").ends) == apart
-    assert all(vocabulary.tokenise("रमाकांत").glued[1:]) == apart
+    model = load_network(tmp_path).settings
+    assert (len("田中さん") in model.tokenise("田中さんの番号").ends) == apart
+    assert all(model.tokenise("रमाकांत").glued[1:]) == apart
 
 
 def test_nested_labels_teach_the_longest_that_is_hidden():
@@ -175,12 +182,12 @@ def test_a_damaged_model_is_refused(tmp_path, name, content):
 
 
 def test_only_a_missing_base_needs_the_network(detector, monkeypatch):
-    def unreachable(*_):
+    def unreachable(*_, **__):
         raise ConnectionError
 
     monkeypatch.setattr(hub, "hf_hub_download", unreachable)
     DefaultDetector()
-    monkeypatch.setattr(hub, "try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr(hub, "try_to_load_from_cache", lambda *_, **__: None)
     with pytest.raises(ModelError, match="could not be downloaded"):
         DefaultDetector()
 
@@ -189,3 +196,17 @@ def test_only_a_missing_base_needs_the_network(detector, monkeypatch):
 def test_a_phone_number_stays_one_whatever_is_around_it(detector, text):
     [spans] = detector(Conversation((Message("user", text),)))
     assert [span.type for span in spans if "608" in span.text(text)] == ["Phone Number"]
+
+
+def test_a_download_asks_for_the_pinned_revision(monkeypatch):
+    monkeypatch.setattr(hub, "try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(hub, "hf_hub_download", lambda base, name, revision: revision)
+    assert {BASE, SEARCH_ENCODER, *LANGUAGE_MODELS} < REVISIONS.keys()
+    assert base_file(BASE, "tokenizer.json").name == REVISIONS[BASE]
+
+
+def test_reading_needs_no_pytorch_and_leaves_no_telemetry_id(tmp_path):
+    code = "import sys, inspector; inspector.Shield().mask('Hello'); sys.exit('torch' in sys.modules)"
+    moved = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HUB_CACHE": hub.constants.HF_HUB_CACHE}
+    subprocess.run([sys.executable, "-c", code], env=moved, check=True)
+    assert list(tmp_path.iterdir()) == []

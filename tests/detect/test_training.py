@@ -13,9 +13,10 @@ from inspector.detect.default import DefaultDetector
 from inspector.detect.tagger import grpo, training
 from inspector.detect.tagger.examples import examples
 from inspector.detect.tagger.network import Logits
+from inspector.detect.tagger.stored import SHIPPED
 from inspector.detect.tagger.tags import TAGS
 from inspector.detect.tagger.training import LEARNED, hold_out, train
-from inspector.detect.tagger.weights import SHIPPED, load_network
+from inspector.detect.tagger.weights import load_network
 
 
 def labelled(text, value, type="Plant", level=Level.PL3, id=0):
@@ -129,12 +130,12 @@ def test_the_reward_alone_leads_to_the_labelled_tagging(monkeypatch):
     monkeypatch.setattr(grpo, "_ANCHOR", 0)
     torch.manual_seed(0)
     network = load_network(SHIPPED)
-    network.kinds = network.kinds[:1]
-    [example] = examples(network, [labelled("It is me", "me", *network.kinds[0])])
+    network.settings.kinds = network.kinds[:1]
+    [example] = examples(network, [labelled("It is me", "me", *network.settings.kinds[0])])
     logits = Logits(torch.zeros(1, 3, TAGS, requires_grad=True), torch.zeros(1, 3, 1))
     optimiser = torch.optim.Adam([logits.tags], 0.2)
     for _ in range(60):
         optimiser.zero_grad()
-        grpo.grpo_loss(network.kinds, logits, [example]).backward()
+        grpo.grpo_loss(network.settings.kinds, logits, [example]).backward()
         optimiser.step()
     assert (logits.tags[0].argmax(1) > 0).tolist() == [False, False, True]

@@ -3,24 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from inspector.core.conversation import Span
 from inspector.core.words import Phrase
 from inspector.detect.combine import TAGGER
-from inspector.detect.tagger.cpu import cores, quantise
-from inspector.detect.tagger.network import batches, best_device
+from inspector.detect.tagger.base import CLOSE, OPEN, POSITIONS, Weights
+from inspector.detect.tagger.runtime import Graph, cores
+from inspector.detect.tagger.stored import SHIPPED, Settings, read_model, usable
 from inspector.detect.tagger.tags import OUTSIDE, TAGS, SpanClass, decode, ranges
-from inspector.detect.tagger.tokens import Tokens, windows
-from inspector.detect.tagger.weights import SHIPPED, load_network
+from inspector.detect.tagger.tokens import FEATURES, Tokens, windows
 
 _DOUBT = 0.4
 _PAIRS = ("(", ")"), ("（", "）"), ("《", "》"), ("“", "”")
-_GPU_BATCH_TOKENS = 16384
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ class Reading:
         return found
 
 
-class _Part(NamedTuple):
+class _Window(NamedTuple):
     reading: Reading
     read: slice
     kept: slice
@@ -68,34 +66,48 @@ class Tagger:
     """A trained network, ready to read. It keeps no state between calls, so threads may share it."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        device = best_device()
-        self._network = load_network(folder or SHIPPED).to(device).eval()
-        self._on_cpu = device.type == "cpu"
-        if self._on_cpu:
-            quantise(self._network)
-        self.read(["Load the tokenizer now, so that a failure comes before any work."])
+        self._settings, weights = read_model(folder or SHIPPED)
+        with usable(folder or SHIPPED):
+            self._positions = weights["positions"]
+            self._session = _session(self._settings, weights)
+            del weights  # Before the tokenizer is loaded, which takes the most memory.
+            self.read(["Load the tokenizer now, so that a failure comes before any work."])
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        kinds = self._network.kinds
+        kinds = self._settings.kinds
         readings = [
             Reading(text, tokens, _table(len(tokens), TAGS), _table(len(tokens), len(kinds)), kinds)
-            for text, tokens in ((text, self._network.vocabulary.tokenise(text)) for text in texts)
+            for text, tokens in ((text, self._settings.tokenise(text)) for text in texts)
         ]
-        parts = [_Part(reading, *window) for reading in readings for window in windows(len(reading.tokens))]
-        # An eight-bit batch shares one scale. Read alone, a window is tagged the same whatever is read beside it.
-        size = 1 if self._on_cpu else _GPU_BATCH_TOKENS
-        lengths = [part.read.stop - part.read.start for part in parts]
-        longest_first = [[parts[index] for index in group] for group in batches(lengths, size)][::-1]
-        list((cores().map if self._on_cpu else map)(self._fill, longest_first))
+        parts = [_Window(reading, *window) for reading in readings for window in windows(len(reading.tokens))]
+        list(cores().map(self._fill, sorted(parts, key=lambda part: part.read.start - part.read.stop)))
         return readings
 
-    def _fill(self, batch: Sequence[_Part]) -> None:
-        with torch.inference_mode():
-            logits = self._network([part.reading.tokens[part.read] for part in batch])
-            tags, kinds = (scores.softmax(-1).cpu().numpy() for scores in logits)
-        for row, (reading, read, kept) in enumerate(batch):
-            inner = slice(kept.start - read.start, kept.stop - read.start)
-            reading.tags[kept], reading.kinds[kept] = tags[row, inner], kinds[row, inner]
+    def _fill(self, window: _Window) -> None:
+        """An eight-bit batch shares one scale. Read alone, a window is tagged the same whatever is read beside it."""
+        reading, read, kept = window
+        tokens = reading.tokens[read]
+        words = self._settings.base.vectors([OPEN, *tokens.ids.tolist(), CLOSE]) + self._positions[: len(tokens) + 2]
+        present = np.zeros((len(words), FEATURES), np.float32)
+        np.put_along_axis(present, np.pad(tokens.features, ((1, 1), (0, 0))), 1, -1)
+        [tags], [kinds] = self._session.run(None, {"words": words[None], "present": present[None]})
+        inner = slice(kept.start - read.start, kept.stop - read.start)
+        reading.tags[kept], reading.kinds[kept] = tags[inner], kinds[inner]
+
+
+def _session(settings: Settings, weights: Weights) -> Any:
+    """From a window's word vectors and features to the probabilities of its tags and kinds."""
+    graph = Graph(weights)
+    step, part = graph.step, graph.part
+    words, present = graph.input("words", settings.base.width), graph.input("present", FEATURES)
+    states = graph.encoder(step("Add", words, step("MatMul", present, graph.weight("features"))), settings.layers)
+    before, own, after = (part(states, start, end, 1) for start, end in ((0, -2), (1, -1), (2, POSITIONS)))
+    local = graph.linear(step("Concat", before, own, after, axis=-1), "head_neighbours")
+    local = step("Gelu", step("Add", local, step("MatMul", part(present, 1, -1, 1), graph.weight("head_features"))))
+    kinds = step("Softmax", graph.linear(own, "head_kinds"))
+    caution = graph.constant(np.outer(weights["caution"], np.arange(TAGS) == OUTSIDE))
+    tags = step("Softmax", step("Add", graph.linear(local, "head_tags"), step("MatMul", kinds, caution)))
+    return graph.session([tags, kinds])
 
 
 def _closed(text: str, start: int, end: int) -> tuple[int, int]:

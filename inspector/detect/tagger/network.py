@@ -1,19 +1,22 @@
-"""The network: the lower layers of a BERT encoder, with one head for a span's boundaries and one for its kind."""
+"""The network: the lower layers of a BERT encoder, with one head for a span's boundaries and one for its kind.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+This is the form that learns. `runtime.py` has the form that reads, which must compute the same.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from inspector.detect.tagger.base import CLOSE, HEAD_WIDTH, OPEN, PAD, POSITIONS, UNKNOWN
+from inspector.detect.tagger.stored import Settings
 from inspector.detect.tagger.tags import OUTSIDE, TAGS, SpanClass
-from inspector.detect.tagger.tokens import FEATURES, FORMAT, WINDOW, Tokens, tokenise
+from inspector.detect.tagger.tokens import FEATURES, Tokens
 
-_OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
-_HEAD_WIDTH = 256
-_ATTENTION_WIDTH = 32
+_TAG_WIDTH = 256
 _LENGTH_STEP = 8
 _DROPOUT = 0.1
 _HIDDEN_TOKENS = 0.04
@@ -24,18 +27,6 @@ class Logits(NamedTuple):
 
     tags: Tensor
     kinds: Tensor
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """The base's word vectors. They are never trained, and stay mapped from its file: only rows in use take memory."""
-
-    base: str
-    vectors: Tensor
-    format: int = FORMAT
-
-    def tokenise(self, content: str) -> Tokens:
-        return tokenise(self.base, content, self.format)
 
 
 class _SharedDropout(nn.Module):
@@ -57,9 +48,9 @@ class Layer(nn.Module):
         self.dropout = _SharedDropout()
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        query, key, value = self.attend(states).unflatten(-1, (3, -1, _ATTENTION_WIDTH)).permute(2, 0, 3, 1, 4)
+        query, key, value = self.attend(states).unflatten(-1, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
         if query.dtype == torch.bfloat16:  # On a processor, the fused kernel is three times slower at this precision.
-            scores = (query * _ATTENTION_WIDTH**-0.5) @ key.transpose(-1, -2)
+            scores = (query * HEAD_WIDTH**-0.5) @ key.transpose(-1, -2)
             seen = (scores if mask is None else scores + torch.where(mask, 0, -1e4).to(scores)).softmax(-1) @ value
         else:
             seen = functional.scaled_dot_product_attention(query, key, value, mask)
@@ -73,18 +64,17 @@ class Network(nn.Module):
     caution: Tensor
     """For each kind, what is added to the log-odds that a token which looks like it is not private."""
 
-    def __init__(self, vocabulary: Vocabulary, layers: int, kinds: Sequence[SpanClass]) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
-        width = vocabulary.vectors.shape[1]
-        self.vocabulary = vocabulary
-        self.kinds = list(kinds)
-        self.positions = nn.Parameter(torch.zeros(WINDOW + 2, width))
+        self.settings = settings
+        width, kinds = settings.base.width, settings.kinds
+        self.positions = nn.Parameter(torch.zeros(POSITIONS, width))
         self.features = nn.Parameter(torch.zeros(FEATURES, width))
         self.norm = nn.LayerNorm(width, eps=1e-12)
-        self.layers = nn.ModuleList(Layer(width) for _ in range(layers))
-        self.head_neighbours = nn.Linear(3 * width, _HEAD_WIDTH)
-        self.head_features = nn.Parameter(torch.zeros(FEATURES, _HEAD_WIDTH))
-        self.head_tags = nn.Linear(_HEAD_WIDTH, TAGS)
+        self.layers = nn.ModuleList(Layer(width) for _ in range(settings.layers))
+        self.head_neighbours = nn.Linear(3 * width, _TAG_WIDTH)
+        self.head_features = nn.Parameter(torch.zeros(FEATURES, _TAG_WIDTH))
+        self.head_tags = nn.Linear(_TAG_WIDTH, TAGS)
         self.head_kinds = nn.Linear(width, len(kinds))
         self.register_buffer("caution", torch.zeros(len(kinds)))
         self.dropout = _SharedDropout()
@@ -93,19 +83,20 @@ class Network(nn.Module):
         longest = max(map(len, batch))
         # Sixteen-bit kernels are compiled and cached for each shape, so training keeps to a few.
         spare = -(longest + 2) % _LENGTH_STEP if torch.is_autocast_enabled("cpu") else 0
-        ids = torch.full((len(batch), longest + 2 + spare), _PAD)
+        ids = torch.full((len(batch), longest + 2 + spare), PAD)
         features = torch.zeros((*ids.shape, 3), dtype=torch.int64)
         for row, tokens in enumerate(batch):
             words = torch.from_numpy(tokens.ids)
             if self.training:  # Hiding a few tokens teaches it to judge by context, as it must for unseen values.
-                words = words.masked_fill(torch.rand(len(words)) < _HIDDEN_TOKENS, _UNKNOWN)
-            ids[row, 0], ids[row, 1 : len(tokens) + 1], ids[row, len(tokens) + 1] = _OPEN, words, _CLOSE
+                words = words.masked_fill(torch.rand(len(words)) < _HIDDEN_TOKENS, UNKNOWN)
+            ids[row, 0], ids[row, 1 : len(tokens) + 1], ids[row, len(tokens) + 1] = OPEN, words, CLOSE
             features[row, 1 : len(tokens) + 1] = torch.from_numpy(tokens.features)
 
         device = self.positions.device
-        mask = (ids != _PAD)[:, None, None].to(device) if (ids == _PAD).any() else None
+        mask = (ids != PAD)[:, None, None].to(device) if (ids == PAD).any() else None
         present = torch.zeros((*ids.shape, FEATURES)).scatter_(-1, features, 1.0).to(device)
-        states = self.vocabulary.vectors[ids].to(device) + self.positions[: ids.shape[1]] + present @ self.features
+        vectors = torch.from_numpy(self.settings.base.vectors(ids.flatten().tolist())).unflatten(0, ids.shape)
+        states = vectors.to(device) + self.positions[: ids.shape[1]] + present @ self.features
         states = self.dropout(self.norm(states))
         for layer in self.layers:
             states = layer(states, mask)
@@ -118,26 +109,14 @@ class Network(nn.Module):
 
     def add_kinds(self, kinds: Sequence[SpanClass]) -> None:
         """Give the head a row for each kind that it does not know."""
-        known = len(self.kinds)
-        self.kinds += sorted(set(kinds) - set(self.kinds))
-        head = nn.Linear(self.head_kinds.in_features, len(self.kinds), device=self.positions.device)
+        known, new = len(self.settings.kinds), sorted(set(kinds) - set(self.settings.kinds))
+        self.settings = replace(self.settings, kinds=(*self.settings.kinds, *new))
+        head = nn.Linear(self.head_kinds.in_features, known + len(new), device=self.positions.device)
         with torch.no_grad():
             head.weight[:known], head.bias[:known] = self.head_kinds.weight, self.head_kinds.bias
         self.head_kinds = head
-        self.caution = functional.pad(self.caution, (0, len(self.kinds) - known))
+        self.caution = functional.pad(self.caution, (0, len(new)))
 
 
 def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-
-
-def batches(lengths: Sequence[int], size: int, multiple: int = 1) -> Iterator[list[int]]:
-    """Indexes in groups of like length, each a `multiple` of windows that hold about `size` tokens once padded."""
-    group: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if group and len(group) % multiple == 0 and (len(group) + multiple) * lengths[index] > size:
-            yield group
-            group = []
-        group.append(index)
-    if group:
-        yield group

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, pre_tokenizers
 
 from inspector.core.text import Folded, is_word
-from inspector.detect.tagger.hub import base_tokenizer
+from inspector.detect.tagger.base import POSITIONS, base_tokenizer
 
 FORMAT = 2
 """A model reads text as the format that it was trained in. Format 1 knows neither vowel signs nor `_PARTICLES`."""
 
-WINDOW = 190
+WINDOW = POSITIONS - 2
 MARGIN = 12
 """Tokens at an inner edge of a window that only give context: the neighbouring window tags them."""
 

@@ -25,8 +25,9 @@ from inspector.detect.tagger.everyday import CHECKS, REHEARSAL, read_messages
 from inspector.detect.tagger.examples import Batch, Example, epoch, examples
 from inspector.detect.tagger.fitting import Stage, fit
 from inspector.detect.tagger.grpo import grpo_loss
+from inspector.detect.tagger.stored import SETTINGS, SHIPPED, WEIGHTS
 from inspector.detect.tagger.tags import SpanClass
-from inspector.detect.tagger.weights import SETTINGS, SHIPPED, WEIGHTS, load_network, save_network
+from inspector.detect.tagger.weights import load_network, save_network
 
 MINUTES = 14.0
 GRPO_MINUTES = 0.0
@@ -107,7 +108,7 @@ def train(
             fit(network, Stage(batches, rate, minutes), between(0.05, middle, "Learning from the labels"))
         if grpo_minutes:
             batches = _epochs(pool, rehearsal, 1, random)
-            stage = Stage(batches, _GRPO_RATE, grpo_minutes, partial(grpo_loss, network.kinds), False)
+            stage = Stage(batches, _GRPO_RATE, grpo_minutes, partial(grpo_loss, network.settings.kinds), False)
             fit(network, stage, between(middle, 0.95, "Learning from its own taggings (GRPO)"))
 
         save_network(network, folder)
