@@ -13,6 +13,7 @@ from inspector.detect import load_detector
 from inspector.detect.base import Detector
 from inspector.masking.mask import Mode
 from inspector.masking.restore import pieces, restore, restore_stream
+from inspector.masking.restore_json import restore_json
 from inspector.service.masking import TextMasker
 
 
@@ -57,6 +58,10 @@ class Shield:
     def restore(self, reply: str) -> str:
         """The reply with the values back in. Placeholders that the vault does not hold stay as they are."""
         return restore(reply, self._vault())
+
+    def restore_json(self, text: str) -> str:
+        """`restore` for a reply that is JSON: the values are escaped, so that the result is valid too."""
+        return restore_json(text, self._vault())
 
     def restore_stream(self, chunks: Iterable[str]) -> Iterator[str]:
         """`restore` for a reply that arrives in chunks, which may split a placeholder anywhere."""

@@ -45,6 +45,9 @@ class Span:
         """The value that it marks in its message's content."""
         return content[self.start : self.end]
 
+    def moved(self, start: int, end: int) -> "Span":
+        return self if (start, end) == (self.start, self.end) else replace(self, start=start, end=end)
+
     def overlaps(self, start: int, end: int) -> bool:
         """Whether it shares a code point with that range."""
         return self.start < end and start < self.end

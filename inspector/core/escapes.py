@@ -3,9 +3,11 @@
 import html
 import json
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from html.entities import html5
 from urllib.parse import unquote
+
+from inspector.core.rewriting import Rewritten
 
 COLOUR = "\x1b"
 """What a terminal's colour code reads as. It may stand between words or inside one."""
@@ -37,42 +39,9 @@ def _decode(escape: re.Match[str]) -> str:
     return COLOUR if escape["colour"] else "'"
 
 
-class _Level:
-    """A text with one layer of escapes decoded, and where each of them stands before and after."""
-
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.before: list[tuple[int, int]] = []
-        self.after: list[tuple[int, int]] = []
-        self.text = _ESCAPE.sub(self._note, source)
-
-    def _note(self, escape: re.Match[str]) -> str:
-        decoded = _decode(escape)
-        if decoded and decoded != escape[0]:
-            start = escape.start() - (self.before[-1][1] - self.after[-1][1] if self.after else 0)
-            self.before.append(escape.span())
-            self.after.append((start, start + len(decoded)))
-        return decoded or escape[0]
-
-    def back(self, start: int, end: int) -> tuple[int, int]:
-        return _moved(start, end, self.after, self.before)
-
-    def forward(self, start: int, end: int) -> tuple[int, int]:
-        return _moved(start, end, self.before, self.after)
-
-    def is_path_at(self, start: int) -> bool:
-        """Whether a range that starts there starts after a backslash of a Windows path."""
-        return self.source[start - 1 : start] == "\\" and bool(_PATH.search(self.source, max(start - 80, 0), start))
-
-
-def _moved(start: int, end: int, here: list[tuple[int, int]], there: list[tuple[int, int]]) -> tuple[int, int]:
-    """Carry a range across a decoding, in either direction. It takes in every escape that it touches."""
-    first, last = bisect_right(here, start, key=lambda each: each[1]), bisect_left(here, end, key=lambda each: each[0])
-    if first < len(here) and here[first][0] <= start:
-        start = there[first][0]
-    elif first:
-        start += there[first - 1][1] - here[first - 1][1]
-    return start, there[last - 1][1] + max(end - here[last - 1][1], 0) if last else end
+def _is_path_at(text: str, start: int) -> bool:
+    """Whether a range that starts there starts after a backslash of a Windows path."""
+    return text[start - 1 : start] == "\\" and bool(_PATH.search(text, max(start - 80, 0), start))
 
 
 class Unescaped:
@@ -83,17 +52,22 @@ class Unescaped:
 
     def __init__(self, text: str) -> None:
         self.readings = [text]
-        self._levels: list[_Level] = []
-        while len(self._levels) < _DEEPEST and _ESCAPE.search(text) and (level := _Level(text)).after:
+        self._levels: list[Rewritten] = []
+        while len(self._levels) < _DEEPEST and (level := Rewritten(text, _ESCAPE, _decode)).after:
             self._levels.append(level)
             self.readings.append(text := level.text)
+
+    @property
+    def plain(self) -> str:
+        """The last reading, with a space for each colour code: the text as a person sees it."""
+        return self.readings[-1].replace(COLOUR, " ")
 
     def original(self, start: int, end: int, depth: int = -1) -> tuple[int, int]:
         """Where a range of `readings[depth]` stands in the text, widened so that it splits no escape."""
         depth %= len(self.readings)
         reached = depth
         for level in self._levels[depth:]:
-            if level.is_path_at(start):
+            if _is_path_at(level.source, start):
                 break
             start, end = level.forward(start, end)
             reached += 1

@@ -18,6 +18,8 @@ TAGGER = "tagger"
 _OTHER_NAME = "Third-Party Identifiable Info"
 _NO_SPEAKER = "The tagger reads this as a name, and it is not that of the owner or a speaker."
 _SURE = 0.9
+_NAMED = 0.75
+"""A secret that scores this much has a word beside it that says what it is, and the tagger cannot lower its level."""
 _SUPPORT = 0.7
 """The share of the threshold that a doubtful value must reach on average, over all the places where it stands."""
 
@@ -94,11 +96,14 @@ def _contest(text: str, tagged: Sequence[Span], ruled: Sequence[Span]) -> list[S
     sure = [span for span in ruled if span.score >= _SURE]
     if tagged:
         tagged = _uncovered(tagged, [*_hidden(sure), *lookalikes(text)])
-    return [*tagged, *sure, *_uncovered([span for span in ruled if span.score < _SURE], _hidden(tagged))]
+    secrets = [span for span in ruled if span.level is Level.PL4 and _NAMED <= span.score < _SURE]
+    guesses = [span for span in ruled if span.score < _SURE and not (span.level is Level.PL4 and span.score >= _NAMED)]
+    kept = _uncovered(secrets, _hidden(tagged, Level.PL4)) + _uncovered(guesses, _hidden(tagged))
+    return [*tagged, *sure, *kept]
 
 
-def _hidden(spans: Sequence[Span]) -> list[Range]:
-    return [(span.start, span.end) for span in spans if span.level > Level.PL1]
+def _hidden(spans: Sequence[Span], lowest: Level = Level.PL2) -> list[Range]:
+    return [(span.start, span.end) for span in spans if span.level >= lowest]
 
 
 def _uncovered(spans: Sequence[Span], ranges: Sequence[Range]) -> list[Span]:

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from inspector.core.conversation import Conversation, Findings, Span
+from inspector.core.escapes import Unescaped
 from inspector.core.progress import Advance, batched
 from inspector.detect import rules
 from inspector.detect.combine import combine
@@ -43,13 +44,13 @@ class DefaultDetector:
     ) -> list[list[Span]]:
         """Each message's rule hits, and the tagger's spans down to the score `floor`. They may overlap."""
         ruled = rules.candidates(conversation)
-        texts = [message.content for message in conversation.messages]
+        texts = [Unescaped(message.content) for message in conversation.messages]
         tagged: list[list[Span]] = []
         for batch in batched(texts, _MESSAGES_AT_ONCE):
-            readings = self._tagger.read(batch)
-            tagged += (reading.spans(floor) for reading in readings)
+            for text, reading in zip(batch, self._tagger.read([each.plain for each in batch]), strict=True):
+                tagged.append([span.moved(*text.original(span.start, span.end)) for span in reading.spans(floor)])
             if advance:
-                advance(len(readings))
+                advance(len(batch))
         return [sorted(chain(*both), key=lambda span: span.start) for both in zip(ruled, tagged, strict=True)]
 
     def decide(
@@ -61,9 +62,10 @@ class DefaultDetector:
 
     def tokens(self, text: str) -> list[TokenScore]:
         """What the tagger makes of each token."""
-        [reading] = self._tagger.read([text])
+        unescaped = Unescaped(text)
+        [reading] = self._tagger.read([unescaped.plain])
         columns = reading.tokens.starts, reading.tokens.ends, reading.private.tolist(), reading.kinds.argmax(1).tolist()
         return [
-            TokenScore(start, end, private, reading.names[kind].type)
+            TokenScore(*unescaped.original(start, end), private, reading.names[kind].type)
             for start, end, private, kind in zip(*columns, strict=True)
         ]

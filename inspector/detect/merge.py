@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from inspector.core.conversation import Conversation, Findings, Span
+from inspector.core.repeats import Mention, mentions
 from inspector.core.taxonomy import Level
 from inspector.core.text import Lexicon
 
@@ -33,20 +34,21 @@ def resolve(spans: Iterable[Span]) -> tuple[Span, ...]:
 def spread(conversation: Conversation, found: Sequence[Iterable[Span]]) -> list[list[Span]]:
     """Each message's spans, followed by the other occurrences of every private value in the conversation."""
     result = [list(spans) for spans in found]
-    origins: dict[str, Span] = {}
+    origins: dict[str, tuple[Mention, Span]] = {}
     for message, spans in zip(conversation.messages, result, strict=True):
         for span in filter(_spreads, spans):
             value = span.text(message.content)
-            if any(map(str.isalnum, value)):
-                origins[value] = max(origins.get(value, span), span, key=lambda one: (one.level, one.score))
-    lexicon: Lexicon[Span] = Lexicon()
-    for value, origin in origins.items():
-        lexicon.add(value, origin)
+            for mention in mentions(value, span.type, span.level) if any(map(str.isalnum, value)) else ():
+                origins[mention.text] = max(origins.get(mention.text, (mention, span)), (mention, span), key=_weight)
+    lexicon: Lexicon[tuple[Mention, Span]] = Lexicon()
+    for text, origin in origins.items():
+        lexicon.add(text, origin)
     for message, spans in zip(conversation.messages, result, strict=True):
         known = resolve(spans)
         repeats = (
-            Span(start, end, origin.type, origin.level, origin.score, "repeat", _REPEAT)
-            for start, end, origin in lexicon.find(message.content)
+            Span(start, end, span.type, span.level, span.score, "repeat", _REPEAT)
+            for start, end, (mention, span) in lexicon.find(message.content)
+            if mention.holds_at(message.content, start, end)
         )
         spans.extend(repeat for repeat in dict.fromkeys(repeats) if not _covered(repeat, known))
     return result
@@ -59,6 +61,11 @@ def settle(conversation: Conversation, found: Sequence[Iterable[Span]]) -> Findi
         _tidy(message.content, spans)
         for message, spans in zip(conversation.messages, spread(conversation, resolved), strict=True)
     ]
+
+
+def _weight(origin: tuple[Mention, Span]) -> tuple[Level, bool, float]:
+    mention, span = origin
+    return span.level, not mention.is_core, span.score
 
 
 def _start(span: Span) -> int:

@@ -12,7 +12,7 @@ from inspector.forgetting.receipts import Check, counted_check
 from inspector.systems.adapter import StoredMemory
 from inspector.workspace.mirror import Mirror
 
-_PLACEHOLDER = re.compile(r"<[A-Za-z0-9_]+_[0-9]+>")
+_PLACEHOLDER = re.compile(r"<[A-Za-z0-9_]+_[0-9]+[a-z]?>")
 # A long text lies scattered over SQLite's pages, so it is sought in pieces. A shorter one could be there by chance.
 _PIECE, _SHORTEST = 48, 16
 

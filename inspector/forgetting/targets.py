@@ -10,13 +10,13 @@ from inspector.core.cutting import Cut
 from inspector.core.errors import InputError
 from inspector.core.escapes import Unescaped
 from inspector.core.matcher import is_everyday
+from inspector.core.repeats import PEOPLE
 from inspector.core.text import fold
 from inspector.core.words import Phrase
 from inspector.forgetting.matches import Match, distinct, find_matches, whole_message
 from inspector.forgetting.people import Person, find_person
 from inspector.memory.about import statements_about
 from inspector.memory.graph import Quote, links
-from inspector.memory.names import PEOPLE
 from inspector.store import Store
 from inspector.workspace import Workspace
 

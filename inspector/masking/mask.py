@@ -78,19 +78,21 @@ def _swaps(content: str, spans: Iterable[Span], vault: Vault, policy: Policy, mo
     vault.expect(span.type for span in hidden)
     gaps = list(zip([0, *(span.end for span in hidden)], [*(span.start for span in hidden), len(content)], strict=True))
     literals = [literal for start, end in gaps for literal in _literals(content, start, end, vault)]
-    swaps = []
-    for span in sorted(hidden + literals, key=lambda span: span.start):
+
+    def swap(span: Span) -> Swap:
         entry = vault.issue(span.text(content), span.type, span.level, typed=mode is Mode.TYPED)
-        swaps.append(Swap(span, str(entry.placeholder)))
-    return swaps
+        return Swap(span, str(entry.placeholder))
+
+    ordered, issued = sorted(hidden + literals, key=lambda span: span.start), len(vault.unsaved)
+    swaps = list(map(swap, ordered))
+    # A new full name may have made an earlier short one ambiguous, which then has another placeholder.
+    return swaps if len(vault.unsaved) == issued else list(map(swap, ordered))
 
 
 def _whole(content: str, spans: list[Span]) -> Iterator[Span]:
     """A placeholder that split an escape would break the JSON or the address around it."""
     unescaped = Unescaped(content if spans else "")
-    for span in spans:
-        start, end = unescaped.whole(span.start, span.end)
-        yield span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
+    return (span.moved(*unescaped.whole(span.start, span.end)) for span in spans)
 
 
 def _literals(content: str, start: int, end: int, vault: Vault) -> Iterator[Span]:
@@ -99,7 +101,7 @@ def _literals(content: str, start: int, end: int, vault: Vault) -> Iterator[Span
     vault.reserve(gap)
     done = start
     for seen in vault.scanner.find(gap):
-        if vault.lookup(seen.placeholder):
+        if not seen.doubtful and vault.lookup(seen.placeholder):
             yield from _literals(content, done, start + seen.start, vault)
             done = start + seen.end
             yield Span(

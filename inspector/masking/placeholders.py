@@ -12,29 +12,33 @@ UNTYPED = "Mask"
 LITERAL = "Literal"
 BLANK = "***"
 
-Key = tuple[str, int]
+Key = tuple[str, int, str]
 
 
 @dataclass(frozen=True, slots=True)
 class Placeholder:
-    """`<Medical_Health_2>` has the stem "Medical_Health" and the number 2."""
+    """`<Medical_Health_2>` has the stem "Medical_Health" and the number 2. Other spellings add a `letter`."""
 
     stem: str
     number: int
+    letter: str = ""
 
     def __str__(self) -> str:
-        return f"<{self.stem}_{self.number}>"
+        return f"<{self.stem}_{self.number}{self.letter}>"
 
     @property
     def key(self) -> Key:
         """What every rewriting of this placeholder has in common."""
-        return re.sub("[^a-z0-9]", "", self.stem.lower()), self.number
+        return re.sub("[^a-z0-9]", "", self.stem.lower()), self.number, self.letter
 
 
 class Sighting(NamedTuple):
+    """It is `doubtful` without both its angle brackets and its capitals, as `email_1` may well be a name in code."""
+
     start: int
     end: int
     placeholder: Placeholder
+    doubtful: bool = False
 
 
 @lru_cache(maxsize=1024)
@@ -58,31 +62,37 @@ _BRACKETS = [
 ]
 _UNDERSCORE = r"\\?_"
 _GAP = rf"(?:{_UNDERSCORE}|[ -])"
-_MAY_HOLD_ONE = re.compile(r"_[0-9]|[0-9] ?[>＞〉&%\\]")
+_MAY_HOLD_ONE = re.compile(r"_[0-9]|[0-9][A-Za-z]? ?[>＞〉&%\\\]】]")
+_NUMBER = "(?P<number>[0-9]{1,9})(?P<letter>[a-z]?)"
+_INVENTED = rf"(?-i:<(?P<stem>[A-Z][A-Za-z]{{0,30}}(?:_[A-Za-z]{{1,30}}){{0,8}})_{_NUMBER}>)"
 
 
 class Scanner:
-    """Finds placeholders with the given stems: escaped, in another case, spaced out or without their brackets."""
+    """Finds placeholders with the given stems: escaped, in another case, spaced out or without their brackets.
+
+    One with any other stem, which a model made up, is found only in its exact form.
+    """
 
     def __init__(self, stems: frozenset[str]) -> None:
         def named(inner: str, last: str) -> str:
             names = "|".join(stem.replace("_", inner) for stem in sorted(stems))
-            return f"(?P<stem>{names}){last}(?P<number>[0-9]{{1,9}})"
+            return f"(?P<stem>{names}){last}{_NUMBER}"
 
-        loose = named(_GAP + "?", _GAP)
-        forms = [f"{re.escape(left)} ?{loose} ?{re.escape(right)}" for left, right in _BRACKETS]
+        spaced, joined = named(_GAP + "?", _GAP), named(_GAP + "?", "")
+        forms = [f"{re.escape(left)} ?{spaced} ?{re.escape(right)}" for left, right in _BRACKETS]
         forms.append(r"\\<" + named(r"\\_", r"\\_") + ">")  # Markdown writers escape only the opening bracket.
-        bracketed = "|".join(forms)
         bare = r"(?:(?<![a-z0-9])(?<![a-z0-9]_)|(?<=\\[nt]))" + named(_UNDERSCORE, _UNDERSCORE)
+        sure, other = "|".join(forms), rf"<{joined}>|\[{spaced}\](?!\()|【{spaced}】"
         flags = regex.IGNORECASE | regex.ASCII
-        self._whole = regex.compile(f"{bracketed}|{bare}(?![a-z0-9]|_[a-z0-9])", flags)
+        self._whole = regex.compile(f"(?P<sure>{sure}|{_INVENTED})|{other}|{bare}(?![a-z0-9]|_[a-z0-9])", flags)
         # The closing class matches nothing, so this can only match in part, by running into the end of the text.
-        self._unfinished = regex.compile(rf"(?:{bracketed}|{bare}_?)[^\s\S]", flags)
+        self._unfinished = regex.compile(rf"(?:{sure}|{other}|{bare}_?)[^\s\S]", flags)
 
     def find(self, text: str, start: int = 0) -> Iterator[Sighting]:
         if _MAY_HOLD_ONE.search(text):
             for match in self._whole.finditer(text, start):
-                yield Sighting(*match.span(), Placeholder(match["stem"], int(match["number"])))
+                placeholder = Placeholder(match["stem"], int(match["number"]), match["letter"].lower())
+                yield Sighting(*match.span(), placeholder, not match["sure"] and match["stem"].islower())
 
     def settled(self, text: str, start: int) -> int:
         """How much of a growing text reads the same whatever comes next."""

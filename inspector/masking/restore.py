@@ -23,8 +23,11 @@ def pieces(reply: str, vault: Vault, start: int = 0, end: int | None = None) -> 
     for seen in vault.scanner.find(reply, start):
         if seen.end > end:
             break
-        yield Piece(start, reply[start : seen.start])
         entry = vault.lookup(seen.placeholder)
+        if seen.doubtful and not entry:
+            continue
+        yield Piece(start, reply[start : seen.start])
+        entry = None if seen.doubtful else entry
         text = entry.value if entry and entry.value is not None else reply[seen.start : seen.end]
         yield Piece(seen.start, text, entry, lost=entry is None)
         start = seen.end

@@ -7,9 +7,6 @@ from typing import NamedTuple
 from inspector.core.text import Folded
 from inspector.memory.values import RELATION, RELATIONS, person
 
-PEOPLE = frozenset({"Real Name", "Relationship Info", "Third-Party Identifiable Info"})
-"""The types whose labels name a person."""
-
 _HAN = re.compile("[\u3400-\u9fff]{2,4}")
 _TITLED = "{}先生 {}女士 {}小姐 {}医生 {}大夫 {}老师 {}教授 {}经理 {}律师 {}总 小{} 老{}".split()
 _SURNAMES = frozenset(

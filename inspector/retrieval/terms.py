@@ -8,7 +8,8 @@ from Stemmer import Stemmer
 from inspector.core.text import UNSPACED, Folded
 
 _PIECE = re.compile(
-    f"(?P<placeholder><[a-z0-9_]+_[0-9]+>)|(?P<run>[{UNSPACED}]+)|(?P<word>[^\\W_{UNSPACED}]+)(?:'[a-z]{{1,2}}\\b)?"
+    f"(?P<placeholder><[a-z0-9_]+_[0-9]+)[a-z]?>|(?P<run>[{UNSPACED}]+)"
+    f"|(?P<word>[^\\W_{UNSPACED}]+)(?:'[a-z]{{1,2}}\\b)?"
 )
 _ACCENT = re.compile("[\u0300-\u036f]")
 _EMPTY = frozenset(
@@ -53,7 +54,7 @@ def terms(text: str, *, types: bool = False) -> list[str]:
         elif run:
             others += [*run, *map(str.__add__, run, run[1:])]
         else:
-            others.append(placeholder)
+            others.append(f"{placeholder}>")  # Without its letter, which only tells the spelling.
             words += placeholder[1:].split("_")[:-1] if types else []
     stems: list[str] = _stemmers.english.stemWords([_IRREGULAR.get(w, w) for w in words if w not in _EMPTY])
     return stems + [term for term in others if term not in _EMPTY]

@@ -14,12 +14,12 @@ from inspector.store.database import TEXTS, Tables
 class Vaults(Tables):
     def read(self, owner_id: int) -> Vault:
         rows = self._db.run(
-            "SELECT stem, number, value, escaped, type, level, typed FROM vault WHERE owner_id = ? ORDER BY id",
+            "SELECT stem, number, letter, value, escaped, type, level, typed FROM vault WHERE owner_id = ? ORDER BY id",
             owner_id,
         )
         return Vault(
-            Entry(Placeholder(stem, number), _exact(value, escaped), type, Level(level), typed)
-            for stem, number, value, escaped, type, level, typed in rows
+            Entry(Placeholder(stem, number, letter), _exact(value, escaped), type, Level(level), typed)
+            for stem, number, letter, value, escaped, type, level, typed in rows
         )
 
     def save(self, owner_id: int, vault: Vault) -> None:
@@ -30,6 +30,7 @@ class Vaults(Tables):
                     "owner_id": owner_id,
                     "stem": entry.placeholder.stem,
                     "number": entry.placeholder.number,
+                    "letter": entry.placeholder.letter,
                     "value": entry.value and well_formed(entry.value),
                     "escaped": _escaped(entry.value or ""),
                     "detected": None,

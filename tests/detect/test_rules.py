@@ -26,6 +26,7 @@ TYPE = {
     "db": "Database Connection String",
     "name": "Real Name",
     "dob": "Specific Date of Birth",
+    "other": "Third-Party Identifiable Info",
 }
 BODY = "bm90IGEgcmVhbCBrZXksIGp1c3QgdGVzdCB0ZXh0IDEyMzQ1Njc4OTA"
 EXAMPLES = rf"""
@@ -62,7 +63,8 @@ Cookie: «Session Token|sid=91f2ab; theme=dark»
 See «Key|-----BEGIN PRIVATE KEY-----⏎{BODY}⏎-----END PRIVATE KEY-----» here
 «Key|-----BEGIN RSA PRIVATE KEY-----⏎{BODY}⏎QUJD»⏎Why is it cut off?
 连不上«db|postgres://app:h0rse@db.example.com/shop»，为什么
-Use «db|Server=db1;Database=shop;User Id=sa;Password=h0rse;Encrypt=true» then
+Use «db|Server=db1;Database=shop;User Id=sa;Password=h0rse»;Encrypt=true then
+Why does «db|postgres://app:h0?rse@db.example.com/shop»?sslmode=disable&connect_timeout=5 warn?
 Open ftp://bob:«pw|p@ss1»@example.com/a?access_token=«Token|9f8e7d6c5b»&page=2
 {{"dbPassword": "«pw|two words»", "client_secret": "«Key|plum»", "n": 1}}
 DB_PASSWORD_PROD=«pw|hunter»⏎api_key: «Key|0a1b2c3d4e5f»
@@ -90,6 +92,28 @@ The PIN for my card is «PIN|2019», and the security code is «cvv|771»
 支付密码«cvv|660218»别外传
 My security question is my first pet, and the answer is «answer|Biscuit».
 密保答案是«answer|青岛一中»。
+The wifi password is «pw|correct horse battery staple»
+the password is «pw|capital r river seven lamp» but it says no, and the pin is «PIN|double four one nine»
+smtp.login("«Email|al@example.com»", "«pw|abcd efgh ijkl mnop»")
+ring me on «phone|oh seven seven double oh, nine hundred, four sixty one» after two
+my social is «ID Number|one two three four five six seven eight nine» thanks
+我的号码是«phone|幺三八零零幺三八零零零»，meine ist «phone|null eins fünf eins zwo drei vier neun acht»
+send it to «Email|jo k eighty two at example dot co dot uk» or «Email|ana dot silva at gmail dot com» please
+my username is «user|moss underscore and underscore fern» and thats «name|o k o y e»
+{{"to": "Hi,\n«Email|ola@example.com»", "first_name": "«other|\u738b\u5c0f\u660e»", "plan": "Team"}}
+/signup?email=«Email|ana%40example.org»&phone=«phone|%2B44%2020%207946%200958»&lang=en
+{{name: "«other|Ida Roos»", diagnosis: "«Medical Health|gout»", "salary": «Assets/Income|61000», "seats": 4}}
+<surname>«other|ROOS»</surname><seat>23C</seat><passport>«Passport Number|X1234567»</passport>
+site,username,password⏎mail,«user|idar»,"«pw|a,b-word»"⏎bank,«user|ida.roos»,«pw|tulips»
+| Name | Team | Salary |⏎|---|---|---|⏎| «other|Ida Roos» | Ops | «Assets/Income|71,500» |
+INSERT INTO staff (id, last_name, pin, at) VALUES (1, '«other|O''Hara»', «PIN|4821», now()), (2, '«other|Wu»', NULL, 5);
+Mein Passwort ist «pw|Sonnenblume77», und die TAN «otp|418903»
+la contraseña del wifi es «pw|Girasol77» y mi móvil «phone|612 34 56 78»
+мой пароль «pw|Zima2031», звоните «phone|8 (912) 345-67-89»
+パスワードは«pw|sakura7788»です。暗証番号は«PIN|5512»
+비밀번호는 «pw|haneul1234»이고 인증번호는 «otp|551209»입니다
+मेरा आधार नंबर «ID Number|2341 2341 2346» है, كلمة المرور هي «pw|Qamar2031»
+Here: «ID Number|36 574 261 809», «ID Number|971013-9019902» e «phone|(11) 91234-5678»
 I really «Preference|prefer aisle seats» because I fidget. 我平时«Preference|喜欢喝乌龙茶»。
 """
 LOOK_ALIKES = """
@@ -111,6 +135,16 @@ Set max_tokens=4096; the key is practice; connect pin 13
 Clone git@github.com:acme/app.git and open logo@2x.png
 Call AbstractSingletonProxyFactoryBean2 with weights [0.12345, 0.54321]
 In case 3 fails, order 1000 units. The answer is Paris.
+postgresql://{user}:{password}@{host}/{db} or mysql://app:${DB_PASS}@db.example.com/shop
+Server=db1;User Id=sa;Password={password};
+The password is correct according to them, or the password is expiring next week; my password is really hard to type
+count one two three four five six seven eight, set a timer for forty five minutes, it was nineteen ninety eight
+have a look at example dot com
+{"name": "Desk Lamp", "condition": "scratched", "price": 24}
+drug,dose⏎metformin,500⏎lisinopril,10
+interface User { firstName: string; }⏎last_name: str⏎first_name = form["first_name"]⏎User(last_name=last, age=age)
+<input type="password" autocomplete="off"> with username = var.db_user on 192.168.1.1
+Das Passwort ist falsch, la contraseña es incorrecta, и кодекс 2031 года
 I like that idea. 我知道3号线很挤。
 """
 
@@ -134,7 +168,7 @@ def test_finds_exact_spans(marked):
 
 @pytest.mark.parametrize("text", LOOK_ALIKES.strip().splitlines())
 def test_leaves_look_alikes_alone(text):
-    check(("user", text))
+    check(("user", text.replace("⏎", "\n")))
 
 
 @pytest.mark.parametrize(

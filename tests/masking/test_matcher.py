@@ -68,7 +68,7 @@ def test_a_known_password_is_masked_at_any_depth_of_json_and_restores_exactly(de
 
 def test_a_known_number_is_masked_under_other_separators(workspace):
     chat = keep(workspace, "Call {Phone Number|608-555-0142}", said("Dialling +16085550142", "assistant"))
-    assert cloud(workspace, chat.id)[1] == "Dialling <Phone_Number_2>"
+    assert cloud(workspace, chat.id)[1] == "Dialling <Phone_Number_1b>"
 
 
 def test_a_label_that_splits_an_escape_is_hidden_with_all_of_it(workspace):

@@ -31,7 +31,7 @@ def test_a_bad_policy_file_is_named(tmp_path, text):
 
 def test_a_value_keeps_its_placeholder_across_an_owners_conversations_only(workspace):
     keep(workspace, "{Email|a@x.org} and {Email|b@x.org}")
-    assert cloud(workspace, keep(workspace, "Use b@x.org, or B@X.ORG").id) == ["Use <Email_2>, or <Email_3>"]
+    assert cloud(workspace, keep(workspace, "Use b@x.org, or B@X.ORG").id) == ["Use <Email_2>, or <Email_2b>"]
     assert cloud(workspace, keep(workspace, "{Email|b@x.org}, not a@x.org", owner="Bo").id) == [
         "<Email_1>, not a@x.org"
     ]

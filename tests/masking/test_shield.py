@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 from itertools import pairwise
 
 import pytest
@@ -9,6 +12,15 @@ from inspector import InputError, Shield
 
 PARTS = ["ana@example.com", "bo@example.org", "password: Tulip-42x", "<Email_1>", "<Email_2>", "Email_1", "email_2"]
 PARTS += [
+    "ANA@example.com",
+    "<Email_1b>",
+    "[Email 1]",
+    "<Email1>",
+    "<Pet_Name_1>",
+    "b",
+    "[",
+    "]",
+    "(",
     "<Literal_1>",
     "<Mask_1>",
     "&lt;Email_1&gt;",
@@ -44,7 +56,7 @@ def test_restoring_gives_any_text_back_after_any_calls(calls, mode):
 @given(texts, st.lists(st.integers(0, 80), max_size=12))
 def test_a_stream_restores_like_the_whole_wherever_it_is_cut(reply, cuts):
     guard = shield()
-    guard.mask("ana@example.com, bo@example.org")
+    guard.mask("ana@example.com, bo@example.org, ANA@example.com")
     ends = [0, *sorted(cuts), 10_000]
     chunks = [reply[start:end] for start, end in pairwise(ends)]
     assert "".join(guard.restore_stream(chunks)) == guard.restore(reply)
@@ -65,7 +77,17 @@ def test_the_three_modes(mode, sent, back):
 
 
 @pytest.mark.parametrize(
-    "rewritten", ["&lt;Email_1&gt;", "<EMAIL_1>", "Email_1", "\\<Email\\_1\\>", "< Email 1 >", "＜Email_1＞"]
+    "rewritten",
+    [
+        "&lt;Email_1&gt;",
+        "<EMAIL_1>",
+        "Email_1",
+        "\\<Email\\_1\\>",
+        "< Email 1 >",
+        "＜Email_1＞",
+        "[Email 1]",
+        "<Email1>",
+    ],
 )
 def test_restoring_survives_what_models_do(rewritten):
     guard = shield()
@@ -78,6 +100,38 @@ def test_what_cannot_be_restored_is_left_and_reported():
     guard.mask("ana@example.com")
     assert guard.restore("<Email_1> <Email_12>") == "ana@example.com <Email_12>"
     assert guard.unrestored("<Email_1> <Email_12>") == ["<Email_12>"]
+
+
+@pytest.mark.parametrize("code", ["def send(email_1): ...", "rows[email_1]", "<email1>"])
+def test_a_name_in_code_is_neither_masked_nor_restored_but_reported(code):
+    guard = shield()
+    assert guard.mask(f"ana@example.com {code}") == f"<Email_1> {code}"
+    assert guard.restore(f"{code} # <Email_1> email_7") == f"{code} # ana@example.com email_7"
+    assert [left in code for left in guard.unrestored(f"{code} # <Email_1> email_7")] == [True]
+
+
+def test_an_invented_placeholder_of_any_type_is_reported_and_a_link_keeps_its_brackets():
+    guard = shield()
+    guard.mask("ana@example.com")
+    reply = "<Doctor_Name_1> <Email_1c> List<T> [Email_1](mailto:Email_1)"
+    assert guard.restore(reply) == "<Doctor_Name_1> <Email_1c> List<T> [ana@example.com](mailto:ana@example.com)"
+    assert guard.unrestored(reply) == ["<Doctor_Name_1>", "<Email_1c>"]
+
+
+def test_json_stays_json_at_every_depth():
+    guard, secret = shield(), 'a"b\\c9!X'
+    assert guard.mask(f"password: `{secret}`") == "password: `<Password_1>`"
+    reply = json.dumps({"<Password_1>": ["<Password_1>"], "arguments": json.dumps({"pw": "<Password_1>"})})
+    assert json.loads(guard.restore_json(reply)) == {secret: [secret], "arguments": json.dumps({"pw": secret})}
+    with pytest.raises(InputError, match="not valid JSON"):
+        guard.restore_json('{"pw": "<Password_1>')
+
+
+def test_masked_json_is_restored_to_the_same_data():
+    guard, record = shield(), {"first_name": "王小明", "pin": 4821, "note": "a\nana@example.com"}
+    masked = guard.mask(json.dumps(record))
+    assert masked == '{"first_name": "<Third_Party_Identifiable_Info_1>", "pin": <PIN_1>, "note": "a\\n<Email_1>"}'
+    assert json.loads(guard.restore_json(masked)) == record
 
 
 def test_a_value_once_found_is_hidden_without_its_context():
@@ -110,22 +164,11 @@ def test_a_stored_vault_outlives_the_shield_and_is_its_owners_alone(tmp_path):
         later.close()
 
 
-def test_the_reported_failures_of_other_tools(shared):
-    """A floor: raise it as more of the cases hold. A round trip never changes the text."""
-    cases = records((shared / "cases/cases.jsonl").read_text(encoding="utf-8"))
-    failed = []
-    for case in (case for case in cases if case["kind"] in ("detect", "restore")):
-        guard = Shield(level=case.get("level", "PL2"))
-        *_, masked = map(guard.mask, [*case.get("earlier", []), case["text"]])
-        assert guard.restore(masked) == case["text"], case["id"]
-        if case["kind"] == "restore":
-            holds = "".join(guard.restore_stream(case.get("chunks") or case["reply"])) == case["expected"]
-        else:
-            holds = not any(value in masked for value in case["must_hide"]) and all(
-                value in masked for value in case["must_keep"]
-            )
-        failed += [] if holds else [case["id"]]
-    assert len(failed) <= 14, failed
+def test_every_reported_failure_of_other_tools_is_put_right(shared):
+    check = [sys.executable, shared / "cases/check.py", "/dev/stdin"]
+    cases = [case for case in records((shared / "cases/cases.jsonl").read_text("utf-8")) if case["kind"] != "slow"]
+    done = subprocess.run(check, input="\n".join(map(json.dumps, cases)), capture_output=True, text=True)
+    assert done.stdout == f"{len(cases)} of {len(cases)} cases hold\n"
 
 
 def test_a_shield_on_a_workspace_does_not_bring_back_what_was_forgotten(tmp_path, cli):

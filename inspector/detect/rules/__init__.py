@@ -1,20 +1,33 @@
 """The detector that needs no model. Each family of rules is a table, and a new rule is one row; see docs/rules.md."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from inspector.core.conversation import Conversation, Findings, Span
+from inspector.core.escapes import Unescaped
 from inspector.core.progress import Advance
 from inspector.core.taxonomy import TYPES
 from inspector.detect.merge import settle
-from inspector.detect.rules import codes, contact, documents, money, network, passwords, places, preferences, secrets
+from inspector.detect.rules import (
+    codes,
+    contact,
+    documents,
+    money,
+    network,
+    passwords,
+    places,
+    preferences,
+    secrets,
+    spoken,
+)
 from inspector.detect.rules.engine import Reading, Rulebook
 from inspector.detect.rules.names import Names
-from inspector.detect.rules.rule import Attempt, Named
+from inspector.detect.rules.rule import Named
 
 __all__ = ["NearMiss", "RuleDetector", "candidates", "near_misses"]
 
-_RULES = Rulebook(
+_TABLES = (
     *contact.RULES,
     *places.RULES,
     *documents.RULES,
@@ -23,8 +36,10 @@ _RULES = Rulebook(
     *codes.RULES,
     *passwords.RULES,
     *secrets.RULES,
+    *spoken.RULES,
     *preferences.RULES,
 )
+_RULES, _SPOKEN_RULES = Rulebook(*_TABLES), Rulebook(spoken.SAID_NUMBER)
 
 
 @dataclass(frozen=True)
@@ -52,11 +67,8 @@ def candidates(conversation: Conversation, advance: Advance | None = None) -> li
     requested: list[Named] = []
     found = []
     for message in conversation.messages:
-        reading = Reading(message.content, _RULES)
-        by_person = message.role == "user"
-        attempts = reading.attempts(by_person=by_person, requested=requested if by_person else ())
-        spans = list(_spans(reading, attempts))
-        spans += names.find(message.content)
+        reading, by_person = Reading(message.content, _RULES), message.role == "user"
+        spans = _in_every_form(reading, partial(_found, names, by_person, requested if by_person else ()))
         found.append(sorted(dict.fromkeys(spans), key=lambda span: span.start))
         if by_person:
             requested = []
@@ -81,8 +93,23 @@ def near_misses(text: str, start: int, end: int) -> list[NearMiss]:
     return [miss for miss in dict.fromkeys(misses) if miss.rule not in fired]
 
 
-def _spans(reading: Reading, attempts: Iterator[Attempt]) -> Iterator[Span]:
-    for rule, start, end, score, reason, failed in attempts:
+def _in_every_form(reading: Reading, find: Callable[[Reading], list[Span]]) -> Iterator[Span]:
+    """In the text as it stands, as it reads through its escapes, and with its spoken numbers in digits."""
+    unescaped = Unescaped(reading.content)
+    yield from (span for span in find(reading) if unescaped.whole(span.start, span.end) == (span.start, span.end))
+    spans = find(Reading(unescaped.plain, _RULES)) if unescaped.plain != reading.content else []
+    if (said := spoken.in_digits(unescaped.plain)).after:
+        for span in (*find(Reading(said.text, _RULES)), *find(Reading(said.text, _SPOKEN_RULES))):
+            start, end = said.back(span.start, span.end)
+            if said.source[start:end] != span.text(said.text):
+                spans.append(span.moved(start, end))
+    yield from (span.moved(*unescaped.original(span.start, span.end)) for span in spans)
+
+
+def _found(names: Names, by_person: bool, requested: Sequence[Named], reading: Reading) -> list[Span]:
+    spans = list(names.find(reading.content))
+    for rule, start, end, score, reason, failed in reading.attempts(by_person=by_person, requested=requested):
         if not failed:
             first, last = reading.folded.original(start, end)
-            yield Span(first, last, rule.type, TYPES[rule.type].level, score, f"rule:{rule.name}", reason)
+            spans.append(Span(first, last, rule.type, TYPES[rule.type].level, score, f"rule:{rule.name}", reason))
+    return spans

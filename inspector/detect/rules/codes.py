@@ -15,8 +15,6 @@ from inspector.detect.rules.values import (
 _SPACED = rf"""{START} (?: \d{{3}} (?:[ ]\d{{3}}){{1,2}} | \d{{4}} (?:[ ]\d{{4}}){{1,3}} | \d\d (?:[ ]\d\d){{1,3}}
     | \d (?:[ ,-]\d){{3,7}} | (?=[A-Z ]{{0,9}}\d) [A-Z0-9]{{4,5}} (?:[ ][A-Z0-9]{{4,5}}){{1,7}} ) {END}"""
 _LETTERS = rf"{START} (?: [A-Z]{{3,6}} (?:-[A-Z]{{3,6}}){{1,7}} | [a-z]{{4,5}} (?:-[a-z]{{4,5}}){{2,7}} ) {END}"
-_SAID = r"(?: zero | oh | one | two | three | four | five | six | seven | eight | nine )"
-_IN_WORDS = rf"\b {_SAID} (?: [ ,-]{{1,2}} {_SAID} \b ){{3,9}} | [零〇一二三四五六七八九幺]{{4,8}}"
 _CAPITALS = rf"{START} (?! [A-Z]* [AEIOU] [A-Z]{{0,2}} [AEIOUY] ) [A-Z]{{4,10}} {END}"
 _NO_TAIL = not_after(
     r"""(?: ending | ends | last[ ](?:4|four)(?:[ ]digits)? | 尾号 | 后[四4]位 | card ) (?: [\s:是为]
@@ -25,8 +23,8 @@ _NO_TAIL = not_after(
 )
 _NO_PLACE = Check("It is part of an address or a time.", lambda hit: not hit.after(2).startswith((":", " 号", "号")))
 _CODE = Value(
-    rf"\#? (?P<value> {_SPACED} | {ID} | {_LETTERS} | {_CAPITALS} | {_IN_WORDS} )",
-    rf"{_SPACED} | {ID} | {_IN_WORDS}",
+    rf"\#? (?P<value> {_SPACED} | {ID} | {_LETTERS} | {_CAPITALS} )",
+    rf"{_SPACED} | {ID}",
     (
         *ID_CHECKS,
         NOT_MATHS,
@@ -40,7 +38,7 @@ _CODE = Value(
     reach=90,
 )
 _DIGITS = Value(
-    rf"{_SPACED} | {START} \d{{3,12}} (?:-\d{{2,4}}){{0,3}} {END} | {_IN_WORDS}",
+    rf"{_SPACED} | {START} \d{{3,12}} (?:-\d{{2,4}}){{0,3}} {END}",
     rf"{_SPACED} | {START} \d{{4,8}} {END}",
     (NOT_QUANTITY, NOT_YEAR, NOT_MATHS),
     (_NO_TAIL, _NO_PLACE),

@@ -2,6 +2,7 @@
 
 import phonenumbers
 
+from inspector.core.frequency import is_common
 from inspector.detect.rules.rule import END, LETTER, START, Check, Named, Rule, Shape, Value
 from inspector.detect.rules.values import (
     LONG_NUMBER,
@@ -34,6 +35,7 @@ def _dialled_in(*regions: str) -> Check:
     )
 
 
+_DIALLED_WITH_ZERO = "GB FR AU DE CN JP KR IN SA EG AE".split()
 _GROUPS = r"(?: \(\d{1,5}\) [ -]? )? \d{1,15}+ (?: [-. ] \d{1,12}+ ){0,6}"
 _PHONE = rf"{START} (?: \+\d{{1,3}} [-. ]? )? {_GROUPS} {END}"
 _PLAIN_NUMBER = (NOT_OTHER_NUMBER, NOT_MATHS, NOT_QUANTITY)
@@ -42,8 +44,10 @@ _CHOSEN = Check(
     "It reads as an ordinary word or as code.",
     lambda hit: (
         not hit.value.lower().startswith(("self.", "request.", "user.", "os.", "your", "user_", "username"))
+        and not (hit.before(3) == " = " or hit.value.lower().endswith((".user", ".username", ".login")))
         and (
             not hit.value.replace("-", "").isalpha()
+            or (hit.before(1) == "=" and hit.after(1) in " \n&" and not is_common(hit.value))
             or (
                 hit.before(8).rstrip(" \"'`“").endswith((":", "name is", "login is", "handle is", "是", "为"))
                 and hit.after(4).startswith(("\n", ",", ".", '"', "'", "`", "”", "、", "。", " and"))
@@ -61,7 +65,7 @@ RULES: tuple[Rule, ...] = (
         "Email",
         0.98,
         "It has the form of an email address.",
-        rf"""(?<![\w{LETTER}]) [\w{LETTER}] (?: [\w{LETTER}.%+*-] | (?<=\w)'(?=\w) ){{0,63}}+
+        rf"""(?<![\w{LETTER}]) [\w{LETTER}] (?: [\w{LETTER}.%+*$&-] | (?<=\w)'(?=\w) ){{0,63}}+
         @ (?: [\w{LETTER}-]{{1,63}}+ \. ){{1,8}} [A-Za-z]{{2,24}}+ (?!\d)""",
         gate="@",
         checks=(
@@ -114,7 +118,17 @@ RULES: tuple[Rule, ...] = (
         "It is a phone number that can be dialled.",
         rf"{START} (?=[(]?0\d) {_GROUPS} {END}",
         gate=LONG_NUMBER,
-        checks=(digits(10, 15), NOT_DATE, *_PLAIN_NUMBER, _dialled_in("GB", "FR", "AU", "DE", "CN")),
+        checks=(digits(10, 15), NOT_DATE, *_PLAIN_NUMBER, _dialled_in(*_DIALLED_WITH_ZERO)),
+    ),
+    Shape(
+        "grouped_phone",
+        "Phone Number",
+        0.7,
+        "It is a phone number that can be dialled.",
+        rf"""{START} (?<!\d[ ]) (?: 8 [ -]? \(?\d{{3}}\)? [ -]? \d{{3}} [ -]\d\d [ -]\d\d | \d{{3}} (?:[ ]\d\d){{3}}
+        | (?: \(\d\d\)[ ]? | \d\d[ ] ) \d{{4,5}}-\d{{4}} | [6-9]\d{{4}} [ -] \d{{5}} ) {END} (?![ ]\d)""",
+        gate=LONG_NUMBER,
+        checks=(*_PLAIN_NUMBER, _dialled_in("RU", "ES", "BR", "IN")),
     ),
     Shape(
         "bare_phone",

@@ -1,13 +1,20 @@
 """Identity documents, vehicles, dates of birth, and the numbers of records and tickets."""
 
 from stdnum.br import cpf
+from stdnum.cl import rut
 from stdnum.cn import ric
+from stdnum.de import idnr
 from stdnum.es import dni, nie
 from stdnum.fr import nir
+from stdnum.in_ import aadhaar, pan
 from stdnum.it import codicefiscale
+from stdnum.jp import in_
+from stdnum.kr import rrn
+from stdnum.mx import curp
+from stdnum.pt import cc
 from stdnum.us import ssn
 
-from inspector.detect.rules.rule import END, START, Check, Named, Rule, Shape, Value
+from inspector.detect.rules.rule import END, START, Check, Named, Rule, Shape, Value, compiled
 from inspector.detect.rules.values import (
     GROUPED,
     ID,
@@ -16,14 +23,26 @@ from inspector.detect.rules.values import (
     MONTH,
     NOT_MATHS,
     NOT_OTHER_NUMBER,
+    NOT_QUANTITY,
     NUMBER,
     REFERENCE,
     REFERENCE_BESIDE,
+    THREE_DIGITS,
     checksum,
     unlike,
 )
 
 _EUROPEAN_IDS = (dni, nie, nir, codicefiscale)
+_PRINTED_IDS = {
+    idnr: r"\d\d (?:[ ]\d{3}){3}",
+    aadhaar: r"\d{4} (?:[ -]\d{4}){2}",
+    in_: r"\d{4} (?:[ -]\d{4}){2}",
+    pan: r"[A-Z]{5} \d{4} [A-Z]",
+    rrn: r"\d{6} - \d{7}",
+    curp: r"[A-Z]{4} \d{6} [A-Z]{6} \w\d",
+    rut: r"\d\d? (?:\.\d{3}){2} - [\dkK]",
+    cc: r"\d{8} [ ]?\d[ ]? [A-Z]{2}\d",
+}
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"[0-3]?\d (?: st | nd | rd | th )?"
 _DATE = rf"""(?: on[ ] )? (?: the[ ] )? (?<!\w) (?P<value>
@@ -31,6 +50,11 @@ _DATE = rf"""(?: on[ ] )? (?: the[ ] )? (?<!\w) (?P<value>
     | {MONTH} \.? [ ] {_DAY} (?: ,?[ ] {_YEAR} )? | {_DAY} [ -] (?:of[ ])? {MONTH} (?: ,?[ -] {_YEAR} )?
     | (?: \d{{2,4}} [ ]?年[ ]? )? [01]?\d [ ]?月[ ]? [0-3]?\d [ ]?[日号] | {_YEAR} 年 [01]?\d 月 ) (?!\w)"""
 _PLATE = rf"""{START} (?=[A-Z -]{{0,8}}\d) [A-Z0-9]{{1,8}}+ (?: [ ·-] (?!I\b|A\b) [A-Z0-9]{{1,5}}+ \b ){{0,3}} {END}"""
+
+
+def _is_printed_id(value: str) -> bool:
+    return any(compiled(form).fullmatch(value) and kind.is_valid(value) for kind, form in _PRINTED_IDS.items())
+
 
 RULES: tuple[Rule, ...] = (
     Shape(
@@ -79,6 +103,15 @@ RULES: tuple[Rule, ...] = (
         rf"{START} \d{{3}}\.\d{{3}}\.\d{{3}}-\d\d {END}",
         gate=LONG_NUMBER,
         checks=(checksum(cpf.is_valid),),
+    ),
+    Shape(
+        "printed_id",
+        "ID Number",
+        0.88,
+        "It is a valid national id, in the groups in which it is printed.",
+        rf"{START} (?<!\d[ ]) (?: {' | '.join(_PRINTED_IDS.values())} ) {END} (?![ ]\d)",
+        gate=THREE_DIGITS,
+        checks=(checksum(_is_printed_id), NOT_QUANTITY, NOT_OTHER_NUMBER),
     ),
     Named(
         "named_id",

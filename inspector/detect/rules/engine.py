@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from inspector.core.text import Folded
 from inspector.core.words import Phrase
 from inspector.detect.rules import links
+from inspector.detect.rules.columns import named_values
 from inspector.detect.rules.cues import CueFinder
+from inspector.detect.rules.languages import CUES
 from inspector.detect.rules.rule import Attempt, Check, Hit, Named, Rule, Shape, compiled
 
 _SURE = 0.9
@@ -24,19 +27,25 @@ class Rulebook:
 
     def __init__(self, *rules: Rule) -> None:
         self.shapes = [rule for rule in rules if isinstance(rule, Shape)]
-        self.cues = CueFinder(rule for rule in rules if isinstance(rule, Named))
+        self.cues = CueFinder(
+            replace(rule, cue=f"{rule.cue} | {CUES[rule.name]}") if rule.name in CUES else rule
+            for rule in rules
+            if isinstance(rule, Named)
+        )
 
 
 class Reading:
     """One message, folded, with the context words in it."""
 
     def __init__(self, content: str, rules: Rulebook) -> None:
+        self.content = content
         self.folded = Folded(_CHINESE_STOP.sub("。", _CHINESE_COMMA.sub("、", content)))
         self._rules = rules
         self._text = self.folded.text
         # The dotted capital I is the one letter whose lower case is longer, which would shift offsets.
         self._lower = self._text.replace("İ", "I").lower()
-        self._cues = rules.cues.find(self._text, self._lower)
+        cues = rules.cues.find(self._text, self._lower)
+        self._cues = [cue for cue in cues if not links.ends_header(self._lower, cue.start)]
         self._claimed = bytearray(len(self._text))
 
     def requests(self) -> list[Named]:
@@ -52,7 +61,8 @@ class Reading:
     def attempts(self, *, by_person: bool = True, requested: Sequence[Named] = ()) -> Iterator[Attempt]:
         """Every verdict. Surer evidence goes first and claims its value, so that a distant word cannot take it."""
         self._claimed = bytearray(len(self._text))
-        for stage in self._shapes(by_person), self._beside(), self._apart(), self._reply(requested):
+        columns = named_values(self._text, self._rules.cues)
+        for stage in self._shapes(by_person), self._beside(), columns, self._apart(), self._reply(requested):
             for attempt in stage:
                 if not attempt.failed and (isinstance(attempt.rule, Named) or attempt.score >= _SURE):
                     self._claimed[attempt.start : attempt.end] = b"\1" * (attempt.end - attempt.start)

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 
+from inspector.detect.rules.languages import IS
 from inspector.detect.rules.rule import HAN, Hit, compiled
 
 # What follows a context word that is only part of a name in code.
 IDENTIFIER = compiled(r"[_(\[=]\w | [.]\w | [A-Z][a-z]")
+
+# From the delimiter before a table's last header to the same one in the row below.
+_LAST_HEADER = compiled(r"""(?P<delimiter> [,;\t|] ) (?: (?<=\|)[ ] )? [^\W\d]{2,20} [ ]? \|? \r?\n [^\n]{0,200}?
+    (?P=delimiter)""")
 
 _VERB = r"""(?: is | are | was | were | be | reads? | says? | said | shows? | remains | equals )"""
 _FILLER = rf"""
@@ -14,14 +19,16 @@ _FILLER = rf"""
       | would | has | been | now | still | just | actually | currently | simply | both | as | follows | here | to | set
       | changed | reset | updated | again | probably | literally | exactly | either | always | like | below ) \b [.]??
 """
-_MARK = r"""(?: => | := | \*\* | -> | [-—](?=\s) | \\(?=["']) | [\s:=,、"'`“”‘’「」『』【】〔〕()|>] | \](?=\s?=) )"""
+_MARK = (
+    r"""(?: => | := | \*\* | -> | [-—](?=\s) | \\(?=["']) | [\s:=,、"'`“”‘’«»„「」『』【】〔〕()|>] | \](?=\s?=) )"""
+)
 _CHINESE_FILLER = r"""
     (?: 号码 | 编号 | 号 | 码 | 就是 | 是 | 为 | 设置 | 设定 | 设 | 修改 | 更改 | 重置 | 更新
     | 改 | 换 | 成 | 了 | 已经 | 已
       | 应该 | 好像 | 还 | 也 | 都 | 现在 | 目前 | 依然 | 仍然 | 一直 | 如下 | 分别 | 显示 | 叫做
       | 叫 | 填 | 用 | 的 | 我 )
 """
-_LINK = compiled(rf"(?: (?:no|nr|num)[.] | \#(?=[:\s]) | {_FILLER} | {_CHINESE_FILLER} | {_MARK} ){{0,24}}+")
+_LINK = compiled(rf"(?: (?:no|nr|num)[.] | \#(?=[:\s]) | {_FILLER} | {IS} | {_CHINESE_FILLER} | {_MARK} ){{0,24}}+")
 _QUALIFIER = compiled(
     rf"""
       # API_KEY_PROD=, but not API_KEY_FILE=
@@ -82,6 +89,11 @@ _NO_ANSWER = compiled(
       | continue | great | cool | fine | nothing | none | forgot ) \b
     | [不没别我你等稍谢收算忘] | 为什么 | 什么 | 怎么 | 可以 | 知道 | 明白 | 继续 | 取消"""
 )
+
+
+def ends_header(lower: str, cue_start: int) -> bool:
+    """Whether a context word names a table's last column, so that what follows it is another column's."""
+    return any(_LAST_HEADER.match(lower, at) for at in (cue_start - 1, cue_start - 2) if at > 0)
 
 
 def value_starts(lower: str, cue_end: int) -> Iterator[int]:

@@ -20,7 +20,9 @@ from inspector.detect.rules.values import (
 _INTERNAL = tuple(
     map(ip_network, "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 169.254.0.0/16 100.64.0.0/10 fc00::/7 fe80::/10".split())
 )
-_RESOLVERS = frozenset("8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 9.9.9.9 114.114.114.114 223.5.5.5".split())
+_RESOLVERS = "8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 9.9.9.9 114.114.114.114 223.5.5.5".split()
+_STOCK = "192.168.0.1 192.168.1.1 10.0.0.1 192.168.0.0 192.168.1.0 10.0.0.0 172.16.0.0".split()
+WELL_KNOWN = frozenset({*_RESOLVERS, *_STOCK})
 _IPV4 = r"\d{1,3} (?: \.\d{1,3} ){3}"
 _IP = rf"""(?<![\w.]) {_IPV4} (?!\w) (?!\.\d)
     | (?<![\w.]) (?<![\da-f:]:) (?= [\da-fA-F]{{0,4}} : [\da-fA-F]{{0,4}} : )
@@ -49,7 +51,7 @@ def _points_to_somebody(hit: Hit) -> bool:
     address = _address(hit)
     if not address or address.is_loopback or address.is_multicast or hit.value.startswith(("0.", "255.")):
         return False
-    return hit.value not in _RESOLVERS
+    return hit.value not in WELL_KNOWN
 
 
 def _on_private_network(hit: Hit) -> bool:

@@ -1,5 +1,6 @@
 """Passwords and security answers, and what tells any secret from the prose and code around it."""
 
+from inspector.core.frequency import is_grammar
 from inspector.detect.rules.rule import HAN, LETTER, UPPER, Check, Hit, Named, Rule, Shape, Value, compiled
 from inspector.detect.rules.values import NOT_DATE, NOT_QUANTITY, NOT_STANDARD, NOT_YEAR, unlike
 
@@ -11,7 +12,11 @@ _CHAR = (
 _EDGE = rf"(?<![!\#-&+\-./0-9<?-Z\\^_a-z~{LETTER}]) (?<![^\s*]\*) (?![(\[*:=,])"
 TOKEN = rf"{_CHAR}{{1,2048}}+"
 BOLD_TOKEN = rf"{_EDGE} (?= [A-Za-z_.-]{{0,40}}+ [\d!-&*+?@^~] ) {_CHAR}{{6,256}}+"
-_GIVEN = r"(?: \bis | \bwas | 's | \bto | \bjust | \bstill | [:是为成] ) [ *了]{0,3} $"
+_GIVEN = r"""(?: \b(?: is | was | be | to | just | still | ist | lautet | est | es ) | 's | [ ]é | это | [:是为成は는] )
+    [ *了]{0,3} $"""
+_DESCRIBES = r"[\w-]* (?: ed | ing | ly | [ai]ble | ive | ous | ful | less | proof | tion ) $"
+_PLAIN_WORD = compiled(r"[ ]? (?P<word> [A-Za-zß-ÿ]{1,16}+ | \d{1,4}+ ) (?= [ \n,;)] | [.!?](?!\S) | $ )")
+_LONGEST_PHRASE = 12
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _STATES = frozenset(
     "a about again also an and any at bad bcrypt blank bool broken but by bytes case change char complex correct due "
@@ -21,7 +26,10 @@ _STATES = frozenset(
     "same secret secure sensitive sent set short shown simple so something stolen str string strong temporary terrible "
     "text the there token too true undefined unique unknown up useless valid varchar very visible weak what when where "
     "with written wrong yes you your yours bearer basic match login access easy important necessary different "
-    "complete clear correct critical essential crucial active current default insufficient sufficient me help".split()
+    "complete clear correct critical essential crucial active current default insufficient sufficient me help "
+    "always apparently every however though although never already currently lol btw please pls thanks anymore maybe "
+    "falsch richtig abgelaufen sicher korrekt ungültig weg gesperrt vergessen faux incorrecte expiré oublié invalide "
+    "trop incorrecta correcta segura débil inválida caducada errada incorreta correta fraca forte muito muy".split()
 )
 
 
@@ -40,6 +48,23 @@ def trim_token(hit: Hit) -> Hit:
     return hit._replace(end=hit.start + len(value))
 
 
+def _trim_password(hit: Hit) -> Hit:
+    """A password that is given as several plain words goes on until the sentence takes over."""
+    words: list[str] = []
+    end = hit.start
+    while len(words) < _LONGEST_PHRASE and (match := _PLAIN_WORD.match(hit.text, end)):
+        word = match["word"].lower()
+        is_sentence = (is_grammar(word) and word not in ("one", "two")) or word in _STATES
+        if is_sentence and (is_grammar(word) or words) and not (len(word) == 1 and words[-1:] == ["capital"]):
+            break
+        words.append(word)
+        end = match.end()
+    if len(words) < 2 or not compiled(_GIVEN).search(hit.before(10)) or compiled(_DESCRIBES).match(words[0]):
+        return trim_token(hit)
+    # "correct horse battery staple", but not "correct according to them" or "case sensitive".
+    return hit._replace(end=end) if len(words) >= (4 if words[0] in _STATES else 3) else trim_token(hit)
+
+
 def _is_quoted(hit: Hit) -> bool:
     return hit.before(1) in tuple("\"'`“‘「『【") and hit.after(1) in tuple("\"'`”」』】\\")
 
@@ -47,7 +72,8 @@ def _is_quoted(hit: Hit) -> bool:
 def _is_literal(hit: Hit) -> bool:
     code = r"""(?: self | this | os | process | request | req | config | settings | env | args
     | user | data | form )\..*
-        | [A-Za-z_][A-Za-z_.]* [(\[] (?: [A-Za-z_.,=]* | \d{1,3} ) [)\]]? | [A-Za-z_][A-Za-z_.]* [(\[]"""
+        | [A-Za-z_][A-Za-z_.]* [(\[] (?: [A-Za-z_.,=]* | \d{1,3} ) [)\]]? | [A-Za-z_][A-Za-z_.]* [(\[]
+        | [a-z-]{2,14}="""
     called = hit.after(2) in ('("', "('", '["', "['")
     assigned = hit.before(3) == " = " and compiled(r"[A-Za-z_.]+").fullmatch(hit.value)
     return _is_quoted(hit) or not (called or assigned or compiled(code).fullmatch(hit.value))
@@ -72,22 +98,22 @@ def _is_stated(hit: Hit) -> bool:
     ends = compiled(rf"[ ]? (?: $ | [\n.,;)*、。{HAN}] | (?:and|but|if|so|lol|btw|all|with|for)\b | [-—(] )").match(
         hit.after(8)
     )
-    describes = compiled(r"[\w-]* (?: ed | ing | ly | [ai]ble | ive | ous | ful | less | proof | tion ) $").match(word)
-    return bool(given and ends and not describes)
+    return bool(given and ends and not compiled(_DESCRIBES).match(word))
 
 
 def _is_mixed(hit: Hit) -> bool:
     return all(compiled(kind).search(hit.value) for kind in ("[a-z]", "[A-Z]", r"\d", r"[!@#$%&*^] ."))
 
 
-SECRET_CHECKS = (
-    unlike(
-        r"""[A-Z]{2,} \d? (?: _[A-Z]+\d{0,2} )+ | \$[A-Z_]+ | \$[a-z_]+ | \$?\{.*\}? | \$\(.* | %\w+%
+NO_PLACEHOLDER = unlike(
+    r"""[A-Z]{2,} \d? (?: _[A-Z]+\d{0,2} )+ | \$[A-Z_]+ | \$[a-z_]+ | \$?\{.*\}? | \$\(.* | %\w+%
         | %s | %\(.* | <[\w -]+>
         | \[[A-Za-z_ ]+\] | (?:[\w-]{0,8}[-_])? [*•xX.]{3,} | (?i: (?:your|insert|enter) [-_ ][a-z_ -]*
         | [a-z_-]+[-_]here )""",
-        "It is the name of a variable, or a placeholder.",
-    ),
+    "It is the name of a variable, or a placeholder.",
+)
+SECRET_CHECKS = (
+    NO_PLACEHOLDER,
     Check("It is code that fetches the secret.", _is_literal),
     unlike(r"https?://.* | [~.]{0,2}/[a-z.]+/.* | [\w.+-]+@[\w.-]+\.[a-z]{2,6}", "It is a link, a path or an email."),
     NOT_STANDARD,
@@ -99,13 +125,17 @@ BOLD_CHECKS = (
     NOT_YEAR,
     unlike(
         r"""[A-Za-z'*_./-]+ [!?:*]* | [\d.,:%$€£+-]* [.,:%$€£] [\d.,:%+-]* | [\w/-]+ (?:\.[a-z]{2,4})+ | \d+-[a-z-]+
-        | \W+""",
+        | \d+(?:-\d+){2,} | .*\{\w+\}.* | \W+""",
         "It has too little of a secret's look to be taken from a distance.",
     ),
-    Check("It is code.", lambda hit: not compiled(r"[A-Za-z_]\w+ (?: [(\[] | =. | \.[a-z_]{3} )").match(hit.value)),
+    Check("It is code.", lambda hit: not compiled(r"&? [A-Za-z_]\w+ (?: [(\[{] | =. | \.[a-z_]{3} )").match(hit.value)),
+    Check(
+        "It is a field's name, or another field's number.",
+        lambda hit: not (hit.after(2) == '":' or (hit.value.isdigit() and hit.before(3).strip().endswith('":'))),
+    ),
 )
 _BOLD_SECRET = SECRET_CHECKS + BOLD_CHECKS
-_PASSWORD = Value(TOKEN, BOLD_TOKEN, SECRET_CHECKS, BOLD_CHECKS, reach=80, quoted=True, trim=trim_token)
+_PASSWORD = Value(TOKEN, BOLD_TOKEN, SECRET_CHECKS, BOLD_CHECKS, reach=80, quoted=True, trim=_trim_password)
 _PHRASE = Value(
     rf"[a-z]{{2,16}}+ (?: [ ][a-z]{{2,16}}+ ){{2,7}}+ (?= [.,\n] | $ ) | {TOKEN}",
     BOLD_TOKEN,
@@ -142,8 +172,7 @@ RULES: tuple[Rule, ...] = (
         "password",
         "Password",
         "a password",
-        r"""pass[ _-]?(?:words?|codes?) | passwd | pgpassword | pwd | pw | psk | passwort
-        | mot[ ]de[ ]passe | contraseña
+        r"""pass[ _-]?(?:words?|codes?) | passwd | pgpassword | pwd | pw | psk | requirepass
         | pass (?= ["']?[:=] | [ ]is[ ] ) | (?: wi-?fi | network | wpa2? ) [ ]key
         | identified[ ]by | (?: log(?:ged)?[ ]?in | sign(?:ed)?[ ]in ) [ ]with | 密码(?![学子]) | 密碼 | 口令""",
         _PASSWORD,
@@ -167,7 +196,17 @@ RULES: tuple[Rule, ...] = (
             | redis-cli [^\n]{0,120}? [ ]-a[ ] | curl [^\n]{0,200}? [ ](?:-u|--user)[ ] ["']? [^\s:]{1,64} : )
         ["']? (?P<value> [^\s"'`]{3,256}+ )""",
         gate=r"[ ]-(?:[pau]|-user)",
-        checks=SECRET_CHECKS[:1],
+        checks=(NO_PLACEHOLDER,),
+    ),
+    Shape(
+        "login_call",
+        "Password",
+        0.8,
+        "It follows a login, as a password does.",
+        r"""(?i: login | auth\w{0,9} | credentials? ) [ =:]{0,3} [(\[] [ ]? (["']) [^"'\n]{1,80} \1 ,[ ]?
+        (["']) (?P<value> [^"'\n]{4,80} ) \2""",
+        gate=r"""["'],[ ]?["']""",
+        checks=(NO_PLACEHOLDER, unlike(r"(?i: pass(?:word|wd)? )", "It reads as an ordinary word.")),
     ),
     Shape(
         "login_pair",

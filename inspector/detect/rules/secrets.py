@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from inspector.detect.rules.passwords import BOLD_CHECKS, BOLD_TOKEN, SECRET_CHECKS, TOKEN, trim_token
+from inspector.detect.rules.passwords import BOLD_CHECKS, BOLD_TOKEN, NO_PLACEHOLDER, SECRET_CHECKS, TOKEN, trim_token
 from inspector.detect.rules.rule import Check, Hit, Named, Rule, Shape, Value, compiled
 from inspector.detect.rules.values import UUID, not_after, unlike
 
@@ -21,7 +21,7 @@ def _is_random(hit: Hit) -> bool:
 _UNWORDY = Check(
     "It has no digit, and too few capitals.", lambda hit: compiled(r"\d | (?:[A-Z][a-z]*){4}").search(hit.value)
 )
-_NO_PLACEHOLDER = unlike(r".*(?: [xX*]{8} | (?i:your[-_]) ).*", "It is a placeholder.")
+_NO_EXAMPLE = unlike(r".*(?: [xX*]{8} | (?i:your[-_]) ).*", "It is a placeholder.")
 _SECRET = Value(
     rf"\#? (?P<value> {TOKEN} )",
     BOLD_TOKEN,
@@ -41,6 +41,12 @@ _LOOKS_SECRET = Value(
     trim=trim_token,
 )
 _LONG_WORD = r"[\dA-Z_-] [\w+/-]{11}"
+DATABASE = r"""\b (?: jdbc:[a-z]{2,12} | postgres(?:ql)? | mysql | mariadb | mongodb | rediss? | amqps? | mssql
+    | sqlserver | oracle | clickhouse | cassandra | neo4j | snowflake | cockroachdb ) (?: \+\w{1,16} )? ://"""
+_FIELD = (
+    r"(?: [$\#]? \{{1,2} [\w.]* \}{1,2} | \$[A-Z_]+ | \$\(\w+\) | <[\w-]+> | \[[A-Z_-]+\] | %s | %\(\w+\)s | \*{3,} )"
+)
+_TEMPLATE = "It is a template, with a field in the secret's place."
 _BASE64 = r"[A-Za-z0-9+/=]"
 _BREAK = r"(?: [\s>] | \\[rn] ){1,16}+"
 _PEM_LABEL = r"[A-Z0-9 ]{0,24} (?: PRIVATE | SECRET ) [ ]KEY (?:[ ]BLOCK)? [ ]? -{3,5}"
@@ -78,7 +84,7 @@ RULES: tuple[Rule, ...] = (
         | (?:AKIA|ASIA)[A-Z0-9]{16}\b | AIza[\w-]{30,}+ | LTAI\w{12,}+ | AKID\w{16,}+ | GOCSPX-[\w-]{20,}+
         | SG\.[\w-]{16,}+\.[\w-]{16,}+ | key-[0-9a-f]{32}\b | SK[0-9a-f]{32}\b | AGE-SECRET-KEY-\w{20,}+ )""",
         gate=_LONG_WORD,
-        checks=(_UNWORDY, _NO_PLACEHOLDER),
+        checks=(_UNWORDY, _NO_EXAMPLE),
     ),
     Shape(
         "provider_token",
@@ -91,7 +97,7 @@ RULES: tuple[Rule, ...] = (
         | hvs )\.[\w-]{20,}+ (?:\.[\w-]{8,}+)*+
         | dapi[0-9a-f]{32}\b | \d{8,10}:AA[\w-]{30,}+ )""",
         gate=_LONG_WORD,
-        checks=(_UNWORDY, _NO_PLACEHOLDER),
+        checks=(_UNWORDY, _NO_EXAMPLE),
     ),
     Shape(
         "jwt",
@@ -117,7 +123,7 @@ RULES: tuple[Rule, ...] = (
         r"""\b (?: [Bb]earer | (?i: authorization ["']? : [ ]? ["']? (?: basic | token | bearer | apikey ) ) ) [ ]{1,4}
         (?P<value> [\w+/~-]{6,}+ (?: \.[\w+/~-]++ )*+ =* )""",
         gate="earer | ization | IZATION",
-        checks=(_UNWORDY, SECRET_CHECKS[0]),
+        checks=(_UNWORDY, NO_PLACEHOLDER),
     ),
     Shape(
         "cookie_header",
@@ -134,11 +140,13 @@ RULES: tuple[Rule, ...] = (
         "Database Connection String",
         0.97,
         "It is the address of a database.",
-        r"""\b (?: jdbc:[a-z]{2,12} | postgres(?:ql)? | mysql | mariadb | mongodb | rediss? | amqps? | mssql | sqlserver
-            | oracle | clickhouse | cassandra | neo4j | snowflake | cockroachdb ) (?: \+\w{1,16} )? ://
-        [!\#-&(-_a-~]++""",
+        # Without its options, which are often what the question is about. Other rules find a secret among them.
+        rf"{DATABASE} (?: [^\s@\"'`]{{1,256}}+ @ )? [!\#-&(-:<->@-_a-~]++",
         gate="://",
-        checks=(unlike(r"[\w:+]+://(?:localhost|127\.0\.0\.1)[\w:/]*", "It is local and holds no credentials."),),
+        checks=(
+            unlike(r"[\w:+]+://(?:localhost|127\.0\.0\.1)[\w:/]*", "It is local and holds no credentials."),
+            unlike(rf"[\w:+]+:// (?: [^:@]* : {_FIELD} @ | {_FIELD} (?![^@]*@) ) .*", _TEMPLATE),
+        ),
         trim=trim_token,
     ),
     Shape(
@@ -147,9 +155,9 @@ RULES: tuple[Rule, ...] = (
         0.95,
         "It is a connection string with a password or key.",
         r"""(?i) \b (?: server | data[ ]source | host | driver | endpoint | defaultendpointsprotocol ) =
-        (?: [^;\n"']{1,120}+ ; ){1,8}? [ ]? (?: password | pwd | accountkey | sharedaccesskey ) = [^;\s"']{1,256}+
-        (?: ; [a-z ]{2,30}+ = [^;\s"']{1,120}+ ){0,8}""",
+        (?: [^;\n"']{1,120}+ ; ){1,8}? [ ]? (?: password | pwd | accountkey | sharedaccesskey ) = [^;\s"']{1,256}+""",
         gate=r";[ \w]{3,16}=",
+        checks=(unlike(rf".* = {_FIELD}", _TEMPLATE),),
         trim=trim_token,
     ),
     Shape(
@@ -159,7 +167,7 @@ RULES: tuple[Rule, ...] = (
         "It is the password in a URL.",
         r":// [^\s:/@]{0,64}+ : (?P<value> [^\s/]{1,256} ) @ [\w\[]",
         gate="://",
-        checks=SECRET_CHECKS[:1],
+        checks=(NO_PLACEHOLDER,),
     ),
     Shape(
         "url_secret",
