@@ -1,5 +1,6 @@
 """Masking for programs that talk to a cloud model."""
 
+import warnings
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -11,6 +12,7 @@ from inspector.core.errors import WorkspaceError
 from inspector.core.taxonomy import Level, Policy
 from inspector.detect import load_detector
 from inspector.detect.base import Detector
+from inspector.detect.languages import is_unmeasured
 from inspector.masking.mask import Mode
 from inspector.masking.restore import pieces, restore, restore_stream
 from inspector.masking.restore_json import restore_json
@@ -53,6 +55,8 @@ class Shield:
         """The text with its private spans, and every value found in earlier calls, replaced."""
         if self._release and not self._release.alive:
             raise WorkspaceError("This Shield is closed, so it cannot store a placeholder; make a new one.")
+        if is_unmeasured(text):
+            warnings.warn("The detector was not measured on this text's language, and may miss more.", stacklevel=2)
         return self._masker.mask(text)
 
     def restore(self, reply: str) -> str:

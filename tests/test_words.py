@@ -30,7 +30,8 @@ LITERALS = {json.loads(literal) for literal in re.findall(rf"\bt\(({STRING})", S
 TYPE_NAMES = {f"type:{name}" for name in Policy().types}
 
 NEVER_IN_THE_PAGE = re.compile(
-    r"""cli/ | shield\.py | ui/(server|guard)\.py | bench/(?!costs|masking|unlearning_run|backflow)
+    r"""cli/ | shield\.py | masking/restore_json | detect/expectations | service/(batch|checking|cluster)
+    | ui/(server|guard)\.py | bench/(?!costs|masking|unlearning_run|backflow)
     | labels/card\.py | disclosure/prompt\.py  # The data card is an export, and the prompt is for a model.""",
     re.VERBOSE,
 )

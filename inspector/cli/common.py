@@ -33,8 +33,8 @@ ModelOption = Annotated[
     Path | None,
     typer.Option(
         "--model",
-        metavar="DIR",
-        help="A trained or token-classification model in place of the shipped tagger; for llm, the model's name.",
+        metavar="DIR|NAME",
+        help="A model's folder or hub name, in place of the shipped tagger; for llm, the served model's name.",
     ),
 ]
 LabelMapOption = Annotated[

@@ -35,6 +35,7 @@ def import_(
     workspace: common.WorkspaceOption = None,
 ) -> None:
     """Store files in the workspace, then detect, mask and remember them."""
+    from inspector.detect.languages import language_notices
     from inspector.formats import Choices
     from inspector.service.analysis import analyse, waiting
     from inspector.service.ingest import store
@@ -51,6 +52,8 @@ def import_(
         with common.progress(sum(map(len, batches)), "Detecting") as bar:
             failed = sum(analyse(opened, find, ids, bar.update) for ids in batches)
     print(*imported.sentences(), sep="\n")
+    for notice in language_notices(conversations):
+        common.say(notice)
     if imported.held_back:
         common.say("To take those labels too, and send that text to the cloud in clear, run this again with --unhide.")
     common.refuse_unanalysed(failed, find)

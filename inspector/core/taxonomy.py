@@ -4,11 +4,14 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from inspector.core.errors import InputError, at_place
 from inspector.core.words import Phrase
+
+POLICY_FILE = "policy.toml"
 
 
 class Level(StrEnum):
@@ -29,22 +32,76 @@ class Level(StrEnum):
 
 @dataclass(frozen=True)
 class PrivacyType:
-    """A type's usual level, the topic that memory files it under, and what a span of it should cover."""
+    """A type's usual level, the topic that memory files it under, and what a span of it should cover.
+
+    A team's policy may add `patterns`, which count near one of the `context` words if there are any, and `words`.
+    """
 
     level: Level
     topic: str = "other"
     guideline: str = ""
+    patterns: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
 
 
-def _types(table: Mapping[str, Any]) -> dict[str, PrivacyType]:
-    return {
-        name: PrivacyType(Level.parse(row["level"]), str(row.get("topic", "other")), str(row.get("guideline", "")))
-        for name, row in table.items()
-    }
+def _types(table: Mapping[str, Any], known: Mapping[str, PrivacyType]) -> dict[str, PrivacyType]:
+    """A row for a `known` type changes only what it names."""
+    types = {}
+    for name, row in table.items():
+        _refuse_unknown(row, "level", "topic", "guideline", "pattern", "context", "words")
+        old = known.get(name) or PrivacyType(row["level"])
+        types[name] = PrivacyType(
+            Level.parse(row.get("level", old.level)),
+            str(row.get("topic", old.topic)),
+            str(row.get("guideline", old.guideline)),
+            *(_texts(row, key) for key in ("pattern", "context", "words")),
+        )
+        _check_finding(types[name])
+    return types
+
+
+def _refuse_unknown(table: Mapping[str, Any], *keys: str) -> None:
+    if unknown := table.keys() - keys:
+        raise InputError(Phrase("'{name}' is not a setting; use {names}", name=min(unknown), names=", ".join(keys)))
+
+
+def _texts(table: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    texts = [given] if isinstance(given := table.get(key, []), str) else given
+    if not (isinstance(texts, list) and all(isinstance(each, str) and len(each.strip()) > 1 for each in texts)):
+        raise InputError(Phrase("'{name}' takes texts of two characters or more; put each in quotes", name=key))
+    return tuple(texts)
+
+
+def _check_finding(type: PrivacyType) -> None:
+    if type.context and not type.patterns:
+        raise InputError("'context' goes with a pattern; add one, or list the texts under 'words'")
+    if type.level is Level.PL1 and (type.patterns or type.words):
+        raise InputError("That type is never hidden; choose one of level PL2 or above.")
+    if any(team_pattern(each).search("") for each in type.patterns):
+        raise InputError("a pattern also matches nothing at all; make some part of it required")
+
+
+@cache
+def team_pattern(pattern: str) -> Any:
+    """RE2 never backtracks, so no pattern can hang it."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(pattern, options)
+    except re2.error:
+        raise InputError(
+            Phrase(
+                "the pattern {name} cannot be used; write it for RE2, without lookaround or backreferences",
+                name=pattern,
+            )
+        ) from None
 
 
 TYPES: Mapping[str, PrivacyType] = _types(
-    tomllib.loads(Path(__file__).with_name("types.toml").read_text(encoding="utf-8"))["types"]
+    tomllib.loads(Path(__file__).with_name("types.toml").read_text(encoding="utf-8"))["types"], {}
 )
 
 
@@ -80,12 +137,16 @@ def _roles(table: Mapping[str, Any], topics: list[str]) -> dict[str, RoleRule]:
 
 @dataclass(frozen=True)
 class Policy:
-    """The lowest level to hide, the types to hide (True) or show (False) whatever their level, and a team's roles."""
+    """The lowest level to hide, the types to hide (True) or show (False) whatever their level, and a team's roles.
+
+    The `allowed` words are never hidden.
+    """
 
     level: Level = Level.PL2
     overrides: Mapping[str, bool] = field(default_factory=dict)
     types: Mapping[str, PrivacyType] = field(default_factory=lambda: TYPES)
     roles: Mapping[str, RoleRule] = field(default_factory=dict)
+    allowed: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.level == Level.PL1:
@@ -103,16 +164,13 @@ def read_policy(path: Path) -> Policy:
     """A team's policy file, as described in docs/masking.md and docs/disclosure.md."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if unknown := table.keys() - {"level", "hide", "show", "types", "roles"}:
-            raise InputError(
-                Phrase("'{name}' is not a setting; use level, hide, show, types or roles", name=min(unknown))
-            )
-        types = {**TYPES, **_types(table.get("types", {}))}
+        _refuse_unknown(table, "level", "hide", "show", "allow", "types", "roles")
+        types = {**TYPES, **_types(table.get("types", {}), TYPES)}
         overrides = dict.fromkeys(table.get("show", []), False) | dict.fromkeys(table.get("hide", []), True)
         if overrides.keys() - types.keys():
             raise InputError("'hide' or 'show' names an unknown type; list known types, or add it under [types]")
         roles = _roles(table.get("roles", {}), topics_of(types))
-        return Policy(Level.parse(table.get("level", Level.PL2)), overrides, types, roles)
+        return Policy(Level.parse(table.get("level", Level.PL2)), overrides, types, roles, _texts(table, "allow"))
     except InputError as error:
         raise at_place(path, error) from None
     except (OSError, ValueError) as error:
@@ -125,3 +183,7 @@ def read_policy(path: Path) -> Policy:
                 '{path}: a setting has the wrong shape; write hide = ["Email"] or [types.Pet] level = "PL2".', path=path
             )
         ) from None
+
+
+def policy_in(folder: Path) -> Policy:
+    return read_policy(folder / POLICY_FILE) if (folder / POLICY_FILE).exists() else Policy()

@@ -46,9 +46,30 @@ class _Options(NamedTuple):
 def _default(options: _Options) -> Detector:
     model = options.model
     if model and not model.is_dir():
-        raise ModelError(Phrase("{model} is not a folder; name one that holds a trained model.", model=model))
+        return _from_hub(model, options.label_map)
     written = tuple(file.stat().st_mtime_ns for file in sorted(model.glob("*.json"))) if model else ()
     return _with_weights(model, options.label_map, written)
+
+
+@lru_cache(maxsize=2)
+def _from_hub(model: Path, label_map: Path | None) -> Detector:
+    """A missing folder inside one that exists is a mistyped path, and is not asked of the hub."""
+    if model.is_absolute() or len(model.parts) != 2 or model.parent.exists():
+        raise ModelError(Phrase("{model} is not a folder; name one that holds a trained model.", model=model))
+    from inspector.core.hub import model_folder
+    from inspector.detect.classifier import ClassifierDetector
+
+    try:
+        folder = model_folder(model.as_posix())
+    except Exception as error:  # The hub's client raises the errors of its transport as well as its own.
+        raise ModelError(
+            Phrase(
+                "{model} is no folder, and could not be downloaded ({error}); check the name and the connection.",
+                model=model,
+                error=type(error).__name__,
+            )
+        ) from error
+    return ClassifierDetector(folder, label_map, model.as_posix())
 
 
 @lru_cache(maxsize=4)
@@ -93,11 +114,11 @@ def load_detector(
 ) -> Detector:
     """The detector of that name. Weights are loaded once and shared.
 
-    `model` takes the place of the shipped tagger. For "llm" it is the served model's name, and the environment gives
-    the `endpoint` if there is none.
+    `model`, a folder or a name on the Hugging Face Hub, takes the place of the shipped tagger. For "llm" it is the
+    served model's name, and the environment gives the `endpoint` if there is none.
     """
     load = DETECTORS[name]
-    if label_map and not (name == "default" and model and (model / "config.json").is_file()):
+    if label_map and not (name == "default" and model and not (model / "tagger.json").is_file()):
         raise InputError("--label-map goes with a token-classification model; name its folder with --model.")
     if model and name not in ("default", "llm"):
         raise InputError("That detector uses no model; leave out --model or --detector.")

@@ -16,7 +16,7 @@ from inspector.core.conversation import Conversation, Findings, Span
 from inspector.core.errors import InputError, ModelError
 from inspector.core.progress import Advance
 from inspector.core.taxonomy import TYPES, Level
-from inspector.core.text import is_word
+from inspector.core.text import is_word, well_formed
 from inspector.core.words import Phrase
 from inspector.detect import rules
 from inspector.detect.default import TokenScore
@@ -26,6 +26,17 @@ from inspector.detect.tagger.tags import SpanClass
 
 LABEL_MAP = "label_map.json"
 _LONGEST_WINDOW = 512
+# The labels of openai/privacy-filter, each as its nearest type.
+_PRIVACY_FILTER = {
+    "account_number": "Financial Account",
+    "private_address": "Detailed Address",
+    "private_date": "Specific Date of Birth",
+    "private_email": "Email",
+    "private_person": "Real Name",
+    "private_phone": "Phone Number",
+    "private_url": "Network Identifier",
+    "secret": "Password",
+}
 _PREFIX = re.compile("^[BIESLU][-_]")
 
 
@@ -42,8 +53,8 @@ class ClassifierDetector:
 
     threshold = 0.5
 
-    def __init__(self, folder: Path, label_map: Path | None = None) -> None:
-        self.name = f"default ({folder.name})"
+    def __init__(self, folder: Path, label_map: Path | None = None, name: str = "") -> None:
+        self.name = f"default ({name or folder.name})"
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         try:
@@ -102,7 +113,7 @@ class ClassifierDetector:
         """Windows overlap, and a token takes the reading of the one in which it stands furthest from an edge."""
         with self._lock:  # Setting the window changes the tokenizer.
             windows = self._tokenizer(
-                text,
+                well_formed(text),
                 max_length=self._window,
                 stride=self._window // 4,
                 truncation=True,
@@ -151,7 +162,7 @@ def _kinds(labels: Sequence[str], path: Path, required: bool) -> dict[int, SpanC
     example = '{"PER": "Real Name", "PET": ["Pet", "PL2"], "MISC": null}'
     try:
         given = json.loads(path.read_text(encoding="utf-8-sig")) if required or path.exists() else {}
-        meanings: dict[str, Any] = {"O": None} | {name: name for name in TYPES} | given
+        meanings: dict[str, Any] = {"O": None} | {name: name for name in TYPES} | _PRIVACY_FILTER | given
         names = [label if label in meanings else _PREFIX.sub("", label) for label in labels]
         if unknown := sorted(set(names) - meanings.keys()):
             raise ModelError(

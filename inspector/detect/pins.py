@@ -1,4 +1,4 @@
-"""Always hide and never hide: two lists of words, which outrank every label."""
+"""Always hide and never hide: two lists of words, which outrank every label. The policy file adds to both."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,8 +7,9 @@ from inspector.core.conversation import LabelSet, Message, Span
 from inspector.core.cutting import MARK
 from inspector.core.in_force import is_within, uncovered
 from inspector.core.matcher import Matcher
-from inspector.core.taxonomy import Level
+from inspector.core.taxonomy import Level, Policy
 from inspector.detect.merge import resolve
+from inspector.detect.patterns import Patterns
 
 SOURCE = "always hide"
 _REASON = "These words are on the list to always hide."
@@ -30,16 +31,23 @@ class Pin:
 class Pins:
     """Never hide lifts only spans within the words: a longer span around them stays, and so does always hide."""
 
-    def __init__(self, pins: Iterable[Pin]) -> None:
+    def __init__(self, pins: Iterable[Pin], policy: Policy | None = None) -> None:
         # One from which a forgotten value was cut no longer says what was meant.
         self.listed = [pin for pin in pins if MARK not in pin.text]
-        self._words: Matcher[Pin] = Matcher((pin.text, pin) for pin in self.listed)
+        policy = policy or Policy()
+        everything = [*self.listed, *(Pin(word, False) for word in policy.allowed)]
+        everything += (Pin(word, True, name, type.level) for name, type in policy.types.items() for word in type.words)
+        self._words: Matcher[Pin] = Matcher((pin.text, pin) for pin in everything)
+        self._patterns = Patterns(policy)
+        self._is_empty = not (everything or self._patterns.types)
 
     def find(self, content: str) -> list[tuple[int, int, Pin]]:
         return self._words.find_certain(content)
 
     def over(self, content: str, found: LabelSet) -> LabelSet:
-        """A detector's labels with the lists applied. Through that set they hold against everybody's labels."""
+        """A detector's labels with the patterns and lists applied. Through that set, lists hold against all labels."""
+        if matches := list(self._patterns.find(content)):
+            found = replace(found, spans=resolve([*found.spans, *matches]))
         listed = self.find(content)
         if not (listed or found.pinned or found.settled):
             return found
@@ -53,6 +61,6 @@ class Pins:
 
     def until_analysed(self, message: Message) -> Message:
         """The lists also hold for a message that has a file's labels, and none yet from a detector."""
-        if not self.listed or not message.versions or message.in_force is None or message.version("detector"):
+        if self._is_empty or not message.versions or message.in_force is None or message.version("detector"):
             return message
         return message.with_added([self.over(message.content, LabelSet("detector", SOURCE))])

@@ -143,7 +143,10 @@ def _read_conversations(records: Records, reading: Reading) -> None:
             record = {"messages": record}
         if format := next((f for f in _CONVERSATIONS if isinstance(record, dict) and f.recognises(record)), None):
             found.add(format)
+            index = len(reading.conversations)
             format.read(record, reading)
+            if record.keys() & {"hide", "keep"} and len(reading.conversations) > index:
+                reading.records[index] = reading.place, record
         elif isinstance(record, dict) and record.keys() & {"title", "name", "uuid", "conversation_id"}:
             stubs.append(reading.record)
         else:

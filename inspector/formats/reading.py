@@ -51,11 +51,15 @@ class Choices:
 
 @dataclass(frozen=True)
 class Loaded:
-    """A file's conversations, a sentence for each kind of thing skipped or repaired, and its unknown label names."""
+    """A file's conversations, a sentence for each kind of thing skipped or repaired, and its unknown label names.
+
+    `records` holds, by a conversation's index, the place and the record of one that lists what to hide and to keep.
+    """
 
     conversations: list[Conversation]
     notes: list[str]
     unknown: tuple[str, ...] = ()
+    records: Mapping[int, tuple[str, Any]] = field(default_factory=dict)
 
 
 class Reading:
@@ -70,6 +74,7 @@ class Reading:
         self.part = ""
         self.conversations: list[Conversation] = []
         self.unknown: dict[str, None] = {}
+        self.records: dict[int, tuple[str, Any]] = {}
         self.limit = self.room = limit
         self._notes: Counter[str] = Counter()
         self._places: defaultdict[str, list[str]] = defaultdict(list)
@@ -104,7 +109,7 @@ class Reading:
         if len(notes) > _NOTES:  # A file can have any number of label names; what was lost matters more.
             notes.sort(key=lambda note: "“" in note)
             notes[_NOTES:] = [tally("Other label names, kept or mapped in the same way", len(notes) - _NOTES)]
-        return Loaded(titled, notes, tuple(self.unknown))
+        return Loaded(titled, notes, tuple(self.unknown), self.records)
 
     def _noted(self, what: str, count: int) -> str:
         if places := joined("; ", self._places[what]):

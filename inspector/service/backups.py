@@ -8,12 +8,13 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from inspector.core.errors import InputError, WorkspaceError
+from inspector.core.taxonomy import POLICY_FILE
 from inspector.core.words import Phrase
 from inspector.service.session import Session, needs
 from inspector.service.workspaces import open_workspace
 from inspector.store.database import FILE_NAME as DATABASE
 from inspector.systems.registry import MEM0, PLUGINS_FOLDER
-from inspector.workspace import POLICY_FILE, Workspace
+from inspector.workspace import Workspace
 from inspector.workspace.audit_log import FILE_NAME as LOG
 
 # A workspace may share its folder with other things, such as the file of logins. Only these are its own.

@@ -1,6 +1,5 @@
 """The lists of words to hide always or never, and keeping the labels in step with them."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from inspector.core.cutting import MARK
@@ -9,6 +8,7 @@ from inspector.core.taxonomy import Level
 from inspector.core.text import fold
 from inspector.core.words import Phrase
 from inspector.detect.pins import Pin, Pins
+from inspector.service.lists import apply_lists
 from inspector.service.search import Text
 from inspector.service.session import Session, needs
 from inspector.workspace import Workspace
@@ -44,18 +44,8 @@ def add_pin(workspace: Workspace, pin: Pin) -> Listed:
         holding = [m.id for m in stored.messages(stored.may_hold([pin.text])) if alone.find(m.content)]
         if pin.message_id and pin.message_id not in holding:
             raise InputError("The list matches whole words, and that is part of one; select the whole word.")
-        _apply_lists(workspace, holding)
+        apply_lists(workspace, holding)
         return Listed(len(holding), [] if pin.hide else _hiding(workspace, holding, alone))
-
-
-def _apply_lists(workspace: Workspace, message_ids: list[int]) -> None:
-    stored, pins, changes = workspace.store.conversations, workspace.pins, defaultdict(list)
-    conversation_of = stored.by_message(message_ids)
-    for message in stored.messages(message_ids):
-        if (found := message.version("detector")) and (ordered := pins.over(message.content, found)) != found:
-            changes[conversation_of[message.id]].append((message, [replace(ordered, action="list", time="")]))
-    for info, changed in changes.items():
-        workspace.record(info, changed)
 
 
 def _hiding(workspace: Workspace, message_ids: list[int], words: Pins) -> list[int]:
@@ -79,7 +69,7 @@ def remove_pin(workspace: Workspace, id: int) -> None:
                 detection.remove_pin(id)
                 workspace.pins_changed()
                 holding = workspace.store.conversations.may_hold([pin.text])
-                _apply_lists(workspace, holding)
+                apply_lists(workspace, holding)
                 detection.ask_again(holding)
 
 

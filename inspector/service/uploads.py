@@ -8,6 +8,7 @@ from pydantic import Field
 from inspector.core.conversation import LabelKind, Message, current
 from inspector.core.errors import InputError
 from inspector.core.words import Phrase
+from inspector.detect.languages import language_notices
 from inspector.formats import read_text, read_upload
 from inspector.formats.reading import Choices, Loaded
 from inspector.service.ingest import store
@@ -87,7 +88,7 @@ def _keep(session: Session, files: list[Loaded], unhide: bool) -> Uploaded:
     session.runtime.first = next(iter(imported.ids), 0)
     session.runtime.wake()
     unknown = {name for file in files for name in file.unknown} - session.workspace.policy.types.keys()
-    notes = [note for file in files for note in file.notes]
+    notes = [note for file in files for note in file.notes] + language_notices(conversations)
     return Uploaded(imported.ids, imported.sentences(), notes, sorted(unknown), imported.held_back)
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from inspector.core.progress import batched
 from inspector.core.words import Phrase
 from inspector.forgetting.execution import resume
 from inspector.forgetting.repair import repair_owners
+from inspector.service.lists import follow_policy
 from inspector.store.database import FILE_NAME
 from inspector.workspace import Workspace
 
@@ -44,7 +46,11 @@ def open_workspace(folder: Path, *, create: bool = False) -> Workspace:
                 folder=folder,
             )
         )
-    return Workspace.open(folder, _recover)
+    with ExitStack() as on_failure:
+        workspace = on_failure.enter_context(Workspace.open(folder, _recover))
+        follow_policy(workspace)
+        on_failure.pop_all()
+    return workspace
 
 
 def _recover(workspace: Workspace) -> None:

@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 
 from inspector.core.conversation import ConversationInfo, LabelSet, Message, Span
 from inspector.core.errors import InputError
-from inspector.core.taxonomy import Level, Policy, read_policy
+from inspector.core.taxonomy import Level, Policy, policy_in
 from inspector.core.text import well_formed
 from inspector.core.words import Phrase
 from inspector.detect.pins import Pins
@@ -23,7 +23,6 @@ from inspector.workspace.blocklist import Blocklist
 from inspector.workspace.cache import Cache
 
 T = TypeVar("T")
-POLICY_FILE = "policy.toml"
 
 _open: dict[Path, "Workspace"] = {}
 _opening = threading.RLock()
@@ -78,8 +77,7 @@ class Workspace:
         self.close()
 
     def read_policy(self) -> None:
-        path = self.folder / POLICY_FILE
-        self.policy = read_policy(path) if path.exists() else Policy()
+        self.policy = policy_in(self.folder)
 
     @property
     def revision(self) -> Hashable:
@@ -155,7 +153,7 @@ class Workspace:
     @property
     def pins(self) -> Pins:
         with self.lock:
-            return self._written.get("pins", lambda: Pins(self.store.detection.pins()))
+            return self._written.get("pins", lambda: Pins(self.store.detection.pins(), self.policy), self.policy)
 
     def pins_changed(self) -> None:
         self._written.drop("pins")

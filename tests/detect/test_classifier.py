@@ -1,5 +1,6 @@
 import json
 
+import huggingface_hub
 import pytest
 import torch
 from making import records
@@ -46,3 +47,20 @@ def test_a_model_with_a_label_map_runs_beside_the_rules_over_long_text(cli, fold
 
     (folder / "label_map.json").write_text('{"PER": "Person", "MISC": null}')
     assert "not a map from labels to known types" in cli("detect", file, "--model", folder).err
+
+
+def test_a_hub_name_is_downloaded_and_the_privacy_filters_labels_are_known(cli, folder, tmp_path, monkeypatch):
+    config = json.loads((folder / "config.json").read_text())
+    labels = ["O", "B-private_person", "E-private_person", "S-secret"]
+    config |= {"id2label": dict(enumerate(labels)), "label2id": {label: at for at, label in enumerate(labels)}}
+    (folder / "config.json").write_text(json.dumps(config))
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda name, **_: {"team/filter": folder}[name])
+    (tmp_path / "chat.json").write_text(json.dumps([{"role": "user", "content": "Ada King on Tuesday"}]))
+    items = records(cli("detect", tmp_path / "chat.json", "--model", "team/filter").out)[0]["dialogues"][0][
+        "privacy_info"
+    ]
+    assert [(item["original_text"], item["privacy_type"]) for item in items] == [
+        ("Ada King", "Real Name"),
+        ("Tuesday", "Password"),
+    ]
+    assert "could not be downloaded" in cli("detect", tmp_path / "chat.json", "--model", "team/other").err
