@@ -1,6 +1,6 @@
-"""Presidio beside our detector on one labelled file: accuracy, time and memory in one run.
+"""Presidio beside our detector on one test file: accuracy, time and memory in one run.
 
-    python -m scripts.compare_presidio FILE --python OTHER_ENV/bin/python [--messages N]
+    python -m scripts.compare_presidio FILE --python OTHER_ENV/bin/python [--messages N] [--also MODEL]
 
 Presidio is no dependency. The other environment needs presidio-analyzer, en_core_web_lg and zh_core_web_sm; this file
 runs there too, as a worker. The two take turns, a conversation at a time, so that both meet the same load.
@@ -63,14 +63,16 @@ def work(threshold: float) -> None:
 
 
 def compare(options: argparse.Namespace) -> None:
-    from inspector.cli.common import print_table, read_all
+    from inspector.cli.common import print_table
     from inspector.core.conversation import Conversation, Message, Span
-    from inspector.core.scores import figures
     from inspector.core.taxonomy import TYPES
     from inspector.core.text import language
     from inspector.detect import load_detector
+    from inspector.detect.combine import TAGGER
+    from inspector.service.checking import Cases
 
-    conversations = [replace(each, messages=each.messages[: options.messages]) for each in read_all([options.file])]
+    cases = Cases.read(options.file)
+    conversations = [replace(each, messages=each.messages[: options.messages]) for each in cases.conversations]
     detector = load_detector(options.detector, options.model)
     command = [options.python, __file__, "--worker", str(options.threshold)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
@@ -87,13 +89,22 @@ def compare(options: argparse.Namespace) -> None:
             began = time.perf_counter()
             return detector(conversation), time.perf_counter() - began, peak_megabytes()
 
+        def alone(conversation):
+            """Without our rules, and without looking for repeats."""
+            other, began = load_detector("default", options.also), time.perf_counter()
+            found = [[s for s in spans if s.source == TAGGER] for spans in other.candidates(conversation, floor=0.5)]
+            return found, time.perf_counter() - began, peak_megabytes()
+
         warming = Conversation((Message("user", "Write to ana@example.com."), Message("user", "我叫王芳，住在杭州。")))
         turns = [(presidio(each), ours(each)) for each in (warming, *conversations)][1:]
+    names, results = ["Presidio", detector.name], list(zip(*turns, strict=True))
+    if options.also:  # Last, so that its memory does not count as ours.
+        names, results = [*names, str(options.also)], [*results, list(map(alone, conversations))]
 
     count, rows = sum(len(each.messages) for each in conversations), []
-    for name, runs in zip(("Presidio", detector.name), zip(*turns, strict=True), strict=True):
+    for name, runs in zip(names, results, strict=True):
         findings, seconds, megabytes = zip(*runs, strict=True)
-        scored = figures(zip(conversations, findings, strict=True))
+        scored = cases.figures(list(zip(conversations, findings, strict=True)))
         rows.append([name, *scored.values(), f"{1000 * sum(seconds) / count:.1f}", max(megabytes)])
     print_table([f"{count:,} messages", *scored, "ms a message", "peak MB"], rows)
 
@@ -109,4 +120,5 @@ if __name__ == "__main__":
         parser.add_argument("--threshold", type=float, default=0.0, help="the score that Presidio's finds need")
         parser.add_argument("--detector", default="default")
         parser.add_argument("--model", type=Path)
+        parser.add_argument("--also", type=Path, help="a token-classification model to run alone")
         compare(parser.parse_args())

@@ -8,6 +8,7 @@ from inspector.core.conversation import DEFAULT_OWNER, Message
 from inspector.core.cutting import MARK
 from inspector.core.errors import InputError
 from inspector.core.matcher import is_everyday, is_very_short, spellings
+from inspector.core.repeats import PEOPLE
 from inspector.core.text import fold
 from inspector.forgetting.matches import Match, find_matches, whole_message
 from inspector.memory import names
@@ -108,7 +109,7 @@ class _Search:
     def _people_of(self, owner_id: int) -> list[list[str]]:
         """The words of each name in an owner's memory: their own, the speakers' and the labelled ones."""
         if owner_id not in self._known:
-            labelled = (text for text, type, *_ in self._store.labels.values(owner_id) if type in names.PEOPLE)
+            labelled = (text for text, type, *_ in self._store.labels.values(owner_id) if type in PEOPLE)
             owners = {info.owner for info in self._infos if info.owner_id == owner_id}
             texts = {*labelled, *owners, *self._store.erasure.names(owner_id)}
             self._known[owner_id] = [words for text in sorted(texts) for words in names.names_in(text)]

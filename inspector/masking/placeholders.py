@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -79,14 +79,23 @@ class Scanner:
             return f"(?P<stem>{names}){last}{_NUMBER}"
 
         spaced, joined = named(_GAP + "?", _GAP), named(_GAP + "?", "")
-        forms = [f"{re.escape(left)} ?{spaced} ?{re.escape(right)}" for left, right in _BRACKETS]
-        forms.append(r"\\<" + named(r"\\_", r"\\_") + ">")  # Markdown writers escape only the opening bracket.
+        # The long list of stems is what takes time to compile, so all the brackets share one.
+        left = "|".join(f"(?P<pair{at}>{re.escape(pair[0])})" for at, pair in enumerate(_BRACKETS))
+        right = "".join(f"(?(pair{at}){re.escape(pair[1])})" for at, pair in enumerate(_BRACKETS))
+        markdown = r"\\<" + named(r"\\_", r"\\_") + ">"  # Its writers escape only the opening bracket.
         bare = r"(?:(?<![a-z0-9])(?<![a-z0-9]_)|(?<=\\[nt]))" + named(_UNDERSCORE, _UNDERSCORE)
-        sure, other = "|".join(forms), rf"<{joined}>|\[{spaced}\](?!\()|【{spaced}】"
-        flags = regex.IGNORECASE | regex.ASCII
-        self._whole = regex.compile(f"(?P<sure>{sure}|{_INVENTED})|{other}|{bare}(?![a-z0-9]|_[a-z0-9])", flags)
+        sure, other = f"(?:{left}) ?{spaced} ?{right}|{markdown}", rf"<{joined}>|\[{spaced}\](?!\()|【{spaced}】"
+        self._forms = f"(?P<sure>{sure}|{_INVENTED})|{other}|{bare}(?![a-z0-9]|_[a-z0-9])"
         # The closing class matches nothing, so this can only match in part, by running into the end of the text.
-        self._unfinished = regex.compile(rf"(?:{sure}|{other}|{bare}_?)[^\s\S]", flags)
+        self._openings = rf"(?:{sure}|{other}|{bare}_?)[^\s\S]"
+
+    @cached_property
+    def _whole(self) -> regex.Pattern[str]:
+        return regex.compile(self._forms, regex.IGNORECASE | regex.ASCII)
+
+    @cached_property
+    def _unfinished(self) -> regex.Pattern[str]:
+        return regex.compile(self._openings, regex.IGNORECASE | regex.ASCII)
 
     def find(self, text: str, start: int = 0) -> Iterator[Sighting]:
         if _MAY_HOLD_ONE.search(text):

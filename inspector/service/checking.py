@@ -76,7 +76,7 @@ class Deployed:
         """Only the spans that the cloud would not get."""
         sets = zip(conversation.messages, label_sets(detector, conversation, advance), strict=True)
         found = (each and self.pins.over(message.content, each) for message, each in sets)
-        return [each and tuple(s for s in each.spans if self.policy.hides(s.type, s.level)) for each in found]
+        return [tuple(s for s in each.spans if self.policy.hides(s.type, s.level)) if each else None for each in found]
 
 
 def predictions(path: Path, conversations: Sequence[Conversation]) -> list[Findings]:

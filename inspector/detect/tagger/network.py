@@ -95,7 +95,7 @@ class Network(nn.Module):
         device = self.positions.device
         mask = (ids != PAD)[:, None, None].to(device) if (ids == PAD).any() else None
         present = torch.zeros((*ids.shape, FEATURES)).scatter_(-1, features, 1.0).to(device)
-        vectors = torch.from_numpy(self.settings.base.vectors(ids.flatten().tolist())).unflatten(0, ids.shape)
+        vectors = torch.from_numpy(self.settings.base.vectors(ids.flatten().tolist())).view(*ids.shape, -1)
         states = vectors.to(device) + self.positions[: ids.shape[1]] + present @ self.features
         states = self.dropout(self.norm(states))
         for layer in self.layers:

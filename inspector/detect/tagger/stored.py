@@ -113,4 +113,4 @@ def _pack(change: Floats) -> tuple[NDArray[np.uint8], NDArray[np.float16]]:
 
 def _unpack(packed: NDArray[np.uint8], scale: NDArray[np.float16]) -> Floats:
     steps = np.stack([packed >> 4, packed & 15], -1).reshape(-1, _GROUP)
-    return (steps.astype(np.float32) - np.float32(7.5)) * scale.astype(np.float32)
+    return np.asarray((steps.astype(np.float32) - np.float32(7.5)) * scale.astype(np.float32))
