@@ -18,7 +18,7 @@ TAGGER = "tagger"
 _OTHER_NAME = "Third-Party Identifiable Info"
 _NO_SPEAKER = "The tagger reads this as a name, and it is not that of the owner or a speaker."
 _SURE = 0.9
-_NAMED = 0.75
+_NAMED = 0.7
 """A secret that scores this much has a word beside it that says what it is, and the tagger cannot lower its level."""
 _SUPPORT = 0.7
 """The share of the threshold that a doubtful value must reach on average, over all the places where it stands."""

@@ -121,12 +121,12 @@ def _covered(span: Span, resolved: Sequence[Span]) -> bool:
 
 
 def _tidy(content: str, spans: Iterable[Span]) -> tuple[Span, ...]:
-    """Resolve, and give back the white space that a cut leaves at the edge of a span."""
+    """Resolve, and give back the white space and the lone brackets that a cut leaves."""
     tidy = []
     for span in resolve(spans):
         if not span.reason.endswith(_CUT):
             tidy.append(span)
-        elif value := span.text(content).strip():
+        elif (value := span.text(content).strip()).strip("()（）"):
             start = content.index(value, span.start)
             tidy.append(replace(span, start=start, end=start + len(value)))
     return tuple(tidy)

@@ -235,7 +235,10 @@ def test_spans_are_ordered_explained_and_cover_every_candidate(pieces, gap):
     assert all(a.end <= b.start for a, b in pairwise(spans))
     level = {at: span.level for span in spans for at in range(span.start, span.end)}
     for candidate in candidates(conversation)[1]:
-        assert all(text[at].isspace() or level[at] >= candidate.level for at in range(candidate.start, candidate.end))
+        assert all(
+            text[at] in "()（）" or text[at].isspace() or level[at] >= candidate.level
+            for at in range(candidate.start, candidate.end)
+        )
     assert all(0 <= miss.start <= miss.end <= len(text) for miss in near_misses(text, 0, len(text)))
 
 

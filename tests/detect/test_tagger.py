@@ -17,6 +17,7 @@ from inspector.core.hub import REVISIONS, base_file
 from inspector.core.taxonomy import Level
 from inspector.detect.default import DefaultDetector
 from inspector.detect.tagger import tags
+from inspector.detect.tagger.edges import tidied
 from inspector.detect.tagger.model import Tagger
 from inspector.detect.tagger.stored import SETTINGS, SHIPPED, WEIGHTS
 from inspector.detect.tagger.tokens import MARGIN, WINDOW, tokenise, windows
@@ -210,3 +211,19 @@ def test_reading_needs_no_pytorch_and_leaves_no_telemetry_id(tmp_path):
     moved = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HUB_CACHE": hub.constants.HF_HUB_CACHE}
     subprocess.run([sys.executable, "-c", code], env=moved, check=True)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("见（[KD-204）]", "KD-204"),
+        ("[（KD-204）]", "KD-204"),
+        ("[理疗（]每周）", "理疗"),
+        ("[胃炎（GERD]）", "胃炎（GERD）"),
+        ("[那笔300元的药费]", "300元的药费"),
+        ("[笔记本]", "笔记本"),
+    ],
+)
+def test_a_span_has_both_brackets_or_neither_and_no_pointing_word(marked, expected):
+    text = marked.replace("[", "").replace("]", "")
+    assert text[slice(*tidied(text, marked.index("["), marked.index("]") - 1))] == expected

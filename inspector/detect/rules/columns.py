@@ -14,7 +14,7 @@ from inspector.detect.rules.rule import Attempt, Hit, Named, Value
 
 _WHOSE = r"""(?: customer | client | patient | employee | student | member | guest | tenant | contact | applicant
     | candidate | recipient | sender | owner | card[ ]?holder | account[ ]holder | holder | passenger | spouse | child
-    | parent | guardian | emergency[ ]contact | beneficiary | payee | insured | driver )"""
+    | parent | guardian | emergency[ ]contact | beneficiary | payee | insured | driver | respondent | participant )"""
 _NAME = r"(?! [a-z]+ (?:-[a-z]+)+ $ ) (?=..) [^\W\d_]{1,24} (?: [ ,.'·・\u0900-\u097f-]{1,4} [^\W\d_]{0,24} ){0,8}"
 _PROPER = rf"(?! [a-z]+ $ ) {_NAME}"
 _PHRASE = r"(?= .* [^\W\d] ) [^\n]{2,60}"
@@ -77,8 +77,8 @@ COLUMNS = (
         "Assets/Income",
         "an income or a balance",
         r"""(?: base[ ] | annual[ ] | monthly[ ] | gross[ ] | net[ ] | current[ ] )? (?: salary | income | wages? | pay
-        | balance ) (?: [ ] [a-z]{3} )? | bonus | gehalt | salaire | sal[aá]rio | sueldo | зарплата | оклад | 工资
-        | [月年]薪 | 薪资 | 收入 | 余额 | 給与 | 年収 | 연봉 | 급여 | वेतन | الراتب""",
+        | balance ) (?: [ ] [a-z]{3} )? | bonus | base | arrears | debt | gehalt | salaire | sal[aá]rio | sueldo
+        | зарплата | оклад | 工资 | [月年]薪 | 薪资 | 收入 | 余额 | 給与 | 年収 | 연봉 | 급여 | वेतन | الراتب""",
         _FIGURE,
     ),
     _column("Credit Score", "a credit score", r"credit[ ]score | fico", r"\d{3}"),
@@ -111,8 +111,8 @@ COLUMNS = (
 )
 _HARMLESS = re.compile(
     r"""(?: .*[ ] )? (?: sku | isbn | ean | upc | asin | qty | quantity | price | stock | population | port | version
-    | model | colou?r | currency | timestamp | ttl | timeout | (?: error | status | exit ) [ ]code | product | 型号
-    | 单价 | 数量 )""",
+    | model | colou?r | currency | timestamp | ttl | timeout | (?: error | status | exit ) [ ]code | product | item
+    | city | country | 型号 | 单价 | 数量 )""",
     re.VERBOSE,
 )
 

@@ -18,8 +18,9 @@ CUES = {
         | ओटीपी | सत्यापन[ ]कोड | (?: رمز | كود ) [ ] (?: التحقق | التفعيل | التأكيد | الدخول )""",
     "pin": r"""geheimzahl | code[ ](?:pin|confidentiel) | nip | пин(?:-?код)?(?![а-я]) | 暗証番号 | 핀[ ]?번호
         | पिन (?![ ]?कोड) | الرقم[ ]السري""",
-    "card_security_code": r"""prüf(?:ziffer|nummer) | cryptogramme | セキュリティ[ー]?コード | 보안[ ]?코드 | सीवीवी
-        | رمز[ ]الأمان""",
+    "card_security_code": r"""prüf(?:ziffer|nummer) | cryptogramme
+        | c[oó]d(?:igo|\.)?[ ]de[ ]segur(?:ança|idad) (?= \D{0,12} \d{3} \b ) | цифры[ ](?:с[ ]оборота|сзади)
+        | セキュリティ[ー]?コード | 보안[ ]?코드 | सीवीवी | رمز[ ]الأمان""",
     "backup_code": r"""wiederherstellungscode | code[ ]de[ ](?:secours|récupération)
         | c[oó]digo[ ]de[ ](?: respaldo | recuperaci[oó]n | recuperação ) | резервный[ ]код | バックアップコード
         | 백업[ ]?코드""",

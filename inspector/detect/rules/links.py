@@ -72,6 +72,7 @@ REQUEST = compiled(
     | 请 | 告诉 | 提供 | 输入 | 发给 | 发送 | 多少 | 什么 | 吗 | 麻烦"""
 )
 _SENTENCE_END = compiled(r"[.!?](?:\s) | 。 | \n\n")
+_OTHER_FIELD = compiled(r""" " (?! (?: value | code | number | new | old ) " ) \w+ ": [ ]? $""")
 _TAKEN_UP = compiled(
     r"""(?: \b (?: it | that | they | one | here | digits | number | which ) (?: [ ]it | [ ]they )?
             (?: 's | [ ](?:is|was|are|says|reads|shows) | [ ]should[ ]be ) | \b (?: entered | typed | to | try | use )
@@ -108,6 +109,8 @@ def value_starts(lower: str, cue_end: int) -> Iterator[int]:
 
 def reaches(lower: str, cue_end: int, start: int) -> bool:
     """Whether a context word still applies: in its sentence, or in a later one that takes it up ("It says ...")."""
+    if _OTHER_FIELD.search(lower, max(cue_end, start - 50), start):
+        return False
     return not _SENTENCE_END.search(lower, cue_end, start) or bool(
         _TAKEN_UP.search(lower, max(cue_end, start - 30), start)
     )

@@ -7,6 +7,7 @@ from inspector.detect.rules.columns import harmless_values
 from inspector.detect.rules.network import WELL_KNOWN
 from inspector.detect.rules.rule import compiled
 from inspector.detect.rules.secrets import DATABASE
+from inspector.detect.rules.values import STANDARD
 
 _LINK = r"""[ "'=:：是为#]{0,4}"""
 _VERSION = r"v?\d{1,4} (?: \.\d{1,5} ){1,3}"
@@ -21,6 +22,8 @@ _PATTERNS = (
     rf"""(?<![\w.]) (?: 127\.0\.0\.1 | 0\.0\.0\.0 | 255\.255\.\d{{1,3}}\.\d{{1,3}}
     | {"|".join(map(re.escape, sorted(WELL_KNOWN)))} ) \b (?: [:/]\d{{1,5}} )?""",
     r"(?<![\w.]) -? \d{1,3} \. \d{5,17} (?: e[-+]?\d{1,3} )? (?![\w.]\d)",
+    rf"(?<![\w-]) {STANDARD} (?![\w!-])",
+    r"\b ERR (?:OR)? (?: [_-] [A-Z\d]{1,20} ){1,5} \b",
     r"\$? \{{1,2} [ ]? [A-Za-z_.]{2,40} [ ]? \}{1,2}",
     rf"""(?: \b\w{{1,40}} [=:]["' ]{{0,2}} )? {DATABASE} [!-~]++""",
     r"\b (?: [A-Z]{2,20} _ ){1,5} (?: KEY | TOKEN | SECRET | PASSWORD | URL | ID | HOST | PATH ) \b",

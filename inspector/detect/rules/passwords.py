@@ -129,10 +129,7 @@ BOLD_CHECKS = (
         "It has too little of a secret's look to be taken from a distance.",
     ),
     Check("It is code.", lambda hit: not compiled(r"&? [A-Za-z_]\w+ (?: [(\[{] | =. | \.[a-z_]{3} )").match(hit.value)),
-    Check(
-        "It is a field's name, or another field's number.",
-        lambda hit: not (hit.after(2) == '":' or (hit.value.isdigit() and hit.before(3).strip().endswith('":'))),
-    ),
+    Check("It is code.", lambda hit: hit.after(2) != '":'),
 )
 _BOLD_SECRET = SECRET_CHECKS + BOLD_CHECKS
 _PASSWORD = Value(TOKEN, BOLD_TOKEN, SECRET_CHECKS, BOLD_CHECKS, reach=80, quoted=True, trim=_trim_password)

@@ -100,5 +100,5 @@ def _tabled(text: str) -> Iterator[Field]:
         delimiter = next((each for each in _CELLS if re.search(each, line[0].strip())), "")
         cells = _cells(text, *line.span(), delimiter) if delimiter and len(line[0]) <= _LONGEST_HEADER else []
         header = [_words(text[start:end]) for start, end in cells]
-        if any(len(name) > 30 for name in header[1:]):
+        if any(len(name) > 30 or "=" in name for name in header[1:]):
             header = []

@@ -87,12 +87,10 @@ NOT_YEAR = Check(
         or compiled(r"(?: \bis | 's | [:是为] ) [ ]? $").search(hit.before(6))
     ),
 )
-NOT_STANDARD = unlike(
-    r"""(?i: (?: aes | sha | rsa | tls | ssl | utf | iso | rfc | ipv | oauth | base | fido | wpa | argon | pbkdf | pkcs
-        | cve | covid | gpt | err | error ) -? \d{1,5} (?: [-.] \d{1,5} | id | -[a-z]{3} )?
-      | md5 | ed25519 | [hre]s(?:256|384|512) | x\.?509 | [23]fa | 1password | v\d\d? (?:\.\d+)* )""",
-    "It is the name of a standard, a version or an error.",
-)
+STANDARD = r"""(?i: (?: aes | sha | rsa | tls | ssl | utf | iso | rfc | ipv | oauth | base | fido | wpa | argon | pbkdf
+    | pkcs | cve | covid | gpt | err | error ) -? \d{1,5} (?: [-.] \d{1,5} | id | -[a-z]{3} )?
+  | md5 | ed25519 | [hre]s(?:256|384|512) | x\.?509 | [23]fa | 1password | v\d\d? (?:\.\d+)* )"""
+NOT_STANDARD = unlike(STANDARD, "It is the name of a standard, a version or an error.")
 NOT_MATHS = Check(
     "It stands in a calculation.",
     lambda hit: (

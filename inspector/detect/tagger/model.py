@@ -12,13 +12,13 @@ from inspector.core.conversation import Span
 from inspector.core.words import Phrase
 from inspector.detect.combine import TAGGER
 from inspector.detect.tagger.base import CLOSE, OPEN, POSITIONS, Weights
+from inspector.detect.tagger.edges import tidied
 from inspector.detect.tagger.runtime import Graph, cores
 from inspector.detect.tagger.stored import SHIPPED, Settings, read_model, usable
 from inspector.detect.tagger.tags import OUTSIDE, TAGS, SpanClass, decode, ranges
 from inspector.detect.tagger.tokens import FEATURES, Tokens, windows
 
 _DOUBT = 0.4
-_PAIRS = ("(", ")"), ("（", "）"), ("《", "》"), ("“", "”")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Reading:
                     reason = Phrase(
                         "The tagger reads this as {type}, from its words and those around it.", type=kind.type
                     )
-                    start, end = _closed(self.text, self.tokens.starts[first], self.tokens.ends[last - 1])
+                    start, end = tidied(self.text, self.tokens.starts[first], self.tokens.ends[last - 1])
                     found.append(Span(start, end, kind.type, kind.level, round(score, 4), TAGGER, reason))
         return found
 
@@ -108,17 +108,6 @@ def _session(settings: Settings, weights: Weights) -> Any:
     caution = graph.constant(np.outer(weights["caution"], np.arange(TAGS) == OUTSIDE))
     tags = step("Softmax", step("Add", graph.linear(local, "head_tags"), step("MatMul", kinds, caution)))
     return graph.session([tags, kinds])
-
-
-def _closed(text: str, start: int, end: int) -> tuple[int, int]:
-    """Take in the bracket or quotation mark that pairs with one inside the span, if it stands right at its edge."""
-    for left, right in _PAIRS:
-        unclosed = text.count(left, start, end) - text.count(right, start, end)
-        if unclosed > 0 and text.startswith(right, end):
-            end += 1
-        elif unclosed < 0 and text.endswith(left, 0, start):
-            start -= 1
-    return start, end
 
 
 def _table(rows: int, columns: int) -> NDArray[np.float32]:
