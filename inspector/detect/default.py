@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 from inspector.core.conversation import Conversation, Findings, Span
@@ -43,15 +42,17 @@ class DefaultDetector:
         self, conversation: Conversation, advance: Advance | None = None, floor: float = 0.1
     ) -> list[list[Span]]:
         """Each message's rule hits, and the tagger's spans down to the score `floor`. They may overlap."""
-        ruled = rules.candidates(conversation)
-        texts = [Unescaped(message.content) for message in conversation.messages]
-        tagged: list[list[Span]] = []
-        for batch in batched(texts, _MESSAGES_AT_ONCE):
-            for text, reading in zip(batch, self._tagger.read([each.plain for each in batch]), strict=True):
-                tagged.append([span.moved(*text.original(span.start, span.end)) for span in reading.spans(floor)])
+        ruled = rules.each_message(conversation)
+        found = []
+        for batch in batched(conversation.messages, _MESSAGES_AT_ONCE):
+            texts = [Unescaped(message.content) for message in batch]
+            readings = self._tagger.read(text.plain for text in texts)  # The rules run meanwhile.
+            for text, hits, reading in zip(texts, ruled, readings, strict=False):
+                tagged = (span.moved(*text.original(span.start, span.end)) for span in reading.spans(floor))
+                found.append(sorted([*hits, *tagged], key=lambda span: span.start))
             if advance:
                 advance(len(batch))
-        return [sorted(chain(*both), key=lambda span: span.start) for both in zip(ruled, tagged, strict=True)]
+        return found
 
     def decide(
         self, conversation: Conversation, candidates: Sequence[Sequence[Span]], threshold: float | None = None

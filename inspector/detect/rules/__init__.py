@@ -25,7 +25,7 @@ from inspector.detect.rules.engine import Reading, Rulebook
 from inspector.detect.rules.names import Names
 from inspector.detect.rules.rule import Named
 
-__all__ = ["NearMiss", "RuleDetector", "candidates", "near_misses"]
+__all__ = ["NearMiss", "RuleDetector", "candidates", "each_message", "near_misses"]
 
 _TABLES = (
     *contact.RULES,
@@ -63,20 +63,25 @@ class RuleDetector:
 
 def candidates(conversation: Conversation, advance: Advance | None = None) -> list[list[Span]]:
     """Every rule hit in each message, before overlaps are resolved."""
+    found = []
+    for spans in each_message(conversation):
+        found.append(spans)
+        if advance:
+            advance(1)
+    return found
+
+
+def each_message(conversation: Conversation) -> Iterator[list[Span]]:
     names = Names(conversation)
     requested: list[Named] = []
-    found = []
     for message in conversation.messages:
         reading, by_person = Reading(message.content, _RULES), message.role == "user"
         spans = _in_every_form(reading, partial(_found, names, by_person, requested if by_person else ()))
-        found.append(sorted(dict.fromkeys(spans), key=lambda span: span.start))
+        yield sorted(dict.fromkeys(spans), key=lambda span: span.start)
         if by_person:
             requested = []
         elif message.role == "assistant":
             requested = reading.requests()
-        if advance:
-            advance(1)
-    return found
 
 
 def near_misses(text: str, start: int, end: int) -> list[NearMiss]:

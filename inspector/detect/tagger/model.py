@@ -1,9 +1,10 @@
 """Running a trained network over messages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,12 +57,6 @@ class Reading:
         return found
 
 
-class _Window(NamedTuple):
-    reading: Reading
-    read: slice
-    kept: slice
-
-
 class Tagger:
     """A trained network, ready to read. It keeps no state between calls, so threads may share it."""
 
@@ -71,21 +66,20 @@ class Tagger:
             self._positions = weights["positions"]
             self._session = _session(self._settings, weights)
             del weights  # Before the tokenizer is loaded, which takes the most memory.
-            self.read(["Load the tokenizer now, so that a failure comes before any work."])
+            list(self.read(["Load the tokenizer now, so that a failure comes before any work."]))
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
-        kinds = self._settings.kinds
-        readings = [
-            Reading(text, tokens, _table(len(tokens), TAGS), _table(len(tokens), len(kinds)), kinds)
-            for text, tokens in ((text, self._settings.tokenise(text)) for text in texts)
-        ]
-        parts = [_Window(reading, *window) for reading in readings for window in windows(len(reading.tokens))]
-        list(cores().map(self._fill, sorted(parts, key=lambda part: part.read.start - part.read.stop)))
-        return readings
+    def read(self, texts: Iterable[str]) -> Iterator[Reading]:
+        """The work starts at once, on other threads, and each reading is waited for when it is asked for."""
+        return map(_finished, list(map(self._start, texts)))
 
-    def _fill(self, window: _Window) -> None:
+    def _start(self, text: str) -> tuple[Reading, Iterator[None]]:
+        tokens, kinds = self._settings.tokenise(text), self._settings.kinds
+        reading = Reading(text, tokens, _table(len(tokens), TAGS), _table(len(tokens), len(kinds)), kinds)
+        return reading, cores().map(partial(self._fill, reading), windows(len(tokens)))
+
+    def _fill(self, reading: Reading, window: tuple[slice, slice]) -> None:
         """An eight-bit batch shares one scale. Read alone, a window is tagged the same whatever is read beside it."""
-        reading, read, kept = window
+        read, kept = window
         tokens = reading.tokens[read]
         words = self._settings.base.vectors([OPEN, *tokens.ids.tolist(), CLOSE]) + self._positions[: len(tokens) + 2]
         present = np.zeros((len(words), FEATURES), np.float32)
@@ -93,6 +87,12 @@ class Tagger:
         [tags], [kinds] = self._session.run(None, {"words": words[None], "present": present[None]})
         inner = slice(kept.start - read.start, kept.stop - read.start)
         reading.tags[kept], reading.kinds[kept] = tags[inner], kinds[inner]
+
+
+def _finished(started: tuple[Reading, Iterator[None]]) -> Reading:
+    reading, work = started
+    list(work)
+    return reading
 
 
 def _session(settings: Settings, weights: Weights) -> Any:

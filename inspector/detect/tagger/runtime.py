@@ -16,6 +16,9 @@ _CONTRIB = "com.microsoft"
 _OPSETS = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
 # Weights keep seven bits: with eight, the sums of products overflow on an x86 processor without VNNI.
 _LARGEST_WEIGHT = 63
+_LOWEST_GELU = -0.18
+# On a processor these fused steps take two to five times as long as their parts.
+_SLOW_FUSIONS = {"SkipLayerNormFusion", "BiasGeluFusion"}
 
 
 class Graph:
@@ -57,7 +60,7 @@ class Graph:
             parts = (self.part(asked, at * width, (at + 1) * width, -1) for at in range(3))
             seen = self.step("MultiHeadAttention", *parts, domain=_CONTRIB, num_heads=width // HEAD_WIDTH)
             states = self._norm(self.step("Add", states, self._rounded(seen, f"{layer}.mix")), f"{layer}.mix_norm")
-            wide = self.step("Gelu", self._uneven(states, f"{layer}.widen"))
+            wide = self.step("Gelu", self._rounded(states, f"{layer}.widen"))
             states = self._norm(self.step("Add", states, self._uneven(wide, f"{layer}.narrow")), f"{layer}.narrow_norm")
         return states
 
@@ -72,7 +75,7 @@ class Graph:
         model = helper.make_model(graph, opset_imports=_OPSETS, ir_version=9).SerializeToString()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.enable_mem_pattern = 1, False  # A pattern is kept for every length.
-        return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_FUSIONS)
 
     def _norm(self, states: str, name: str) -> str:
         scale, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -82,9 +85,9 @@ class Graph:
         return self._product(states, self._weights[f"{name}.weight"], self.weight(f"{name}.bias"))
 
     def _uneven(self, states: str, name: str) -> str:
-        """A few tokens enter this matrix ten times larger than the rest, which one scale would round to nothing."""
-        sizes = self.step("ReduceMax", self.step("Abs", states), self.constant(np.array([-1], np.int64)))
-        sizes = self.step("Add", sizes, self.constant(np.array(1e-6, np.float32)))
+        """After GELU a few tokens are ten times larger than the rest, which one scale would round to nothing."""
+        sizes = self.step("ReduceMax", states, self.constant(np.array([-1], np.int64)))
+        sizes = self.step("Add", sizes, self.constant(np.array(-_LOWEST_GELU, np.float32)))
         product = self._product(
             self.step("Mul", states, self.step("Reciprocal", sizes)), self._weights[f"{name}.weight"]
         )
