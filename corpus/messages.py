@@ -47,7 +47,7 @@ def fill(line: Line, slots: Slots) -> list[Piece]:
 
     def value(slot: re.Match[str]) -> str:
         if slot[0] not in values:
-            values[slot[0]] = makers[slot[1]]()
+            values[slot[0]] = makers[slot[1]]().strip()
         return values[slot[0]]
 
     return [(SLOT.sub(value, text), type) for text, type in line.pieces]

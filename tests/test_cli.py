@@ -37,7 +37,7 @@ def test_detect_prints_spans_and_stores_nothing(cli, chat, home):
 def test_the_cloud_export_holds_no_value_name_or_label(cli, chat):
     assert cli("import", chat, "--detector", "rules").out == "Stored 2 new messages in 1 conversation.\n"
     out = cli("export", "--format", "cloud").out
-    assert [turn["content"] for turn in records(out)[0]["dialogues"]] == ["Mail <Email_1>", "I will mail <Email_2>."]
+    assert [turn["content"] for turn in records(out)[0]["dialogues"]] == ["Mail <Email_1>", "I will mail <Email_1b>."]
     assert not any(word in out for word in ("Ruiz", "example", "privacy_info"))
 
 

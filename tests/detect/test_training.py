@@ -130,7 +130,7 @@ def test_the_reward_alone_leads_to_the_labelled_tagging(monkeypatch):
     monkeypatch.setattr(grpo, "_ANCHOR", 0)
     torch.manual_seed(0)
     network = load_network(SHIPPED)
-    network.settings.kinds = network.kinds[:1]
+    network.settings = replace(network.settings, kinds=network.settings.kinds[:1])
     [example] = examples(network, [labelled("It is me", "me", *network.settings.kinds[0])])
     logits = Logits(torch.zeros(1, 3, TAGS, requires_grad=True), torch.zeros(1, 3, 1))
     optimiser = torch.optim.Adam([logits.tags], 0.2)
