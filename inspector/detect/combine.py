@@ -11,6 +11,7 @@ from inspector.core.conversation import Conversation, Range, Span
 from inspector.core.taxonomy import Level
 from inspector.core.text import Lexicon
 from inspector.detect.merge import LONGEST_SPREAD
+from inspector.detect.public import is_public
 from inspector.detect.rules.lookalikes import lookalikes
 from inspector.detect.rules.names import FULL_NAME, NAME_PART, OWN_NAME, is_title
 
@@ -29,8 +30,12 @@ Spans = Sequence[Sequence[Span]]
 def combine(conversation: Conversation, candidates: Spans, threshold: float) -> list[list[Span]]:
     """The candidates to keep. They may still overlap."""
     texts = [message.content for message in conversation.messages]
-    tagged = [[span for span in spans if span.source == TAGGER and span.score >= threshold] for spans in candidates]
-    ruled = [[span for span in spans if span.source != TAGGER and span.score >= threshold] for spans in candidates]
+    kept = [
+        [span for span in spans if span.score >= threshold and not is_public(span, text)]
+        for text, spans in zip(texts, candidates, strict=True)
+    ]
+    tagged = [[span for span in spans if span.source == TAGGER] for spans in kept]
+    ruled = [[span for span in spans if span.source != TAGGER] for spans in kept]
     agreed = _agreed(texts, _supported(texts, tagged, candidates, threshold))
     named = any(span.source == FULL_NAME for spans in ruled for span in spans)
     return [

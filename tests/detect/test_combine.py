@@ -67,3 +67,14 @@ def test_the_tagger_overrules_an_unsure_rule_only_if_it_hides_as_much():
 )
 def test_the_tagger_is_not_believed_inside_a_machine_value(text, value, hidden):
     assert (value in decided((text, (value, "Key", 0.99)))[0]) == hidden
+
+
+def test_a_well_known_name_is_left_unless_the_tagger_or_a_key_is_certain():
+    assert decided(("Was frida kahlo's art political?", ("frida kahlo", OTHER, 0.9))) == [{}]
+    assert decided(("My plumber is Frida Kahlo.", ("Frida Kahlo", OTHER, 0.995))) == [{"Frida Kahlo": OTHER}]
+    assert decided(('{"full_name": "Frida Kahlo"}',)) == [{"Frida Kahlo": OTHER}]
+    assert decided(("It opens with Pikachu.", ("Pikachu", "Password", 0.6))) == [{"Pikachu": "Password"}]
+
+
+def test_the_tagger_cannot_lower_a_password_that_is_named():
+    assert decided(("Password: sunflower", ("sunflower", "Account ID/Username", 0.99))) == [{"sunflower": "Password"}]
