@@ -99,11 +99,11 @@ def _names(text: str, tagged: Sequence[Span], ruled: Sequence[Span], named: bool
 def _contest(text: str, tagged: Sequence[Span], ruled: Sequence[Span]) -> list[Span]:
     """A sure rule overrules the tagger, and the tagger an unsure rule, but only where it hides all the loser would."""
     sure = [span for span in ruled if span.score >= _SURE]
-    if tagged:
-        tagged = _uncovered(tagged, [*_hidden(sure), *lookalikes(text)])
+    harmless = lookalikes(text) if tagged or len(sure) < len(ruled) else []
+    tagged = _uncovered(tagged, [*_hidden(sure), *harmless])
     secrets = [span for span in ruled if span.level is Level.PL4 and _NAMED <= span.score < _SURE]
     guesses = [span for span in ruled if span.score < _SURE and not (span.level is Level.PL4 and span.score >= _NAMED)]
-    kept = _uncovered(secrets, _hidden(tagged, Level.PL4)) + _uncovered(guesses, _hidden(tagged))
+    kept = _uncovered(secrets, _hidden(tagged, Level.PL4)) + _uncovered(guesses, [*_hidden(tagged), *harmless])
     return [*tagged, *sure, *kept]
 
 

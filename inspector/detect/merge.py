@@ -126,7 +126,7 @@ def _tidy(content: str, spans: Iterable[Span]) -> tuple[Span, ...]:
     for span in resolve(spans):
         if not span.reason.endswith(_CUT):
             tidy.append(span)
-        elif (value := span.text(content).strip()).strip("()（）"):
+        elif value := span.text(content).strip().lstrip(")）").rstrip("(（").strip():
             start = content.index(value, span.start)
             tidy.append(replace(span, start=start, end=start + len(value)))
     return tuple(tidy)

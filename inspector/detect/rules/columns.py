@@ -52,8 +52,8 @@ COLUMNS = (
     _column(
         "Third-Party Identifiable Info",
         "a person",
-        rf"""name | given | family | nom | nombre | nome | имя | 名字 | 名前 | 이름 | नाम | الاسم | 患者 | 客户 | 员工
-        | {_WHOSE}""",
+        rf"""name | first | last | given | family | nom | nombre | nome | имя | 名字 | 名前 | 이름 | नाम | الاسم | 患者
+        | 客户 | 员工 | {_WHOSE}""",
         rf"{_PROPER} | [a-z]+[ ][a-z]+",
     ),
     _column(

@@ -16,6 +16,7 @@ _GIVEN = r"""(?: \b(?: is | was | be | to | just | still | ist | lautet | est | 
     [ *了]{0,3} $"""
 _DESCRIBES = r"[\w-]* (?: ed | ing | ly | [ai]ble | ive | ous | ful | less | proof | tion ) $"
 _PLAIN_WORD = compiled(r"[ ]? (?P<word> [A-Za-zß-ÿ]{1,16}+ | \d{1,4}+ ) (?= [ \n,;)] | [.!?](?!\S) | $ )")
+_ANSWERED = compiled(r"""\b (?: says | gives | shows | throws | returns | (?: fails | loops ) [ ]with ) [ :"]{1,3} $""")
 _LONGEST_PHRASE = 12
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _STATES = frozenset(
@@ -130,6 +131,10 @@ BOLD_CHECKS = (
     ),
     Check("It is code.", lambda hit: not compiled(r"&? [A-Za-z_]\w+ (?: [(\[{] | =. | \.[a-z_]{3} )").match(hit.value)),
     Check("It is code.", lambda hit: hit.after(2) != '":'),
+    Check(
+        "It is the name of a standard, a version or an error.",
+        lambda hit: not (compiled(r"[A-Z]{2,6} -? \d{3,8}").fullmatch(hit.value) and _ANSWERED.search(hit.before(24))),
+    ),
 )
 _BOLD_SECRET = SECRET_CHECKS + BOLD_CHECKS
 _PASSWORD = Value(TOKEN, BOLD_TOKEN, SECRET_CHECKS, BOLD_CHECKS, reach=80, quoted=True, trim=_trim_password)
