@@ -97,8 +97,9 @@ def _tabled(text: str) -> Iterator[Field]:
         if header and len(cells) == len(header):
             yield from _under(header, cells)
             continue
-        delimiter = next((each for each in _CELLS if re.search(each, line[0].strip())), "")
-        cells = _cells(text, *line.span(), delimiter) if delimiter and len(line[0]) <= _LONGEST_HEADER else []
+        is_prose = len(line[0]) > _LONGEST_HEADER or line[0].endswith((".", "?", "!", "。"))
+        delimiter = "" if is_prose else next((each for each in _CELLS if re.search(each, line[0].strip())), "")
+        cells = _cells(text, *line.span(), delimiter) if delimiter else []
         header = [_words(text[start:end]) for start, end in cells]
         if any(len(name) > 30 or "=" in name for name in header[1:]):
             header = []
