@@ -67,8 +67,8 @@ class Shield:
         """`restore` for a reply that is JSON: the values are escaped, so that the result is valid too."""
         return restore_json(text, self._vault())
 
-    def restore_stream(self, chunks: Iterable[str]) -> Iterator[str]:
-        """`restore` for a reply that arrives in chunks, which may split a placeholder anywhere."""
+    def restore_stream(self, chunks: Iterable[str | None]) -> Iterator[str]:
+        """`restore` for a reply that arrives in chunks, which may split a placeholder anywhere. None is skipped."""
         return restore_stream(chunks, lambda: self._vault())
 
     def unrestored(self, reply: str) -> list[str]:

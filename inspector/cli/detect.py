@@ -53,10 +53,12 @@ def detect(
     if not out and (ray or file.is_dir()):
         raise InputError("A folder, and a run on Ray, give a file for each file; add --out DIR.")
     choices, policy = Choices.parse((), dates), policy_in(workspace or default_folder())
-    model, label_map = (path.resolve() if ray and path and path.exists() else path for path in (model, label_map))
+    model, label_map = (path.resolve() if out and path and path.exists() else path for path in (model, label_map))
     load = partial(common.chosen_detector, detector, model, label_map, endpoint, allow_remote)
     if out:
-        _detect_files(Batch(file.resolve(), out.resolve(), load, policy, owner, choices), address if ray else None)
+        batch = Batch(file.resolve(), out.resolve(), load, policy, owner, choices)
+        batch.claim(repr((detector, model, label_map, endpoint, dates)))
+        _detect_files(batch, address if ray else None)
         return
     conversations = common.read_all([file], owner, choices)
     for notice in language_notices(conversations):

@@ -1,6 +1,7 @@
 """How common a word is, by wordfreq's lists."""
 
 from functools import cache
+from itertools import chain, islice
 
 _WITH_CAPITALS = ("en", "de", "fr", "es", "pt", "ru")
 _COMMON = 7000
@@ -8,9 +9,11 @@ _COMMON = 7000
 
 @cache
 def commonest(language: str, count: int = _COMMON) -> frozenset[str]:
-    from wordfreq import top_n_list
+    from wordfreq import available_languages, read_cBpack
 
-    return frozenset(top_n_list(language, count, "small"))
+    # By frequency. The library's own `top_n_list` would keep each whole list in memory.
+    words = chain.from_iterable(read_cBpack(available_languages("small")[language]))
+    return frozenset(islice(filter(lambda word: not word[0].isdigit(), words), count))
 
 
 def is_common(word: str) -> bool:

@@ -50,6 +50,8 @@ def _types(table: Mapping[str, Any], known: Mapping[str, PrivacyType]) -> dict[s
     types = {}
     for name, row in table.items():
         _refuse_unknown(row, "level", "topic", "guideline", "pattern", "context", "words")
+        if name not in known and "level" not in row:
+            raise InputError(Phrase('the new type {name} has no level; add level = "PL2"', name=name))
         old = known.get(name) or PrivacyType(row["level"])
         types[name] = PrivacyType(
             Level.parse(row.get("level", old.level)),
@@ -78,6 +80,8 @@ def _check_finding(type: PrivacyType) -> None:
         raise InputError("'context' goes with a pattern; add one, or list the texts under 'words'")
     if type.level is Level.PL1 and (type.patterns or type.words):
         raise InputError("That type is never hidden; choose one of level PL2 or above.")
+    if any("\b" in each for each in type.patterns):
+        raise InputError("a pattern stands in double quotes, which spoil its backslashes; put it in single ones")
     if any(team_pattern(each).search("") for each in type.patterns):
         raise InputError("a pattern also matches nothing at all; make some part of it required")
 
@@ -167,8 +171,10 @@ def read_policy(path: Path) -> Policy:
         _refuse_unknown(table, "level", "hide", "show", "allow", "types", "roles")
         types = {**TYPES, **_types(table.get("types", {}), TYPES)}
         overrides = dict.fromkeys(table.get("show", []), False) | dict.fromkeys(table.get("hide", []), True)
-        if overrides.keys() - types.keys():
-            raise InputError("'hide' or 'show' names an unknown type; list known types, or add it under [types]")
+        if unknown := overrides.keys() - types.keys():
+            raise InputError(
+                Phrase("the type {name} is not known; mind its capitals, or add it under [types]", name=min(unknown))
+            )
         roles = _roles(table.get("roles", {}), topics_of(types))
         return Policy(Level.parse(table.get("level", Level.PL2)), overrides, types, roles, _texts(table, "allow"))
     except InputError as error:

@@ -12,15 +12,16 @@ from inspector.core.taxonomy import Level
 from inspector.core.text import Lexicon
 from inspector.detect.merge import LONGEST_SPREAD
 from inspector.detect.public import is_public
-from inspector.detect.rules.lookalikes import lookalikes
+from inspector.detect.rules.lookalikes import dates, lookalikes
 from inspector.detect.rules.names import FULL_NAME, NAME_PART, OWN_NAME, is_title
 
 TAGGER = "tagger"
 _OTHER_NAME = "Third-Party Identifiable Info"
 _NO_SPEAKER = "The tagger reads this as a name, and it is not that of the owner or a speaker."
 _SURE = 0.9
-_NAMED = 0.7
-"""A secret that scores this much has a word beside it that says what it is, and the tagger cannot lower its level."""
+_NAMED = {Level.PL3: 0.85, Level.PL4: 0.7}
+"""A rule that scores this much has a word or a form that says what it found, and the tagger cannot lower its level."""
+_CODES = ("PIN", "Verification Code")
 _SUPPORT = 0.7
 """The share of the threshold that a doubtful value must reach on average, over all the places where it stands."""
 
@@ -100,11 +101,15 @@ def _contest(text: str, tagged: Sequence[Span], ruled: Sequence[Span]) -> list[S
     """A sure rule overrules the tagger, and the tagger an unsure rule, but only where it hides all the loser would."""
     sure = [span for span in ruled if span.score >= _SURE]
     harmless = lookalikes(text) if tagged or len(sure) < len(ruled) else []
-    tagged = _uncovered(tagged, [*_hidden(sure), *harmless])
-    secrets = [span for span in ruled if span.level is Level.PL4 and _NAMED <= span.score < _SURE]
-    guesses = [span for span in ruled if span.score < _SURE and not (span.level is Level.PL4 and span.score >= _NAMED)]
-    kept = _uncovered(secrets, _hidden(tagged, Level.PL4)) + _uncovered(guesses, [*_hidden(tagged), *harmless])
-    return [*tagged, *sure, *kept]
+    codes, others = ([span for span in tagged if (span.type in _CODES) == is_code] for is_code in (True, False))
+    tagged = _uncovered([*(codes and _uncovered(codes, dates(text))), *others], [*_hidden(sure), *harmless])
+    kept = [*tagged, *sure]
+    for level in Level:
+        unsure = [span for span in ruled if span.score < _SURE and span.level is level]
+        named = [span for span in unsure if span.score >= _NAMED.get(level, _SURE)]
+        guesses = [span for span in unsure if span.score < _NAMED.get(level, _SURE)]
+        kept += _uncovered(named, _hidden(tagged, level)) + _uncovered(guesses, [*_hidden(tagged), *harmless])
+    return kept
 
 
 def _hidden(spans: Sequence[Span], lowest: Level = Level.PL2) -> list[Range]:

@@ -15,8 +15,9 @@ _OTHER_SCRIPT = regex.compile(rf"[^\P{{L}}{_SPACED}\p{{Han}}\p{{Hiragana}}\p{{Ka
 _PROSE = regex.compile(rf"(?<![^ ])(?!\p{{Lu}})[{_SPACED}]++(?=[,.?!]?(?: |$))")
 _CODE = regex.compile(r"[{}=<>|$_/\\]|--")
 _SAMPLE, _FEWEST_WORDS, _FEWEST_LETTERS = 600, 6, 8
-_KNOWN = 0.5
-"""The share of a sentence's words that are among its language's commonest. In a related language it is lower."""
+_NEIGHBOURS = "it nl sv da nb fi pl cs sk sl sh ro hu tr id vi fil ca lt lv is uk bg mk fa ur".split()
+# Shares of a sentence's words that are among a language's commonest.
+_SURELY, _BARELY, _LEAD = 0.7, 0.2, 0.1
 
 
 def is_unmeasured(text: str) -> bool:
@@ -24,8 +25,16 @@ def is_unmeasured(text: str) -> bool:
     if not sample.isascii() and len(_OTHER_SCRIPT.findall(sample)) >= max(_FEWEST_LETTERS, len(sample) / 4):
         return True
     words = [word.casefold() for line in sample.splitlines() if not _CODE.search(line) for word in _PROSE.findall(line)]
-    shares = (sum(map(commonest(language).__contains__, words)) / len(words) for language in _SHARING)
-    return len(words) >= _FEWEST_WORDS and not any(share > _KNOWN for share in shares)
+    if len(words) < _FEWEST_WORDS:
+        return False
+
+    def share(language: str) -> float:
+        return sum(map(commonest(language).__contains__, words)) / len(words)
+
+    if any(share(language) >= _SURELY for language in _SHARING):
+        return False
+    best = max(map(share, _SHARING))
+    return best < _BARELY or any(share(language) > max(best + _LEAD, 0.5) for language in _NEIGHBOURS)
 
 
 def language_notices(conversations: Iterable[Conversation]) -> list[str]:

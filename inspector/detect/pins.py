@@ -45,15 +45,14 @@ class Pins:
         return self._words.find_certain(content)
 
     def over(self, content: str, found: LabelSet) -> LabelSet:
-        """A detector's labels with the patterns and lists applied. Through that set, lists hold against all labels."""
-        if matches := list(self._patterns.find(content)):
-            found = replace(found, spans=resolve([*found.spans, *matches]))
-        listed = self.find(content)
-        if not (listed or found.pinned or found.settled):
+        """A detector's labels with the lists applied. Through that set they hold against everybody's labels."""
+        listed, matches = self.find(content), list(self._patterns.find(content))
+        if not (listed or matches or found.pinned or found.settled):
             return found
         clear = tuple(sorted({(start, end) for start, end, pin in listed if not pin.hide}))
-        pinned = tuple(
-            Span(start, end, pin.type, pin.level, 1.0, SOURCE, _REASON) for start, end, pin in listed if pin.hide
+        pinned = (
+            *(Span(start, end, pin.type, pin.level, 1.0, SOURCE, _REASON) for start, end, pin in listed if pin.hide),
+            *(match for match in dict.fromkeys(matches) if not is_within(match, clear)),
         )
         ordered = {(span.start, span.end) for span in pinned}
         kept = [span for span in found.spans if (span.start, span.end) in ordered or not is_within(span, clear)]

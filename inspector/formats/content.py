@@ -78,7 +78,13 @@ def read_string(text: str, reading: Reading, *, pasted: bool = False) -> None:
     if fenced := re.match(r"(\s*)```[a-z]*(\n.*)```\s*\Z", text, re.DOTALL):  # As copied out of a chat or a document.
         text = fenced[1] + fenced[2] if json_records.START.match(fenced[2]) else text
     if json_records.START.match(text):
-        _read_records(json_records.records(text, reading), reading)
+        try:
+            _read_records(json_records.records(text, reading), reading)
+        except Unrecognised:
+            if not pasted:
+                raise
+            reading.note("Pastes of JSON that is no conversation, loaded as one message")
+            reading.add([Message("user", reading.clean(text.strip()))])
     elif whatsapp.recognises(text):
         whatsapp.read(text, reading)
     elif (not pasted or "\n" in text.strip()) and (rows := table.csv_records(text, reading)):

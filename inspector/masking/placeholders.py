@@ -33,7 +33,7 @@ class Placeholder:
 
 
 class Sighting(NamedTuple):
-    """It is `doubtful` without both its angle brackets and its capitals, as `email_1` may well be a name in code."""
+    """It is `doubtful` if it may well be a name in code: `email_1`, or `EMAIL_1` where it is assigned to."""
 
     start: int
     end: int
@@ -85,9 +85,9 @@ class Scanner:
         markdown = r"\\<" + named(r"\\_", r"\\_") + ">"  # Its writers escape only the opening bracket.
         bare = r"(?:(?<![a-z0-9])(?<![a-z0-9]_)|(?<=\\[nt]))" + named(_UNDERSCORE, _UNDERSCORE)
         sure, other = f"(?:{left}) ?{spaced} ?{right}|{markdown}", rf"<{joined}>|\[{spaced}\](?!\()|【{spaced}】"
-        self._forms = f"(?P<sure>{sure}|{_INVENTED})|{other}|{bare}(?![a-z0-9]|_[a-z0-9])"
+        self._forms = f"(?P<sure>{sure}|{_INVENTED})|{other}|{bare}(?![a-z0-9]|_[a-z0-9])(?=(?P<assigned> ?=))?"
         # The closing class matches nothing, so this can only match in part, by running into the end of the text.
-        self._openings = rf"(?:{sure}|{other}|{bare}_?)[^\s\S]"
+        self._openings = rf"(?:{sure}|{other}|{bare}[_ ]?)[^\s\S]"
 
     @cached_property
     def _whole(self) -> regex.Pattern[str]:
@@ -101,7 +101,8 @@ class Scanner:
         if _MAY_HOLD_ONE.search(text):
             for match in self._whole.finditer(text, start):
                 placeholder = Placeholder(match["stem"], int(match["number"]), match["letter"].lower())
-                yield Sighting(*match.span(), placeholder, not match["sure"] and match["stem"].islower())
+                doubtful = not match["sure"] and (match["stem"].islower() or bool(match["assigned"]))
+                yield Sighting(*match.span(), placeholder, doubtful)
 
     def settled(self, text: str, start: int) -> int:
         """How much of a growing text reads the same whatever comes next."""

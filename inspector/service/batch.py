@@ -1,5 +1,6 @@
 """Detecting in files without storing anything, one output file for each, so that a stopped run can be taken up."""
 
+import hashlib
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -59,6 +60,20 @@ class Batch:
             )
         return found
 
+    def claim(self, options: str) -> None:
+        """Refuse an output folder that was filled in another way, as its files would pass for done."""
+        digest = hashlib.sha256(
+            repr((options, self.policy.types, self.policy.allowed, self.owner)).encode()
+        ).hexdigest()
+        stamp = self.out / ".settings"
+        try:
+            if stamp.exists() and stamp.read_text("ascii") != digest and any(self.out.rglob("*.jsonl")):
+                raise InputError(f"{self.out} was written with another detector or policy; name a new folder.")
+            self.out.mkdir(mode=0o700, parents=True, exist_ok=True)
+            stamp.write_text(digest, "ascii")
+        except OSError as error:
+            raise InputError(f"{self.out}: {error.strerror}; name a folder that you can write to.") from None
+
     def is_done(self, file: Path) -> bool:
         """An output bears the time of the file as it was read, so a log that has grown since is read again."""
         output = self._output(file)
@@ -88,7 +103,6 @@ class Batch:
     def _write(self, file: Path, conversations: Iterator[Conversation], written: int) -> None:
         output = self._output(file)
         draft = output.with_name(f".{output.name}.part")
-        self.out.mkdir(mode=0o700, parents=True, exist_ok=True)
         output.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.touch(mode=0o600)

@@ -30,7 +30,7 @@ def logs(tmp_path):
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*") if path.is_file()}
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*.jsonl")}
 
 
 def test_a_folder_is_done_file_by_file_and_taken_up_again(cli, logs):
@@ -49,6 +49,7 @@ def test_a_folder_is_done_file_by_file_and_taken_up_again(cli, logs):
     assert cli(*detect).out == "Files written: 1. Done before: 2.\n"
     os.utime(logs / "a.jsonl", (1, 1))
     assert cli(*detect).out == "Files written: 1. Done before: 2.\n"
+    assert "another detector or policy" in cli(*detect[:-2]).err
 
 
 @pytest.mark.parametrize("start", [["-m", "inspector"], ["-c", ON_A_CLUSTER]], ids=["local", "address"])
@@ -67,7 +68,9 @@ def test_ray_gives_the_same_spans_as_one_process(cli, logs, tmp_path, start):
         ("Ciao, ieri il medico mi ha detto che ho il diabete e devo cambiare dieta", True),
         ("Mijn huisarts zegt dat ik suikerziekte heb en meer moet bewegen", True),
         ("Dün doktor bana şeker hastası olduğumu ve diyet yapmam gerektiğini söyledi", True),
+        ("Ciao, sono Giulia, abito in via Roma a Torino e la mia password è girasole88. Soffro di epilessia.", True),
         ("Έχω διαβήτη", True),
+        ("kubectl get pods namespace prod grep nginx sort uniq", False),
         ("Mein Hausarzt sagt, dass ich mich mehr bewegen soll und weniger essen", False),
         ("ngl my sertraline is making me sleepy, is that normal or nah", False),
         ("kubectl rollout restart deploy nginx redis grafana --namespace=prod", False),

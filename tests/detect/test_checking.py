@@ -61,7 +61,7 @@ def test_a_changed_policy_reaches_the_stored_messages(tmp_path, cli):
     (folder / "policy.toml").write_text(POLICY)
     with open_workspace(folder) as workspace:
         assert cloud(workspace, 1) == ["Badge <Badge_1>, help@corp.io"]
-        assert cloud(workspace, keep(workspace, "Blue Heron").id) == ["<Project_Code_1>"]
+        assert cloud(workspace, keep(workspace, "Blue Heron, badge B-4321").id) == ["<Project_Code_1>, badge <Badge_1>"]
     (folder / "policy.toml").unlink()
     cli("import", chat, "--detector", "rules", "--workspace", folder)
     with open_workspace(folder) as workspace:
@@ -74,6 +74,8 @@ def test_a_changed_policy_reaches_the_stored_messages(tmp_path, cli):
         ("patern = 'B-1'", "'patern' is not a setting"),
         ("pattern = '(?<=B)1'", "lookaround"),
         ("pattern = 'B*'", "matches nothing"),
+        ('pattern = "\\bB1"', "double quotes"),
+        ("[types.Pet]", "Pet has no level"),
         ("context = ['badge']", "goes with a pattern"),
         ("words = [7]", "put each in quotes"),
     ],

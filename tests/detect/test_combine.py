@@ -78,3 +78,9 @@ def test_a_well_known_name_is_left_unless_the_tagger_or_a_key_is_certain():
 
 def test_the_tagger_cannot_lower_a_password_that_is_named():
     assert decided(("Password: sunflower", ("sunflower", "Account ID/Username", 0.99))) == [{"sunflower": "Password"}]
+
+
+def test_nor_a_column_and_it_hides_neither_a_header_nor_a_date_as_a_code():
+    table = "name,salary\nLi Wei,88000", ("salary", OTHER, 0.9), ("88000", "Zip Code", 0.99)
+    assert decided(table) == [{"Li Wei": OTHER, "88000": "Assets/Income"}]
+    assert decided(("I forgot my PIN on 2026-12-25.", ("2026-12-25", "PIN", 0.99))) == [{}]

@@ -75,6 +75,10 @@ I changed my password from «pw|Otter2019» to «pw|Otter2024!» yesterday
 I forgot my password again. I think it was «pw|maple#42».
 «pw|tiger88lily» is my new password
 My password (the one for work) is '«pw|red fox 9»'
+password: «pw|Winter"24x» and my old password is «pw|it's4me2» ok
+Mon mot de passe est «pw|l'été2024», or the password is «pw|C:\new\north9!» maybe
+मेरा ओटीपी «otp|४८२९१३» है
+name,phone,ssn⏎«other|Li Wei»,«phone|608-555-0111»,«ID Number|433-21-9087»
 The password is **«pw|Kelp_901»**.
 我把密码改成了«pw|Qing2024»，IP没变！
 邮箱密码是«pw|ａｂｃ１２３４５»。

@@ -69,3 +69,10 @@ def test_a_title_keeps_no_part_of_a_forgotten_value(session, cli):
     assert cli("forget", "--value", "Hugo Brandt", "--apply", "--workspace", session.workspace.folder).code == 0
     paste(session, "Please write to my doctor Hugo Brandt.")
     assert titles() == ["Today I saw my doctor…", "Please write to my doctor…"]
+
+
+def test_pasted_json_that_is_no_conversation_is_one_message():
+    text = '{"user": {"name": "Tomas Berg", "pin": 4821}}'
+    loaded = read_text(text, "Pasted text")
+    assert [message.content for message in loaded.conversations[0].messages] == [text]
+    assert "loaded as one message" in loaded.notes[0]

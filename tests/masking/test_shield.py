@@ -21,6 +21,7 @@ PARTS += [
     "[",
     "]",
     "(",
+    "=",
     "<Literal_1>",
     "<Mask_1>",
     "&lt;Email_1&gt;",
@@ -108,6 +109,14 @@ def test_a_name_in_code_is_neither_masked_nor_restored_but_reported(code):
     assert guard.mask(f"ana@example.com {code}") == f"<Email_1> {code}"
     assert guard.restore(f"{code} # <Email_1> email_7") == f"{code} # ana@example.com email_7"
     assert [left in code for left in guard.unrestored(f"{code} # <Email_1> email_7")] == [True]
+
+
+def test_a_constant_that_the_reply_assigns_to_stays_a_name():
+    guard = shield()
+    guard.mask("ana@example.com")
+    reply = 'EMAIL_1 = "<Email_1>"\nsend(EMAIL_1)  # to Email_1'
+    expected = 'EMAIL_1 = "ana@example.com"\nsend(EMAIL_1)  # to ana@example.com'
+    assert guard.restore(reply) == "".join(guard.restore_stream([None, *reply])) == expected
 
 
 def test_an_invented_placeholder_of_any_type_is_reported_and_a_link_keeps_its_brackets():

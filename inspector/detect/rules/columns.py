@@ -142,7 +142,12 @@ def named_values(text: str, cues: CueFinder) -> Iterator[Attempt]:
 
 
 def harmless_values(text: str) -> Iterator[Range]:
-    return ((field.start, field.end) for field in fields(text) if _HARMLESS.fullmatch(field.name))
+    """The values of columns such as "sku", and the names of the private columns."""
+    found = list(fields(text))
+    yield from ((field.start, field.end) for field in found if _HARMLESS.fullmatch(field.name))
+    names = {field.name for field in found if field.listed}
+    if known := [name.replace(" ", ".?") for name in names if re.fullmatch("[a-z ]+", name) and _columns(name)]:
+        yield from (match.span() for match in re.finditer(rf"(?i)\b(?:{'|'.join(sorted(known))})\b", text))
 
 
 def _columns(name: str) -> list[Column]:

@@ -19,6 +19,7 @@ _SHORT_REPLY = 120
 # Folding would turn these into ASCII marks, which a password may hold. The marks put in their place stay Chinese.
 _CHINESE_COMMA = re.compile("[，；]")
 _CHINESE_STOP = re.compile("[！？](?<![０-９Ａ-Ｚａ-ｚ].)(?![0-9A-Za-z])")
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९", "0123456789" * 3)
 _OUTLINE = re.compile("[0-9A-Za-z]")
 
 
@@ -39,7 +40,7 @@ class Reading:
 
     def __init__(self, content: str, rules: Rulebook) -> None:
         self.content = content
-        self.folded = Folded(_CHINESE_STOP.sub("。", _CHINESE_COMMA.sub("、", content)))
+        self.folded = Folded(_CHINESE_STOP.sub("。", _CHINESE_COMMA.sub("、", content)).translate(_DIGITS))
         self._rules = rules
         self._text = self.folded.text
         # The dotted capital I is the one letter whose lower case is longer, which would shift offsets.

@@ -17,7 +17,8 @@ _FILLER = rf"""
     (?: {_VERB} | 's | number | num | no | nr | id | code | value | it | its | that | which | this
     | they | should | will
       | would | has | been | now | still | just | actually | currently | simply | both | as | follows | here | to | set
-      | changed | reset | updated | again | probably | literally | exactly | either | always | like | below ) \b [.]??
+      | changed | reset | updated | again | probably | literally | exactly | either | always | like | below )
+    \b (?! ['"-] \w\w ) [.]??
 """
 _MARK = (
     r"""(?: => | := | \*\* | -> | [-—](?=\s) | \\(?=["']) | [\s:=,、"'`“”‘’«»„「」『』【】〔〕()|>] | \](?=\s?=) )"""

@@ -5,9 +5,9 @@ import re
 from inspector.core.conversation import Range
 from inspector.detect.rules.columns import harmless_values
 from inspector.detect.rules.network import WELL_KNOWN
-from inspector.detect.rules.rule import compiled
+from inspector.detect.rules.rule import END, START, compiled
 from inspector.detect.rules.secrets import DATABASE
-from inspector.detect.rules.values import STANDARD
+from inspector.detect.rules.values import DATE, STANDARD
 
 _LINK = r"""[ "'=:：是为#]{0,4}"""
 _VERSION = r"v?\d{1,4} (?: \.\d{1,5} ){1,3}"
@@ -36,3 +36,7 @@ def lookalikes(text: str) -> list[Range]:
     Also the addresses of databases, in which the rules know better what is secret.
     """
     return [*(match.span() for each in _PATTERNS for match in compiled(each).finditer(text)), *harmless_values(text)]
+
+
+def dates(text: str) -> list[Range]:
+    return [match.span() for match in compiled(rf"{START} (?: {DATE} ) {END}").finditer(text)]

@@ -7,7 +7,7 @@ from inspector.detect.rules.values import NOT_DATE, NOT_QUANTITY, NOT_STANDARD, 
 # A secret may hold any mark. It ends at a space, a quote, or the next field of a URL, an object or a connection string.
 _CHAR = (
     rf"""(?: (?! [&;,][A-Za-z_ ]{{2,24}}[=:] | \\[n"] | </ | \.\.\. )"""
-    rf""" [!\#-&(-_a-~€£¥§\ufffd{LETTER}] | '(?=\w) (?<=\w') )"""
+    rf""" [!\#-&(-_a-~€£¥§\ufffd{LETTER}] | ['"] (?=[\w{LETTER}]) (?<=\w.) )"""
 )
 _EDGE = rf"(?<![!\#-&+\-./0-9<?-Z\\^_a-z~{LETTER}]) (?<![^\s*]\*) (?![(\[*:=,])"
 TOKEN = rf"{_CHAR}{{1,2048}}+"
@@ -51,6 +51,9 @@ def trim_token(hit: Hit) -> Hit:
 
 def _trim_password(hit: Hit) -> Hit:
     """A password that is given as several plain words goes on until the sentence takes over."""
+    if hit.after(2) == "\\n" and not compiled(r""" " | (?<!\w)' """).search(hit.before(400)):
+        # Outside a string, that is no line break.
+        hit = hit._replace(end=hit.end + len(hit.after(200).split()[0]))
     words: list[str] = []
     end = hit.start
     while len(words) < _LONGEST_PHRASE and (match := _PLAIN_WORD.match(hit.text, end)):

@@ -75,11 +75,8 @@ NOT_QUANTITY = Check(
         )
     ),
 )
-NOT_DATE = unlike(
-    r"(?:19|20)\d\d [-/.] [01]?\d (?: [-/.] [0-3]?\d (?:T\d\d)? )? | [0-3]?\d [-/.] [0-3]?\d [-/.] (?:19|20)\d\d"
-    r"| (?:19|20)\d\d - (?:19|20)\d\d",
-    "It looks like a date.",
-)
+DATE = r"(?:19|20)\d\d [-/.] [01]?\d (?: [-/.] [0-3]?\d (?:T\d\d)? )? | [0-3]?\d [-/.] [0-3]?\d [-/.] (?:19|20)\d\d"
+NOT_DATE = unlike(rf"{DATE} | (?:19|20)\d\d - (?:19|20)\d\d", "It looks like a date.")
 NOT_YEAR = Check(
     "It looks like a year.",
     lambda hit: (
