@@ -11,6 +11,7 @@ from corpus import mining
 from corpus.checkpoints import Run
 from corpus.lessons import batches, closing_lines, filled, held_out_lines, main_lines
 from corpus.lines import CODES
+from inspector.core.hub import MINILM
 from inspector.core.taxonomy import TYPES
 from inspector.detect.tagger.base import Base
 from inspector.detect.tagger.everyday import CHECKS, REHEARSAL, write_messages
@@ -20,21 +21,24 @@ from inspector.detect.tagger.stored import SHIPPED, Settings
 from inspector.detect.tagger.tags import SpanClass
 from inspector.detect.tagger.weights import new_network, save_network
 
-BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+BASE = MINILM
 LAYERS = 6
-STEPS = 600
-CLOSING_STEPS = 350
+STEPS = 3700
+CLOSING_STEPS = 2600
 RATE = 3e-4
 SEED = 0
 _WARM_UP_STEPS = 80
 _PASSAGES, _MINED = 1000, 150
 _REHEARSED, _CHECKED = 5000, 120
-# Conditions, payments and codes are far denser here than in real chat, so the network is made warier of them.
-# It is made bolder with names, which it would otherwise take for those of public figures.
-_USUAL_CAUTION = 0.5
+# Added to the log-odds that a token is harmless, by the type that it looks like. Private things are far denser here
+# than in real chat, so the network is made warier, most of all of jobs and places. Secrets and money are too costly to
+# miss, and it is made bolder with names, which it would otherwise take for those of public figures.
+_USUAL_CAUTION = 1.0
 _CAUTION = {
-    **dict.fromkeys("name person".split(), -0.5),
-    **dict.fromkeys("rel job background school employer religion politics identity trip place debt".split(), 0.0),
+    **dict.fromkeys("name person".split(), -1.5),
+    **dict.fromkeys("otp pin cvv password recovery backup key token session question answer".split(), 0.0),
+    **dict.fromkeys("txn account debt income worth trip".split(), 0.0),
+    **dict.fromkeys("job employer school background org stay place".split(), 2.0),
 }
 
 
