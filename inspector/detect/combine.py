@@ -101,6 +101,8 @@ def _contest(text: str, tagged: Sequence[Span], ruled: Sequence[Span]) -> list[S
     """A sure rule overrules the tagger, and the tagger an unsure rule, but only where it hides all the loser would."""
     sure = [span for span in ruled if span.score >= _SURE]
     harmless = lookalikes(text) if tagged or len(sure) < len(ruled) else []
+    # The rules know where an address's secret ends and its options begin.
+    tagged = [span for span in tagged if span.type != "Database Connection String" or "://" not in span.text(text)]
     codes, others = ([span for span in tagged if (span.type in _CODES) == is_code] for is_code in (True, False))
     tagged = _uncovered([*(codes and _uncovered(codes, dates(text))), *others], [*_hidden(sure), *harmless])
     kept = [*tagged, *sure]

@@ -1,4 +1,4 @@
-"""The shipped tagger's accuracy does not fall. Each floor is about three points under what commit e8f3205 scored."""
+"""The shipped tagger's accuracy does not fall. Each floor is up to three points under what it scores."""
 
 import json
 
@@ -7,9 +7,10 @@ import pytest
 # Of each user, so many messages from the start: both benchmarks together take about 40 processor-seconds.
 MESSAGES = 60
 FLOORS = {
-    "memprivacy_bench.jsonl": {"f1_product": 58, "hidden": 86, "mask_precision": 68, "pl4_hidden": 88},
-    "personamem_v2.jsonl": {"f1_product": 86.5, "hidden": 68, "mask_precision": 64.5, "pl4_hidden": 97},
+    "memprivacy_bench.jsonl": {"f1_product": 59, "hidden": 86, "mask_precision": 72, "pl4_hidden": 88},
+    "personamem_v2.jsonl": {"f1_product": 88, "hidden": 68, "mask_precision": 71, "pl4_hidden": 97},
 }
+EVERYDAY_FLOORS = {"hidden_en_zh": 96, "hidden_other": 95, "secrets_at_pl4": 97, "kept": 94, "harmless_untouched": 85}
 SAMPLE_FLOORS = {"f1_product": 86, "hidden": 93, "mask_precision": 95, "pl4_hidden": 92}
 
 
@@ -35,6 +36,10 @@ def shortfalls(cli, tmp_path):
 def test_the_default_detector_keeps_its_accuracy_on_a_benchmark(shared, shortfalls, name):
     users = [user | {"dialogues": user["dialogues"][:MESSAGES]} for user in read(shared / "bench" / name)]
     assert shortfalls(users, FLOORS[name]) == {}
+
+
+def test_the_default_detector_keeps_its_accuracy_on_everyday_messages(shared, shortfalls):
+    assert shortfalls(read(shared / "bench/everyday.jsonl"), EVERYDAY_FLOORS) == {}
 
 
 def test_the_default_detector_keeps_its_accuracy_on_the_samples(pytestconfig, shortfalls):

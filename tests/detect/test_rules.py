@@ -147,7 +147,7 @@ have a look at example dot com
 {"name": "Desk Lamp", "condition": "scratched", "price": 24}
 drug,dose⏎metformin,500⏎lisinopril,10
 interface User { firstName: string; }⏎last_name: str⏎first_name = form["first_name"]⏎User(last_name=last, age=age)
-<input type="password" autocomplete="off"> with username = var.db_user on 192.168.1.1
+<input type="password" autocomplete="off"> with username = var.db_user on 10.0.0.0/16
 Das Passwort ist falsch, la contraseña es incorrecta, и кодекс 2031 года
 My password is right but the login gives ORA-01017
 I like that idea. 我知道3号线很挤。
