@@ -25,15 +25,15 @@ _NO_NAME = EVERYDAY | set("mrs miss prof professor doctor nurse sir the herr fra
 
 _SHORT_NUMBER = re.compile(r"\d{1,5}")
 _ORDINARY_NUMBER = re.compile(r"\d{1,3}|(?:19|20)\d\d|[1-9]\d?0{3}|[1-9]\d00")
-_NUMBER_BEFORE, _NUMBER_AFTER = re.compile(r"\d[-/.:,]$"), re.compile(r"[-/.:,]\d|[年月日]")
+_NUMBER_BEFORE, _NUMBER_AFTER = re.compile(r"\d[-/.:]$"), re.compile(r"[-/.:]\d|[年月日]")
 _MEASURED = re.compile(r"(?i)(?:[$€£¥]|\b(?:port|room|page|line|error|flight|version|model|year|in|since):? )$")
 _UNIT = re.compile(
     r"""(?ix) [ ]? (?: [%€元块个人次米] | (?: dollars | euros | pounds | usd | eur | people | users | rows | words
     | steps | items | units | calories | miles | km | kg | mg | ms | [kmg]b ) \b )"""
 )
 _SECRET_WORD = (
-    r"(?:\b(?:pass\w*|pwd?|pins?|codes?|cv[vc]|otp|secret|answer|log ?in|user ?name|kennwort|contraseña|senha)\b"
-    r"|парол|密码|验证码|口令|パスワード|暗証番号|비밀번호)"
+    r"(?:\b(?:pass(?:words?|wort|code|phrase)|pwd?|pins?|codes?|cv[vc]|otp|secret|answer|log ?in|user ?name"
+    r"|kennwort|contraseña|senha)\b|парол|密码|验证码|口令|パスワード|暗証番号|비밀번호)"
 )
 _NAMED_BEFORE = re.compile(rf"{_SECRET_WORD}(?:\W{{0,4}}(?:is|was|to|of|still|now|not|是|为))*\W{{0,4}}$", re.I)
 _NAMED_AFTER = re.compile(
@@ -80,7 +80,7 @@ def _cores(value: str, type: str) -> list[str]:
     if type == "Medical Health":
         illness = _AROUND_ILLNESS.sub("", value)
         found = [illness, *(eponym.groups() if (eponym := _EPONYM.search(illness)) else ())]
-        return [core for core in found if core != value and len(core) > 2 and not _is_vague(core)]
+        return [core for core in found if core != value and len(core) > 1 and not _is_vague(core)]
     if type not in PEOPLE or " " not in value:
         return []
     parts = _NAME_PART.findall(value, 0 if type in NAMES else value.index(" "))  # "Sister Ana" opens with no name.

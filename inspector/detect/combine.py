@@ -101,10 +101,7 @@ def _contest(text: str, tagged: Sequence[Span], ruled: Sequence[Span]) -> list[S
     """A sure rule overrules the tagger, and the tagger an unsure rule, but only where it hides all the loser would."""
     sure = [span for span in ruled if span.score >= _SURE]
     harmless = lookalikes(text) if tagged or len(sure) < len(ruled) else []
-    # The rules know where an address's secret ends and its options begin.
-    tagged = [span for span in tagged if span.type != "Database Connection String" or "://" not in span.text(text)]
-    codes, others = ([span for span in tagged if (span.type in _CODES) == is_code] for is_code in (True, False))
-    tagged = _uncovered([*(codes and _uncovered(codes, dates(text))), *others], [*_hidden(sure), *harmless])
+    tagged = _uncovered(_plausible(text, tagged), [*_hidden(sure), *harmless])
     kept = [*tagged, *sure]
     for level in Level:
         unsure = [span for span in ruled if span.score < _SURE and span.level is level]
@@ -112,6 +109,14 @@ def _contest(text: str, tagged: Sequence[Span], ruled: Sequence[Span]) -> list[S
         guesses = [span for span in unsure if span.score < _NAMED.get(level, _SURE)]
         kept += _uncovered(named, _hidden(tagged, level)) + _uncovered(guesses, [*_hidden(tagged), *harmless])
     return kept
+
+
+def _plausible(text: str, tagged: Sequence[Span]) -> list[Span]:
+    """A date is no code, and the rules know better where a database's address ends and its options begin."""
+    codes = [span for span in tagged if span.type in _CODES]
+    others = (span for span in tagged if span.type not in _CODES)
+    kept = [span for span in others if span.type != "Database Connection String" or "://" not in span.text(text)]
+    return kept + _uncovered(codes, dates(text) if codes else [])
 
 
 def _hidden(spans: Sequence[Span], lowest: Level = Level.PL2) -> list[Range]:

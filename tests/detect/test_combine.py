@@ -84,3 +84,8 @@ def test_nor_a_column_and_it_hides_neither_a_header_nor_a_date_as_a_code():
     table = "name,salary\nLi Wei,88000", ("salary", OTHER, 0.9), ("88000", "Zip Code", 0.99)
     assert decided(table) == [{"Li Wei": OTHER, "88000": "Assets/Income"}]
     assert decided(("I forgot my PIN on 2026-12-25.", ("2026-12-25", "PIN", 0.99))) == [{}]
+
+
+def test_only_a_short_value_is_harmless_by_its_key():
+    text = '{"sku": "KD-204", "product": "a gift card for my neighbour Ivo"}'
+    assert decided((text, ("KD-204", "Key", 0.9), ("Ivo", OTHER, 0.9))) == [{"Ivo": OTHER}]

@@ -13,6 +13,7 @@ def masked(workspace, *texts):
     [
         ("Medical Health|Hashimoto's thyroiditis", "my hashimoto's", "my <Medical_Health_2>'s"),
         ("Medical Health|确诊为白癜风", "白癜风能治吗", "<Medical_Health_2>能治吗"),
+        ("Medical Health|患有痛风", "痛风能治吗", "<Medical_Health_2>能治吗"),
         ("Medical Health|20 mg of sertraline", "Is sertraline safe?", "Is <Medical_Health_2> safe?"),
         ("Medical Health|heart disease", "I know it by heart", "I know it by heart"),
         ("Real Name|Ivo Bright", "Ivo had a bright idea", "<Real_Name_1b> had a bright idea"),
@@ -30,6 +31,7 @@ def test_the_core_of_a_label_is_hidden_again(workspace, label, text, expected):
         ("My PIN is 2031.", "Is 2031 a good PIN?", "Is <PIN_1> a good PIN?"),
         ("My PIN is 4821.", "Is 4821 easy to guess?", "Is <PIN_1> easy to guess?"),
         ("My PIN is 4821.", "It costs $4821, port 4821, v1.4821", "It costs $4821, port 4821, v1.4821"),
+        ("My PIN is 4821.", "7,4821,3", "7,<PIN_1>,3"),
         ("cvv 120", "Bake at 120 for an hour", "Bake at 120 for an hour"),
         ("My password is dragon.", "Draw a dragon", "Draw a dragon"),
         ("My password is dragon.", "dragon", "<Password_1>"),

@@ -117,6 +117,10 @@ _HARMLESS = re.compile(
 )
 
 
+_LONGEST_HARMLESS = 24
+"""A longer value is a remark, which may hold anything."""
+
+
 @cache
 def _pattern(verbose: str) -> re.Pattern[str]:
     return re.compile(verbose, re.VERBOSE)
@@ -144,7 +148,8 @@ def named_values(text: str, cues: CueFinder) -> Iterator[Attempt]:
 def harmless_values(text: str) -> Iterator[Range]:
     """The values of columns such as "sku", and the names of the private columns."""
     found = list(fields(text))
-    yield from ((field.start, field.end) for field in found if _HARMLESS.fullmatch(field.name))
+    short = (field for field in found if field.end - field.start <= _LONGEST_HARMLESS)
+    yield from ((field.start, field.end) for field in short if _HARMLESS.fullmatch(field.name))
     names = {field.name for field in found if field.listed}
     if known := [name.replace(" ", ".?") for name in names if re.fullmatch("[a-z ]+", name) and _columns(name)]:
         yield from (match.span() for match in re.finditer(rf"(?i)\b(?:{'|'.join(sorted(known))})\b", text))
