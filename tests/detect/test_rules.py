@@ -147,7 +147,8 @@ have a look at example dot com
 {"name": "Desk Lamp", "condition": "scratched", "price": 24}
 drug,dose⏎metformin,500⏎lisinopril,10
 interface User { firstName: string; }⏎last_name: str⏎first_name = form["first_name"]⏎User(last_name=last, age=age)
-<input type="password" autocomplete="off"> with username = var.db_user on 10.0.0.0/16
+<input type="password" autocomplete="off"> with username = var.db_user
+Route 10.0.0.0/16 through the gateway
 Das Passwort ist falsch, la contraseña es incorrecta, и кодекс 2031 года
 My password is right but the login gives ORA-01017
 I like that idea. 我知道3号线很挤。

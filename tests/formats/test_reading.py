@@ -48,7 +48,7 @@ def test_damaged_input_loads_or_raises_our_error(text, place, length, junk):
     [
         (CLEAN["bench"] + '\n{"dialogues": [{"role": "user", "content": "hunter2', "line 2"),
         ('{"messages": [{"role": "hunter2", "content": "x"}]}', "message 1"),
-        ('{"hunter2": 1}', "line 1"),
+        (CLEAN["bench"] + '\n{"hunter2": 1}', "line 2"),
         ("", "no messages"),
     ],
 )

@@ -111,7 +111,7 @@ COLUMNS = (
 )
 _HARMLESS = re.compile(
     r"""(?: .*[ ] )? (?: sku | isbn | ean | upc | asin | qty | quantity | price | stock | population | port | version
-    | model | colou?r | currency | timestamp | ttl | timeout | (?: error | status | exit ) [ ]code | product | item
+    | model | colou?r | currency | timestamp | ttl | timeout | (?: error | status | exit ) [ ]code | product
     | city | country | 型号 | 单价 | 数量 )""",
     re.VERBOSE,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import ml_dtypes  # noqa: F401 (It teaches NumPy bfloat16, in which a base may be stored.)
 import numpy as np
@@ -41,7 +41,7 @@ class Base:
         self.name = name
         self._path = base_file(name, "model.safetensors")
         with _reading(self._path):
-            self._file: Any = safe_open(self._path, "np")
+            self._file = cast(Any, safe_open(self._path, "np"))
             self._words = self._file.get_slice("embeddings.word_embeddings.weight")
         self.width: int = self._words.get_shape()[1]
 

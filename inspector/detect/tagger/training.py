@@ -34,13 +34,15 @@ GRPO_MINUTES = 0.0
 LEARNED = "learned.json"
 
 _EPOCHS = 3
-_FEWEST_STEPS = 40
+_FEWEST_STEPS = 100
 _RATE = 2e-4
 # A few messages must not overwrite what the model knows: the rate reaches _RATE only with this many batches.
 _FULL_RATE_BATCHES = 100
 _GRPO_RATE = 3e-5
 _REHEARSED = 0.5
 """Tokens of the shipped tagger's own text that are mixed in for each token of the team's."""
+_FEWEST_REHEARSED = 100
+"""So many in each pass at least: with a few corrections alone, the rest would wear away."""
 _CHANCE = 1.0
 """The points by which two equally good models may differ."""
 
@@ -147,7 +149,7 @@ def _epochs(pool: Sequence[Example], rehearsal: Sequence[Example], count: int, r
 
 
 def _mixed(pool: Sequence[Example], rehearsal: Sequence[Example], random: Random) -> list[Example]:
-    mixed, room = list(pool), _REHEARSED * sum(len(example.tokens) for example in pool)
+    mixed, room = list(pool), max(_REHEARSED * sum(len(example.tokens) for example in pool), _FEWEST_REHEARSED)
     for example in random.sample(rehearsal, len(rehearsal)):
         if len(example.tokens) <= room:
             mixed.append(example)
