@@ -23,8 +23,10 @@ class Patterns:
                 self._context[name].add(word.lower(), word)
 
     def find(self, content: str) -> Iterator[Span]:
+        if not self.types:
+            return
         unescaped = Unescaped(content)
-        for depth, reading in enumerate(unescaped.readings if self.types else ()):
+        for depth, reading in enumerate(unescaped.readings):
             folded = Folded(reading)
             for name in self.types:
                 for start, end in self._matches(name, folded.text):

@@ -12,10 +12,11 @@ from inspector.core.progress import Advance
 from inspector.core.scores import Pair, figures
 from inspector.core.taxonomy import POLICY_FILE, Policy, policy_in
 from inspector.core.words import Phrase, joined
-from inspector.detect import Detector, label_sets
+from inspector.detect import Detector
 from inspector.detect.expectations import Expected, Fault, everyday_figures, faults, labelled, listed
 from inspector.detect.pins import Pins
 from inspector.formats import read_file
+from inspector.service.batch import detected
 from inspector.service.workspaces import default_folder, exists, open_workspace
 from inspector.workspace.models import adopted
 
@@ -74,9 +75,8 @@ class Deployed:
 
     def hidden(self, detector: Detector, conversation: Conversation, advance: Advance) -> Findings:
         """Only the spans that the cloud would not get."""
-        sets = zip(conversation.messages, label_sets(detector, conversation, advance), strict=True)
-        found = (each and self.pins.over(message.content, each) for message, each in sets)
-        return [tuple(s for s in each.spans if self.policy.hides(s.type, s.level)) if each else None for each in found]
+        found = (message.labels for message in detected(detector, self.pins, conversation, advance).messages)
+        return [spans and tuple(s for s in spans if self.policy.hides(s.type, s.level)) for spans in found]
 
 
 def predictions(path: Path, conversations: Sequence[Conversation]) -> list[Findings]:

@@ -27,7 +27,7 @@ from inspector.detect.rules.rule import Named
 
 __all__ = ["NearMiss", "RuleDetector", "candidates", "each_message", "near_misses"]
 
-_TABLES = (
+_RULES = Rulebook(
     *contact.RULES,
     *places.RULES,
     *documents.RULES,
@@ -39,7 +39,7 @@ _TABLES = (
     *spoken.RULES,
     *preferences.RULES,
 )
-_RULES, _SPOKEN_RULES = Rulebook(*_TABLES), Rulebook(spoken.SAID_NUMBER)
+_SPOKEN_RULES = Rulebook(spoken.SAID_NUMBER)
 
 
 @dataclass(frozen=True)
