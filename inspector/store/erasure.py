@@ -147,7 +147,7 @@ class Erasure(Tables):
     ) -> list[tuple[int, str]]:
         """(owner id, value) for all values, or for those in which the matcher may find one of these."""
         where = among("owner_id", owner_ids)
-        sql = f"SELECT DISTINCT owner_id, value FROM vault WHERE {where} AND regexp_matches(folded, ?)"
+        sql = f"SELECT DISTINCT owner_id, value FROM vault WHERE {where} AND regexp_matches(folded, ?) ORDER BY ALL"
         patterns = [""] if may_hold is None else sieves(may_hold)
         return list(dict.fromkeys(row for pattern in patterns for row in self._db.run(sql, pattern)))
 
