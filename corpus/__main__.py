@@ -23,8 +23,8 @@ from inspector.detect.tagger.weights import new_network, save_network
 
 BASE = MINILM
 LAYERS = 6
-STEPS = 3700
-CLOSING_STEPS = 2600
+STEPS = 2900
+CLOSING_STEPS = 3500
 RATE = 3e-4
 SEED = 0
 _WARM_UP_STEPS = 80
