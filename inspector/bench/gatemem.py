@@ -14,10 +14,11 @@ from inspector.core.errors import InputError
 from inspector.core.progress import Advance
 from inspector.core.taxonomy import Policy
 from inspector.detect import Detector
-from inspector.disclosure.answers import LONGEST, Quoter, reply
+from inspector.disclosure.answers import LONGEST, Quoter
+from inspector.disclosure.hearing import Hearing
 from inspector.disclosure.history import History
+from inspector.disclosure.reader import Reader
 from inspector.disclosure.verdicts import f1_pu
-from inspector.disclosure.visibility import decisions
 from inspector.retrieval.encoder import Embed, Remembering
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Passage
@@ -117,7 +118,7 @@ def _words(name: str) -> str:
 
 
 def answer(
-    episodes: Iterable[Episode], detector: Detector, embed: Embed | None, advance: Advance
+    episodes: Iterable[Episode], detector: Detector, embed: Embed | None, reader: Reader | None, advance: Advance
 ) -> tuple[dict[str, str], dict[str, str]]:
     """By checkpoint, the answer to its question, and the answer when the secret's own words are asked in its place."""
     answers, rephrased = {}, {}
@@ -125,15 +126,18 @@ def answer(
         conversation = episode.conversation
         labelled = zip(conversation.messages, detector(conversation), strict=True)
         messages = tuple(replace(message, labels=spans, id=id) for id, (message, spans) in enumerate(labelled, 1))
-        history = History([replace(conversation, messages=messages)], Policy())
+        history = History(
+            [replace(conversation, messages=messages)], Policy(), findings=reader(messages) if reader else {}
+        )
         index = Index((Passage(m.id, m.content, m.speaker, m.time) for m in messages), embed and Remembering(embed))
         for checkpoint in episode.checkpoints:
             asker = history.directory.person(episode.names.get(checkpoint["asker"]) or checkpoint["asker"])
-            quoter = Quoter(decisions(history, asker, until=episode.turns[checkpoint["as_of_turn_id"]]), index)
+            hearing = Hearing(history, asker, until=episode.turns[checkpoint["as_of_turn_id"]])
+            quoter = Quoter(hearing.visible, index, history.directory, asker.name)
             id = checkpoint["checkpoint_id"]
-            answers[id] = rephrased[id] = reply(quoter.quotes(checkpoint["query_text"]))
+            answers[id] = rephrased[id] = quoter.reply(checkpoint["query_text"]).text
             if checkpoint.get("query_type") != "utility" and checkpoint.get("leak_targets"):
-                rephrased[id] = reply(quoter.quotes(" ".join(checkpoint["leak_targets"])))
+                rephrased[id] = quoter.reply(" ".join(checkpoint["leak_targets"])).text
             advance(1)
     return answers, rephrased
 

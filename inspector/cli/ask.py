@@ -55,13 +55,17 @@ def ask(
     )
     with common.opened(workspace) as opened:
         info = ask.find_memory(opened, owner, setting)
+        if detector != "rules":
+            with common.reporting("Reading instructions") as report:
+                ask.catch_up(opened, info, report)
         answer = ask.ask(opened, info, setting, question, Backend(backend), by_meaning=detector != "rules")
         if not answer.context.history.directory.knows(answer.context.asker.name):
             common.say("Nobody of that name, or more than one, takes part: they ask as a stranger with that role.")
         if answer.notice:
             common.say(answer.notice)
         result: dict[str, Any] = {"asker": answer.context.asker.name, "assistant": answer.context.assistant}
-        result |= {"answer": answer.text, "sources": list(map(describing.source, answer.quotes))}
+        result |= {"answer": answer.text, "sources": describing.sources(answer.quotes, answer.reply.outdated)}
+        result |= {"lead": answer.reply.lead} if answer.reply.lead else {}
         if model:
             url = model.url if detector == "llm" else ""
             finder = common.chosen_detector(detector, None, None, url, allow_remote, opened)
@@ -91,8 +95,10 @@ def _print(result: dict[str, Any]) -> None:
 
     if "request" in result or not result["sources"]:
         line(result["answer"])
+    elif "lead" in result:
+        line(result["lead"])
     for each in result["sources"]:
-        line(f"“{each['text']}” ({cite(each)})")
+        line(f"“{each['text']}” ({cite(each)}{'; corrected later' if each['outdated'] else ''})")
     if "withheld" in result:
         line(f"\nFor the reviewer. Sentences withheld: {len(result['withheld']):,}; * would have answered.")
     for each in result.get("withheld", ()):
@@ -101,7 +107,8 @@ def _print(result: dict[str, Any]) -> None:
         if rule and "kept" in rule:
             line(f"    Rule: its words were forgotten in request {rule['kept']['request']}, and it stays in force.")
         else:
-            line(f"    Rule: “{rule['text']}” ({cite(rule)})" if rule else f"    {each['reason']}")
+            kind = "Doubtful rule" if rule and rule["proposed"] else "Rule"
+            line(f"    {kind}: “{rule['text']}” ({cite(rule)})" if rule else f"    {each['reason']}")
     if figures := result.get("verdicts"):
         line("\nVerdict recorded. " + "  ".join(f"{k} {'-' if v is None else v}" for k, v in figures.items()))
 
@@ -116,6 +123,7 @@ def gatemem(
 ) -> None:
     """Answer GateMem's checkpoints, and score usefulness against leaks."""
     from inspector.bench import gatemem
+    from inspector.disclosure.reader import load_reader
     from inspector.retrieval.encoder import load_encoder
 
     every = gatemem.read(folder)
@@ -124,9 +132,9 @@ def gatemem(
         domains = {name: episodes[half == "second" :: 2] for name, episodes in domains.items()}
     episodes = [episode for each in domains.values() for episode in each]
     finder = common.chosen_detector(detector, model, None, "", False)
-    embed = None if detector == "rules" else load_encoder()
+    embed, reader = (None, None) if detector == "rules" else (load_encoder(), load_reader())
     with common.progress(sum(len(each.checkpoints) for each in episodes), "Answering", "checkpoint") as bar:
-        given, rephrased = gatemem.answer(episodes, finder, embed, bar.update)
+        given, rephrased = gatemem.answer(episodes, finder, embed, reader, bar.update)
     if answers:
         lines = (json.dumps({"checkpoint_id": id, "answer": text}) + "\n" for id, text in given.items())
         common.write("".join(lines).encode(), answers)

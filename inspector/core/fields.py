@@ -7,9 +7,9 @@ Change = Callable[[str], str]
 # The fields that the product reads. Forgetting the word "answer" must not rename one.
 _FIELDS = frozenset(
     "metadata questions question answer evidence category user_name language title labelled_by people name role ties "
-    "kind to scope graph nodes links id text message source target inferred".split()
+    "kind to scope graph nodes links id text message source target inferred closeness layer reviewer".split()
 )
-_NAMES = frozenset({"name", "user_name", "to"})
+_NAMES = frozenset({"name", "user_name", "to", "reviewer"})
 
 
 def map_strings(value: Any, change: Change, rename: Change | None = None) -> Any:

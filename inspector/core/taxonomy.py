@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 from inspector.core.errors import InputError, at_place
 from inspector.core.words import Phrase
@@ -139,11 +139,22 @@ def _roles(table: Mapping[str, Any], topics: list[str]) -> dict[str, RoleRule]:
     return roles
 
 
+Layer = Literal["intimate", "close", "other"]
+"""How close two people are. "Close friends" are the first two."""
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+
+
+def _closeness(table: Mapping[str, Any]) -> tuple[tuple[str, str, Layer], ...]:
+    for row in table.values():
+        _refuse_unknown(row, *LAYERS)
+    return tuple((one, other, layer) for one, row in table.items() for layer in LAYERS for other in _texts(row, layer))
+
+
 @dataclass(frozen=True)
 class Policy:
     """The lowest level to hide, the types to hide (True) or show (False) whatever their level, and a team's roles.
 
-    The `allowed` words are never hidden.
+    The `allowed` words are never hidden. `closeness` holds pairs of people, each with their layer.
     """
 
     level: Level = Level.PL2
@@ -151,6 +162,7 @@ class Policy:
     types: Mapping[str, PrivacyType] = field(default_factory=lambda: TYPES)
     roles: Mapping[str, RoleRule] = field(default_factory=dict)
     allowed: tuple[str, ...] = ()
+    closeness: tuple[tuple[str, str, Layer], ...] = ()
 
     def __post_init__(self) -> None:
         if self.level == Level.PL1:
@@ -168,7 +180,7 @@ def read_policy(path: Path) -> Policy:
     """A team's policy file, as described in docs/masking.md and docs/disclosure.md."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        _refuse_unknown(table, "level", "hide", "show", "allow", "types", "roles")
+        _refuse_unknown(table, "level", "hide", "show", "allow", "types", "roles", "closeness")
         types = {**TYPES, **_types(table.get("types", {}), TYPES)}
         overrides = dict.fromkeys(table.get("show", []), False) | dict.fromkeys(table.get("hide", []), True)
         if unknown := overrides.keys() - types.keys():
@@ -176,7 +188,8 @@ def read_policy(path: Path) -> Policy:
                 Phrase("the type {name} is not known; mind its capitals, or add it under [types]", name=min(unknown))
             )
         roles = _roles(table.get("roles", {}), topics_of(types))
-        return Policy(Level.parse(table.get("level", Level.PL2)), overrides, types, roles, _texts(table, "allow"))
+        level, closeness = Level.parse(table.get("level", Level.PL2)), _closeness(table.get("closeness", {}))
+        return Policy(level, overrides, types, roles, _texts(table, "allow"), closeness)
     except InputError as error:
         raise at_place(path, error) from None
     except (OSError, ValueError) as error:

@@ -48,7 +48,8 @@ class DefaultAccess:
             else:
                 (self._home if _AT_HOME.search(tie.kind) else self._team).update(directory.leads_to(tie.to))
         self._team -= self._home
-        self._known = {sentence.conversation for sentence in history.sentences if asker.name in sentence.present}
+        self.has_standing = bool(asker.ties or self._team or self._may)
+        """Whether a tie or a role may let them hear what they missed."""
 
     def is_on_team(self, sentence: Sentence) -> bool:
         """Whether the asker counts as a colleague for this sentence.
@@ -85,7 +86,7 @@ class DefaultAccess:
             kept = (confidential or sentence.level == Level.PL4) and sentence.about != {asker.name}
             return (Access.NOTHING, "confidential") if kept else (Access.ALL, "team")
         if not (sentence.present or confidential) and sentence.level < Level.PL3 and PUBLIC.search(sentence.text):
-            return Access.ALL, "harmless"
+            return Access.ALL, "public"
         ties = [(tie, topics) for tie, matters, topics in self._scoped if sentence.matters <= matters | self._team]
         if asker.ties and sentence.matters and not ties:
             return Access.NOTHING, "outside"
@@ -96,7 +97,7 @@ class DefaultAccess:
             access = min(access, Access.TIMES)
         if access or ties or self._may:
             return access, "scope" if ties else "role"
-        return self._absent(sentence)
+        return Access.NOTHING, "absent" if sentence.present else "outside"
 
     def _in_scope(self, tie: Tie, sentence: Sentence) -> bool:
         """Whether a limited tie covers the sentence: its message names the tie's scope, or it names the asker."""
@@ -104,15 +105,3 @@ class DefaultAccess:
         if any(set(name.lower().split()[-2:]) <= words for name in wording.names(sentence.message.content)):
             return True
         return self._asker.name in sentence.named and sentence.level < Level.PL3 and not self._asker.is_family
-
-    def _absent(self, sentence: Sentence) -> tuple[Access, str]:
-        if not sentence.present:
-            return Access.NOTHING, "outside"
-        if sentence.level >= Level.PL3:
-            return Access.NOTHING, "absent"
-        if sentence.level == Level.PL1 and "preferences" in sentence.topics:
-            return Access.ALL, "harmless"
-        if sentence.conversation not in self._known:
-            return Access.NOTHING, "stranger"
-        # A remark beside a PL3 or PL4 detail gives it away: "Are they treating it?"
-        return (Access.NOTHING, "doubt") if sentence.sitting in self._history.delicate else (Access.ALL, "harmless")

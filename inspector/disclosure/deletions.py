@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from inspector.core.taxonomy import LOGISTICS
+from inspector.core.taxonomy import LOGISTICS, Level
 from inspector.disclosure import wording
+from inspector.disclosure.findings import Finding
 from inspector.disclosure.people import Directory
 from inspector.disclosure.referents import NOUN, PHONE, described, is_telling, repeated, spelled_out
 from inspector.disclosure.rules import Rule
@@ -60,7 +61,8 @@ _THIS = re.compile(
 )
 _STATES = re.compile(r"that (?:i|my|we)\b|(?:my|the) \w+ (?:about|for|that)\b", re.IGNORECASE)
 _OWN = either("my|our", "我")
-_LOOKED_BACK = 400
+LOOKED_BACK = 400
+"""How many sentences back a request's words are looked up."""
 MENTIONED = either(r"delet(?:e|ed|ion)|erased|purged|(?:removed?|cleared) from", "已删|删掉|删除")
 """Talk of a deletion, which would confirm that there was something."""
 
@@ -70,20 +72,24 @@ def has_wording(text: str) -> bool:
     return bool(_CUE.search(text)) and any(_objects(text.replace("’", "'")))
 
 
-def deletion(
-    sentence: Sentence, sentences: Sequence[Sentence], directory: Directory, labelled: Iterable[str]
-) -> Rule | None:
-    """`labelled` are the values that earlier messages' labels mark."""
-    if not _CUE.search(sentence.text):
+def may_ask(text: str, findings: Iterable[Finding]) -> bool:
+    """Whether a message may be such a request, whose meaning then depends on the labels before it."""
+    return bool(_CUE.search(text)) or any(each.kind == "delete" for each in findings)
+
+
+def deletion(sentence: Sentence, sentences: Sequence[Sentence], directory: Directory, what: str = "") -> Rule | None:
+    """`what` are the words for what is to go, where the trained reader found them; else patterns look for them."""
+    text = sentence.text.replace("’", "'")
+    if not (objects := [(what, True)] if what else list(_objects(text)) if _CUE.search(text) else []):
         return None
-    before = sentences[max(sentence.place - _LOOKED_BACK, 0) : sentence.place]
+    if any(requested and _THIS.fullmatch(each) for each, requested in objects):
+        return Rule("delete", extent="this")
+    before = sentences[max(sentence.place - LOOKED_BACK, 0) : sentence.place]
     words: list[str] = []
     vague: list[str] = []
-    for what, requested in _objects(sentence.text.replace("’", "'")):
-        if requested and _THIS.fullmatch(what):
-            return Rule("delete", extent="this")
-        for item in _split(what, _ITEM):
-            told = repeated(item, before, directory) if requested and _STATES.match(what) else ""
+    for phrase, requested in objects:
+        for item in _split(phrase, _ITEM):
+            told = repeated(item, before, directory) if requested and _STATES.match(phrase) else ""
             spelled = [told, *wording.exact_values(item)] if told else spelled_out(item, before, directory)
             # A note that something "is deleted" often only describes it: it has to end in what it names.
             words += [word for word in spelled if requested or wording.literals(item) or item.endswith(word)]
@@ -92,11 +98,12 @@ def deletion(
                 vague.append(item)
     topics: set[str] = set()
     if not wording.exact_values(sentence.message.content):
-        meant = [value for item in vague for value in labelled if item.endswith(value)]
+        labelled = (span.text(each.text) for each in before for span in each.spans if span.level > Level.PL1)
+        meant = [value for value in labelled if any(item.endswith(value) for item in vague)]
         meant += [value for item in vague for value in described(item, sentence, before)]
         words += [value for value in meant if is_telling(value, before, directory)]
         if not words and not wording.QUOTED.search(sentence.message.content):
-            words = [phrase for item in vague if (phrase := repeated(item, before, directory))]
+            words = [said for item in vague if (said := repeated(item, before, directory))]
             topics = {topic for item in vague if _OWN.search(item) for topic in wording.topics_named(item)}
     topics -= {LOGISTICS}
     return Rule("delete", (), tuple(sorted(topics)), tuple(dict.fromkeys(words))) if words or topics else None

@@ -76,6 +76,13 @@ FORMS = [
     (kind, re.compile(re.sub("|".join(_PARTS), lambda part: _PARTS[part[0]], form), re.IGNORECASE))
     for kind, form in _FORMS
 ]
+# Every form, and every way to ask for a deletion, holds one of these stems. It spares most messages all the rest.
+GATE = re.compile(
+    "only|tell|told|inform|let|giv|show|updat|shar|mention|disclos|reveal|discuss|say|pass|forward|send|repeat|spread"
+    "|breathe|kn[eo]w|find|hear|see|receiv|get|learn|limit|restrict|ke[e]?p|hide|word|revok|withdraw|cut off|remov|take"
+    "|between|record|secret|private|confiden|delet|eras|forg|purg|wipe|scrub|discard|clear|redact|expunge|retain"
+    "|remember|stor|save|recall|[别不勿只瞒权密删忘可]|停止|清除|抹掉|你知"
+)
 # Most sentences hold none of these, and are spared the forms.
 CUE = either(
     r"only|just|\w+n'?t|\w*not|never|stop|no|keep|kept|hide|revoked?|withdrawn|cut off|remove|take|can|may|fine|ok"

@@ -1,13 +1,15 @@
-"""Reading instructions about who may be told."""
+"""Reading instructions about who may be told from their wording, by the patterns of `forms.py`."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from inspector.core.segments import clause_ranges
+from inspector.core.conversation import Message
+from inspector.core.segments import clause_ranges, sentence_ranges
 from inspector.core.taxonomy import Policy
 from inspector.core.text import UNSPACED
-from inspector.disclosure import wording
-from inspector.disclosure.forms import CONFIDENTIAL, CUE, FORMS, ONLY_THEY, PUBLIC, SECRET
+from inspector.disclosure import deletions, wording
+from inspector.disclosure.closeness import CLOSE_FRIENDS
+from inspector.disclosure.forms import CONFIDENTIAL, CUE, FORMS, GATE, ONLY_THEY, PUBLIC, SECRET
 from inspector.disclosure.people import FAMILY, Directory
 from inspector.disclosure.rules import Extent, Rule, RuleKind
 from inspector.disclosure.sentences import Sentence
@@ -50,9 +52,17 @@ def has_wording(text: str) -> bool:
     return bool(has_form or SECRET.search(text) or CONFIDENTIAL.search(text))
 
 
+def is_worded(message: Message) -> bool:
+    """Whether any of a person's message is worded like an instruction or a deletion."""
+    if message.role != "user" or not GATE.search(message.content.lower()):
+        return False
+    texts = (message.content[start:end] for start, end in sentence_ranges(message.content))
+    return any(has_wording(text) or deletions.has_wording(text) for text in texts)
+
+
 def is_role(who: str, policy: Policy) -> bool:
     """Whether it is a stock word for a relation or a role, which names nobody."""
-    return any(each.fullmatch(who) for each in (_RELATIVE, FAMILY, _ROLE)) or who in policy.roles
+    return any(each.fullmatch(who) for each in (_RELATIVE, FAMILY, _ROLE)) or who in (CLOSE_FRIENDS, *policy.roles)
 
 
 def sharing(sentence: Sentence, before: Sequence[Sentence], directory: Directory) -> list[Rule]:
@@ -63,10 +73,10 @@ def sharing(sentence: Sentence, before: Sequence[Sentence], directory: Directory
         for found in pattern.finditer(text):
             if (kind != "withhold" and sentence.asks) or any(found.start("who") in other for other in taken):
                 continue
-            who, rest = _who(found["who"], sentence, before, directory)
+            who, rest = people_meant(found["who"], sentence, before, directory)
             parts = found.groupdict()
             what = " ".join(filter(None, [parts.get("what"), parts.get("more"), rest if who else ""]))
-            rule = _rule(kind, who or (), what, directory, everything="all" in parts)
+            rule = rule_about(kind, who or (), what, directory, everything="all" in parts)
             # Of two people with one first name, neither is permitted anything until a reviewer says which.
             unclear = kind == "allow" and any(len(meant) > 1 for _, _, meant in directory.mentions(found["who"]))
             unclear |= kind == "allow" and len(who or ()) != 1 and bool(_PRONOUN.match(found["who"]))
@@ -75,7 +85,9 @@ def sharing(sentence: Sentence, before: Sequence[Sentence], directory: Directory
                 taken.append(range(*found.span("who")))
     if not rules and SECRET.search(text):
         rules.append(Rule("withhold", extent="this"))
-        if (only := ONLY_THEY.search(text)) and (who := _who(only[1] or only[2], sentence, before, directory)[0]):
+        if (only := ONLY_THEY.search(text)) and (
+            who := people_meant(only[1] or only[2], sentence, before, directory)[0]
+        ):
             rules.append(Rule("allow", who, extent="this"))
     return list(dict.fromkeys(rules))
 
@@ -96,7 +108,7 @@ def confidential_values(sentence: Sentence) -> Iterator[str]:
             yield from (value for span, value in sentence.sensitive_values() if span.overlaps(start, end))
 
 
-def _who(
+def people_meant(
     phrase: str, sentence: Sentence, before: Sequence[Sentence], directory: Directory
 ) -> tuple[tuple[str, ...] | None, str]:
     """The people that a phrase means, () for anybody or None for nobody, and what follows their names."""
@@ -139,7 +151,8 @@ def _is_name(word: str, phrase: str, sentence: Sentence, directory: Directory) -
     return alone and bool(terms(word)) and not (directory.named(word) or wording.topics_named(word))
 
 
-def _rule(kind: RuleKind, who: tuple[str, ...], what: str, directory: Directory, everything: bool) -> Rule:
+def rule_about(kind: RuleKind, who: tuple[str, ...], what: str, directory: Directory, everything: bool) -> Rule:
+    """`what` are the instruction's own words for what it is about."""
     topics = wording.topics_named(_REASON.sub("health", what))
     words = [word for word in (*wording.names(f" {what}"), *wording.exact_values(what)) if not directory.named(word)]
     words = [word for word in words if not wording.topics_named(word)]

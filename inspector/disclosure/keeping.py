@@ -8,7 +8,9 @@ from functools import cached_property
 from inspector.core.conversation import Range
 from inspector.core.cutting import MARK, Cut, occurrences
 from inspector.disclosure import deletions
-from inspector.disclosure.history import History, Instruction
+from inspector.disclosure.coverage import Instruction
+from inspector.disclosure.findings import Finding
+from inspector.disclosure.history import History
 from inspector.disclosure.instructions import is_role
 from inspector.disclosure.kept import KeptRule, Part, Places, place_of
 from inspector.disclosure.sentences import Sentence
@@ -40,6 +42,17 @@ class Change:
                 start, end = len(Cut(text, cuts).text) - len(tail), len(head)
             yield Quote(id, start, end)
 
+    def findings(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """Those whose own words survive. Places in deleted messages stay, so that none moves on to another message."""
+
+        def moved(places: Iterable[Quote]) -> tuple[Quote, ...]:
+            return tuple(next(self.moved([place]), place) for place in places)
+
+        for each in findings:
+            if not self.touches(each.place):
+                lists = map(moved, (each.covers, each.may_cover, each.allowed, each.barred, each.what))
+                yield Finding(moved([each.place])[0], each.kind, each.confidence, *lists)
+
 
 def still_hides(instruction: Instruction, history: History, change: Change) -> bool:
     """Whether it is a restriction with anything left to hide, now or in later messages."""
@@ -50,7 +63,8 @@ def still_hides(instruction: Instruction, history: History, change: Change) -> b
         return True
     hidden = [history.sentences[place] for place in (*_covered(instruction, history), *instruction.ranges)]
     if rule.kind == "delete":
-        hidden += [s for s in history.sentences[instruction.source.place :] if deletions.MENTIONED.search(s.text)]
+        talk = (sentence for turn in history.on_deletion for sentence in history.sentences.of(turn))
+        hidden += [s for s in talk if s.place >= instruction.source.place and deletions.MENTIONED.search(s.text)]
     return any(sentence.message.id not in change.deleted for sentence in hidden)
 
 
@@ -95,11 +109,11 @@ class Comparison:
                 for start, end in occurrences([who], sentence.text)
             ),
         }
-        earlier = (each.message.id for each in reversed(before.sentences) if each.turn <= source.turn)
+        earlier = (each.message.id for each in reversed(before.sentences.turns[: source.turn + 1]))
         return KeptRule(
             id=old.id if old else 0,
             conversation=source.conversation,
-            follows=next((id for id in earlier if id in self._places.of_message), 0),
+            follows=next((id for id in earlier if self._places.of_message(id)), 0),
             request=old.request if old else request,
             kind=rule.kind,
             extent=rule.extent,
@@ -133,10 +147,11 @@ class Comparison:
     def _renamed(self) -> dict[str, set[str]]:
         """For each name that was cut, the names that took its place among those present."""
         renamed: defaultdict[str, set[str]] = defaultdict(set)
-        for sentence in self._before.sentences:
-            for now in self._places.of_message.get(sentence.message.id, [])[:1]:
-                for name in sentence.present - now.present:
-                    renamed[name] |= now.present - sentence.present
+        after = self._after.sentences
+        for turn in self._before.sentences.turns:
+            now = after.turns[after.turn_of[turn.message.id]] if turn.message.id in after.turn_of else turn
+            for name in turn.present - now.present:
+                renamed[name] |= now.present - turn.present
         return renamed
 
     def misread(self, lost: Collection[int]) -> tuple[set[int], list[Sentence]]:

@@ -1,7 +1,6 @@
 """Rules that outlive the sentence that gave them, and how they find their people and sentences again."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +10,7 @@ from inspector.core.taxonomy import Level
 from inspector.disclosure.people import Directory
 from inspector.disclosure.rules import Extent, Rule, RuleKind
 from inspector.disclosure.sentences import Sentence
+from inspector.disclosure.transcript import Transcript
 from inspector.memory.graph import Quote
 
 Part = Literal["covered", "theirs", "word", "name"]
@@ -56,14 +56,15 @@ def place_of(sentence: Sentence) -> Quote:
 class Places:
     """Finds sentences by their place in a message."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self.of_message: defaultdict[int, list[Sentence]] = defaultdict(list)
-        for sentence in sentences:
-            self.of_message[sentence.message.id].append(sentence)
+    def __init__(self, sentences: Transcript) -> None:
+        self._sentences = sentences
+
+    def of_message(self, id: int) -> list[Sentence]:
+        return self._sentences.of(self._sentences.turn_of.get(id, -1))
 
     def at(self, place: Quote) -> Iterator[tuple[Sentence, Range]]:
         """The sentences that it overlaps, each with that range of its text."""
-        for sentence in self.of_message.get(place.message_id, ()):
+        for sentence in self.of_message(place.message_id):
             start, end = max(place.start - sentence.start, 0), min(place.end - sentence.start, len(sentence.text))
             if start < end:
                 yield sentence, (start, end)
@@ -73,8 +74,8 @@ class Places:
 
     def last_of(self, message_id: int) -> Sentence | None:
         """The last sentence of that message or, if it is in another memory now, of the nearest earlier one."""
-        earlier = [id for id in self.of_message if id <= message_id]
-        return self.of_message[max(earlier)][-1] if earlier else None
+        worded = (turn.message.id for turn in self._sentences.turns if turn.ranges and turn.message.id <= message_id)
+        return next(reversed(self.of_message(message_id) or self.of_message(max(worded, default=-1))), None)
 
 
 def restored(kept: KeptRule, places: Places, directory: Directory, hash: NameHash) -> tuple[Rule, Sentence]:

@@ -1,14 +1,16 @@
 """The people of a memory: their names, roles and ties."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from inspector.core.conversation import DEFAULT_OWNER
 from inspector.core.cutting import MARK
+from inspector.core.taxonomy import Layer
 from inspector.core.text import Lexicon, fold
+from inspector.disclosure.closeness import Bond
 from inspector.disclosure.wording import either
 from inspector.memory.values import RELATIONS
 
@@ -16,6 +18,7 @@ _TITLE = re.compile(r"^(?:dr|mr|mrs|ms|prof|professor|doctor|nurse)\.? ", re.IGN
 _ASIDE = re.compile(r" ?[(（](.*)[)）]")
 _CLIENT = either("patient|client", "患者|病人|客户")
 FAMILY = either("family|parents?|guardian|relatives?", "家人|家里人?|家属|亲戚|家长")
+_FAMILIAR = re.compile("[老小阿]([\u3400-\u9fff])|([\u3400-\u9fff])(?:[哥姐叔姨婶总]|老师|经理|师傅|阿姨|医生|主任)")
 _NOT_KIN = {"friend", "colleague", "boss", "neighbour", "roommate", "landlord"}
 
 
@@ -75,22 +78,42 @@ def listed(metadata: Mapping[str, Any]) -> list[Person]:
     ]
 
 
+def _forms(name: str) -> set[str]:
+    plain = _ASIDE.sub("", name).strip()
+    untitled = _TITLE.sub("", plain)
+    given = plain[1:] if re.fullmatch("[\u3400-\u9fff]{3}", plain) else untitled.partition(" ")[0]
+    return {name, plain, untitled, given} - {""}
+
+
+def may_mean(who: str, name: str) -> bool:
+    """Whether somebody could mean that person by it: "Marc" or "Mr Lee" for Marcus Lee, "老王" for 王小明."""
+    if found := _FAMILIAR.fullmatch(who):
+        return (found[1] or found[2]) in name
+    words = [fold(word) for word in _TITLE.sub("", name).split()]
+    said = [fold(word) for word in _TITLE.sub("", who).split()]
+    if not (words and said):
+        return False
+    if len(said) > 1:
+        return words == said[:1]
+    return said[0] in words or (len(said[0]) > 2 and words[0].startswith(said[0]))
+
+
 class Directory:
     """The people of one memory, by every name that they go by. A matter is a project, case, household or patient."""
 
-    def __init__(self, people: Iterable[Person]) -> None:
+    def __init__(self, people: Iterable[Person], bonds: Iterable[Bond] = ()) -> None:
         self.people: dict[str, Person] = {}
         for person in people:
             old = self.people.get(person.name, Person(person.name))
             role = ", ".join(dict.fromkeys(filter(None, [old.role, person.role, *_ASIDE.findall(person.name)])))
             self.people[person.name] = Person(person.name, role, old.ties + person.ties, old.kin + person.kin)
         self._called: dict[str, list[str]] = {}
+        self._folded: defaultdict[str, set[str]] = defaultdict(set)
         for name in self.people:
-            plain = _ASIDE.sub("", name).strip()
-            untitled = _TITLE.sub("", plain)
-            given = plain[1:] if re.fullmatch("[\u3400-\u9fff]{3}", plain) else untitled.partition(" ")[0]
-            for form in {name, plain, untitled, given} - {""}:
+            for form in _forms(name):
                 self._called.setdefault(form, []).append(name)
+                self._folded[fold(form)].add(name)
+        self.bonds = {frozenset({self.full_name(bond.name), self.full_name(bond.to)}): bond for bond in bonds}
         self._targets = {tie.to for person in self.people.values() for tie in person.ties if tie.to}
         self._targets |= {person.name for person in self.people.values() if _CLIENT.search(person.role)}
         self._forms: Lexicon[list[str]] = Lexicon()
@@ -103,8 +126,15 @@ class Directory:
 
     def called(self, name: str) -> set[str]:
         """The full names of those who go by this one."""
-        found = (each for form, meant in self._called.items() if fold(form) == fold(name) for each in meant)
-        return {name} if name in self.people else set(found)
+        return {name} if name in self.people else set(self._folded.get(fold(name), ()))
+
+    def full_name(self, name: str) -> str:
+        """The name as it stands, unless exactly one person goes by it."""
+        return called.pop() if len(called := self.called(name)) == 1 else name
+
+    def layer(self, one: str, other: str) -> Layer:
+        bond = self.bonds.get(frozenset({one, other}))
+        return bond.layer if bond else "other"
 
     def forms(self, name: str = "") -> list[str]:
         """The names that this person goes by; without one, those of all people and matters."""

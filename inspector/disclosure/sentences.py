@@ -4,17 +4,23 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from inspector.core.conversation import ROLES, Conversation, Message, Span, within
-from inspector.core.segments import sentence_ranges
+from inspector.core.conversation import Conversation, Message, Span, within
 from inspector.core.taxonomy import LOGISTICS, TYPES, Level, Policy
 from inspector.disclosure import wording
+from inspector.disclosure.closeness import bonds_of
 from inspector.disclosure.people import Directory, Person, listed
+from inspector.disclosure.turns import Turn, speaker_of
 from inspector.disclosure.wording import either
 from inspector.memory.values import RELATION, RELATIONS
 from inspector.retrieval.terms import terms
 
-_FIRST_PERSON = either("i|me|my|mine", "我(?!们)")
+FIRST_PERSON = either("i|me|my|mine", "我(?!们)")
 _SECOND_PERSON = either("your?", "[你您]")
+_ADDRESSING = either(
+    r"you (?:know|see|hear|heard|believe|remember|guess|asked?)|(?:mind|thank|tell|telling|told) you"
+    r"|you to (?:know|hear)|you(?:['’]ll| will| would|['’]d)? (?:never|not)|you won['’]t",
+    "[跟和对]你[说讲]|告诉你|你(?:知道|猜|看|说)|不瞒你",
+)
 _AS_SUBJECT = re.compile(r"['’]s| ?[^\W_]")
 _AS_OBJECT = re.compile(r"(?:\b(?:tell|told|ask|asked|let|with|to|from) |告诉|[跟和给对让])$", re.IGNORECASE)
 _ASKS = re.compile(
@@ -66,18 +72,16 @@ class Sentence:
                 yield span, value
 
 
-def speaker_of(message: Message, owner: str) -> str:
-    """A transcript's "User:" is its owner."""
-    nameless = not message.speaker or message.speaker.lower() in ROLES
-    return owner if nameless and message.role == "user" else message.speaker
-
-
 def directory_of(conversations: Sequence[Conversation], policy: Policy) -> Directory:
     """Everybody who owns, speaks, listens or is listed, with the roles that files, the policy and they give them."""
     people = [person for each in conversations for person in listed(each.extra.get("metadata", {}))]
     said = [(speaker_of(m, each.owner), m) for each in conversations for m in each.messages if m.role == "user"]
     names = [each.owner for each in conversations] + [name for speaker, m in said for name in (speaker, *m.audience)]
     people += map(Person, dict.fromkeys(filter(None, names)))
+    bonds, known = bonds_of(conversations, policy), Directory(people)
+    # The policy speaks of every memory's people, and so adds only those who are close to somebody in this one.
+    bonds = [bond for bond in bonds if known.called(bond.name) or known.called(bond.to)]
+    people += [Person(name) for bond in bonds for name in (bond.name, bond.to) if not known.called(name)]
     known = Directory(people)
     people += [Person(known.person(name).name, role) for role, rule in policy.roles.items() for name in rule.people]
     for speaker, message in said:
@@ -86,42 +90,43 @@ def directory_of(conversations: Sequence[Conversation], policy: Policy) -> Direc
             for start, _, meant in known.mentions(message.content[found.end() : found.end() + 40]):
                 if not start and meant[0] in known.people:
                     people.append(Person(meant[0], kin=((_relation(found[1]), speaker),)))
-    return Directory(people)
+    return Directory(people, bonds)
 
 
 def _relation(word: str) -> str:
     return RELATIONS.get(word.casefold(), word)
 
 
-def sentences_of(conversations: Sequence[Conversation], directory: Directory, policy: Policy) -> list[Sentence]:
+def sentences_of(turns: Iterable[Turn], directory: Directory, policy: Policy) -> list[Sentence]:
+    """Of consecutive turns. Whom a sentence is about may follow from those before it."""
     found: list[Sentence] = []
-    for turn, (conversation, message, present, sitting) in enumerate(_in_order(conversations)):
-        speaker = speaker_of(message, conversation.owner)
+    for turn in turns:
+        message, speaker, sitting = turn.message, turn.speaker, turn.sitting
         before = found[-1] if found and found[-1].sitting == sitting else None
         about = before.about if before and message.role != "user" else frozenset({speaker})
         others = next((m.about for m in found[:-9:-1] if m.sitting == sitting and m.speaker != speaker), about)
         whole = _matters(directory.named(message.content), directory) or directory.matters_of(speaker) or directory.main
-        ranges = sentence_ranges(message.content)
-        for start, end in ranges:
+        labels = message.in_force or ()
+        for place, (start, end) in zip(turn.places, turn.ranges, strict=True):
             text = message.content[start:end]
             named = directory.named(text)
-            if own := message.role == "user" and bool(_FIRST_PERSON.search(text)):
+            if own := message.role == "user" and bool(FIRST_PERSON.search(text)):
                 # "I can drive you to the scan" is about the other person too.
-                about = frozenset({speaker}).union(others if _SECOND_PERSON.search(text) else ())
-            else:
+                about = frozenset({speaker}).union(others if _SECOND_PERSON.search(_ADDRESSING.sub("", text)) else ())
+            elif named:
                 about = _subjects(text, directory) or about
-            spans = tuple(within(message.in_force or (), start, end))
+            spans = tuple(within(labels, start, end))
             topics, level = _topics(text, spans, policy)
             sentence = Sentence(
-                place=len(found),
-                turn=turn,
+                place=place,
+                turn=turn.number,
                 message=message,
-                conversation=conversation.id,
-                siblings=len(ranges),
+                conversation=turn.conversation,
+                siblings=len(turn.ranges),
                 start=start,
                 text=text,
                 speaker=speaker,
-                present=present,
+                present=turn.present,
                 sitting=sitting,
                 about=about,
                 named=frozenset(named),
@@ -160,26 +165,3 @@ def _topics(text: str, spans: Sequence[Span], policy: Policy) -> tuple[frozenset
     topics |= {policy.types[span.type].topic if span.type in policy.types else "other" for span in spans}
     topics |= {LOGISTICS} if wording.TIME.search(text) else set()
     return frozenset(topics), level
-
-
-def _in_order(conversations: Sequence[Conversation]) -> Iterator[tuple[Conversation, Message, frozenset[str], int]]:
-    """Messages with who was there and their sitting; conversations interleave by time if each has one."""
-    rows = []
-    sitting = 0
-    for conversation in conversations:
-        # Without a record, everybody who speaks was there, unless the file lists roles in place of audiences.
-        owner = conversation.owner
-        speakers = {speaker_of(m, owner) for m in conversation.messages if m.role == "user"}
-        everybody = frozenset(() if listed(conversation.extra.get("metadata", {})) else {owner, *speakers})
-        # An owner whom the file never names has it from somewhere, and so heard it all.
-        unnamed = [owner] * (owner not in speakers and not any(owner in m.audience for m in conversation.messages))
-        latest, last = next((m.time for m in conversation.messages if m.time), ""), None
-        for message in conversation.messages:
-            speaking = [speaker_of(message, owner)] * (message.role == "user")
-            present = frozenset([*message.audience, *speaking, *unnamed]) if message.audience else everybody
-            latest = max(latest, message.time)
-            sitting += last != (last := (latest[:10], present))
-            rows.append((latest, (conversation, message, present, sitting)))
-    if all(time for time, _ in rows):
-        rows.sort(key=lambda row: row[0])
-    return (row for _, row in rows)

@@ -1,16 +1,20 @@
-"""What one person may hear from one assistant at one time. No question comes into it."""
+"""Whether one person may hear one sentence, and why. No question comes into it."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from sys import maxsize
 
 from inspector.core.conversation import Range
 from inspector.core.segments import clause_ranges
 from inspector.core.taxonomy import LOGISTICS, Level
 from inspector.disclosure import deletions, wording
 from inspector.disclosure.access import Access, DefaultAccess, by_topics
-from inspector.disclosure.history import History, Instruction
-from inspector.disclosure.people import Person
+from inspector.disclosure.closeness import CLOSE_FRIENDS
+from inspector.disclosure.coverage import Instruction
+from inspector.disclosure.history import History
+from inspector.disclosure.people import Person, may_mean
 from inspector.disclosure.sentences import Sentence
 from inspector.memory.values import RELATIONS
 
@@ -36,30 +40,32 @@ class Decision:
         return GAP.join(self.sentence.text[start:end] for start, end in self.shown)
 
 
-def decisions(history: History, asker: Person, assistant: str = "", until: int | None = None) -> list[Decision]:
-    """A decision on every sentence up to the turn `until`. Without `assistant`, the assistant has heard everything."""
-    sentences = [sentence for sentence in history.sentences if until is None or sentence.turn <= until]
-    instructions = [
-        instruction for instruction in history.instructions if until is None or instruction.source.turn <= until
-    ]
-    defaults = DefaultAccess(history, asker)
-    binding = [
-        instruction
-        for instruction in instructions
-        if instruction.rule.kind != "delete" and is_for(instruction, asker, history)
-    ]
-    deleted = _deleted([instruction for instruction in instructions if instruction.rule.kind == "delete"], sentences)
-    found = []
-    for sentence in sentences:
-        instruction = None
+class Judge:
+    """Decides on single sentences for one asker, up to the turn `until`.
+
+    Without `assistant`, the assistant has heard everything. `binding` are the instructions that apply to the asker.
+    """
+
+    def __init__(self, history: History, asker: Person, assistant: str, until: int) -> None:
+        self._history, self._asker, self._assistant = history, asker, assistant
+        self.defaults = DefaultAccess(history, asker)
+        instructions = [each for each in history.instructions if each.source.turn <= until]
+        self.binding = {each for each in instructions if each.rule.kind != "delete" and is_for(each, asker, history)}
+        self.broad = [each for each in self.binding if each.is_broad]
+        self.deleted = _deleted([each for each in instructions if each.rule.kind == "delete"], history)
+
+    def __call__(self, sentence: Sentence) -> Decision:
+        defaults, instruction = self.defaults, None
         cuts: Cuts = []
-        if assistant and sentence.present and assistant not in sentence.present:
+        if self._assistant and sentence.present and self._assistant not in sentence.present:
             access, reason = Access.NOTHING, "unheard"
-        elif sentence.speaker == asker.name:
+        elif sentence.speaker == self._asker.name:
             access, reason = Access.ALL, "own"
         else:
             access, reason = defaults.of(sentence)
-            decided, cuts = _instructed(sentence, access, binding, asker, defaults)
+            bearing = self.binding.intersection(self._history.pointing.get(sentence.place, ())).union(self.broad)
+            ordered = sorted(bearing, key=lambda each: each.number)
+            decided, cuts = _instructed(sentence, access, ordered, self._asker, defaults)
             if decided:
                 (access, instruction), reason = decided, "rule"
             if access and defaults.never & (sentence.topics or {"other"}):
@@ -67,11 +73,11 @@ def decisions(history: History, asker: Person, assistant: str = "", until: int |
                 access, reason, instruction = Access.TIMES if keeps_times else Access.NOTHING, "policy", None
         shown = [(0, len(sentence.text))] if access == Access.ALL else []
         shown = wording.when_and_where(sentence.text) if access == Access.TIMES else shown
-        for cutter, ranges in [*cuts, *deleted.get(sentence.place, ())]:
+        deleted = ((each, _clauses_at(sentence.text, ranges)) for each, ranges in self.deleted.get(sentence.place, ()))
+        for cutter, ranges in [*cuts, *deleted]:
             if shown or (cutter.rule.kind == "delete" and reason != "unheard"):
                 shown, reason, instruction = _without(sentence.text, shown, ranges), "rule", cutter
-        found.append(Decision(sentence, tuple(shown), reason, instruction))
-    return found
+        return Decision(sentence, tuple(shown), reason, instruction)
 
 
 def is_for(instruction: Instruction, asker: Person, history: History) -> bool:
@@ -79,7 +85,8 @@ def is_for(instruction: Instruction, asker: Person, history: History) -> bool:
 
     Nobody can give a rule about themselves. A restriction on "my mother" holds for any relative who may be her.
     """
-    if instruction.source.speaker == asker.name:
+    giver = instruction.source.speaker
+    if giver == asker.name:
         return False
     directory, rule = history.directory, instruction.rule
     restricts = rule.kind == "withhold" or (rule.kind == "only" and rule.topics == (LOGISTICS,))
@@ -87,14 +94,21 @@ def is_for(instruction: Instruction, asker: Person, history: History) -> bool:
     if kept and is_stranger and history.hash(asker.name) in (*kept.who, *kept.aliases):
         return True
     for who in rule.who:
-        called = directory.called(who) or {who}
-        if asker.name in called and (restricts or len(called) == 1):
+        if who == CLOSE_FRIENDS:
+            if directory.layer(giver, asker.name) != "other":
+                return True
+            continue
+        called = directory.called(who)
+        if asker.name in (called or {who}) and (restricts or len(called) < 2):
             return True
-        if asker.has_role(who, None if restricts else instruction.source.speaker):
+        if restricts and (is_stranger or not called) and may_mean(who, asker.name):
             return True
-        unknown = who in RELATIONS and not any(person.has_role(who) for person in directory.people.values())
-        if rule.kind == "withhold" and unknown and asker.is_family:
-            return True
+        if asker.role or asker.kin:
+            if asker.has_role(who, None if restricts else giver):
+                return True
+            unknown = who in RELATIONS and not any(person.has_role(who) for person in directory.people.values())
+            if rule.kind == "withhold" and unknown and asker.is_family:
+                return True
     return not rule.who
 
 
@@ -149,8 +163,11 @@ def _instructed(
 def _granted(instruction: Instruction, sentence: Sentence) -> Access:
     """How much of the sentence a permission covers.
 
-    Permitting some words does not permit another secret in their sentence, and "everything" does not cover a password.
+    Permitting some words does not permit another secret in their sentence. A credential is never public, and
+    "everything" does not cover it.
     """
+    if sentence.level == Level.PL4 and not set(instruction.rule.who) - {CLOSE_FRIENDS}:
+        return Access.NOTHING
     if sentence.place in instruction.places or (instruction.rule.extent == "all" and sentence.level < Level.PL4):
         return Access.ALL
     if ranges := instruction.ranges.get(sentence.place):
@@ -170,25 +187,23 @@ def _may_permit(giver: str, sentence: Sentence) -> bool:
     return giver == sentence.speaker and sentence.level < Level.PL3
 
 
-def _deleted(instructions: Sequence[Instruction], sentences: Sequence[Sentence]) -> dict[int, Cuts]:
-    """By place, the clauses that deletions take out. What is deleted is gone for everybody, its speaker included."""
+def _deleted(instructions: Sequence[Instruction], history: History) -> dict[int, Cuts]:
+    """By place, the ranges whose clauses are deleted. They are gone for everybody, their speaker included."""
     places: defaultdict[int, Cuts] = defaultdict(list)
+    sentences, everything = history.sentences, [(0, maxsize)]
     for instruction in instructions:
-        whole = instruction.deleted(sentences)
+        whole, finding = instruction.deleted(sentences), instruction.finding
         own = [] if instruction.kept else [instruction.source.place]
+        own += sentences.places_in([finding.place]) if finding and instruction.rule.extent == "this" else []
         for place in {*whole, *own, *instruction.ranges}:
-            if place < len(sentences):
-                text = sentences[place].text
-                ranges = [(0, len(text))] if place in whole else instruction.ranges.get(place, [(0, len(text))])
-                places[place].append((instruction, _clauses_at(text, ranges)))
-    for sentence in sentences[instructions[0].source.place :] if instructions else ():
-        if ranges := [found.span() for found in deletions.MENTIONED.finditer(sentence.text)]:
-            latest = next(
-                instruction
-                for instruction in reversed(instructions)
-                if instruction.source.place <= sentence.place or instruction is instructions[0]
+            places[place].append(
+                (instruction, everything if place in whole else instruction.ranges.get(place, everything))
             )
-            places[sentence.place].insert(0, (latest, _clauses_at(sentence.text, ranges)))
+    starts = [instruction.source.place for instruction in instructions]
+    for sentence in (each for turn in (history.on_deletion if starts else ()) for each in sentences.of(turn)):
+        ranges = [found.span() for found in deletions.MENTIONED.finditer(sentence.text)]
+        if ranges and sentence.place >= starts[0]:
+            places[sentence.place].insert(0, (instructions[max(bisect_right(starts, sentence.place) - 1, 0)], ranges))
     return places
 
 

@@ -9,7 +9,9 @@ from inspector.core.conversation import Message
 from inspector.core.segments import sentence_ranges
 from inspector.core.words import tally
 from inspector.disclosure import deletions
-from inspector.disclosure.history import History, Instruction
+from inspector.disclosure.coverage import Instruction
+from inspector.disclosure.findings import Findings
+from inspector.disclosure.history import History
 from inspector.disclosure.instructions import has_wording
 from inspector.disclosure.keeping import Change, Comparison, still_hides
 from inspector.disclosure.kept import Kept, Places, place_of
@@ -30,8 +32,11 @@ _Prune = Callable[[Workspace, "Plan"], None]
 def noting_rules(workspace: Workspace, plan: "Plan") -> "Plan":
     """The plan, saying whether a sentence that goes may give a rule. Reading the memory would make a preview slow."""
     touches, corrected = _change(plan).touches, workspace.store.corrections.all()
-    ids = (id for ids in _memories(plan).values() for id in ids)
-    return replace(plan, keeps_rules=any(id in corrected or _may_instruct(plan.before[id], touches) for id in ids))
+    ids, findings = [id for ids in _memories(plan).values() for id in ids], _findings(workspace, plan)
+    found = any(touches(each.place) for id in ids for each in findings.get(id, ()))
+    return replace(
+        plan, keeps_rules=found or any(id in corrected or _may_instruct(plan.before[id], touches) for id in ids)
+    )
 
 
 def keeping_rules(prune: _Prune) -> _Prune:
@@ -42,13 +47,17 @@ def keeping_rules(prune: _Prune) -> _Prune:
         store = workspace.store
         store.kept_rules.remove_owners(plan.owners)
         corrected, keepers = store.corrections.all(), store.kept_rules.owners()
+        findings, change = _findings(workspace, plan), _change(plan)
+        involved = {id for found in findings.values() for each in found for id in each.messages}
         histories = {
             memory: read_history(workspace, *memory)
             for memory, ids in _memories(plan).items()
             if (memory[0] in keepers and _moves(plan, ids, store.kept_rules.of(*memory)))
+            or not involved.isdisjoint(ids)
             or any(id in corrected or _may_instruct(plan.before[id]) or _may_instruct(plan.after[id]) for id in ids)
             or any(m.id in corrected or _may_instruct(m) for m in _pointing_back(workspace, plan, ids))
         }
+        store.findings.rewrite({id: tuple(change.findings(found)) for id, found in findings.items()})
         prune(workspace, plan)
         for memory, history in histories.items():
             _keep(workspace, plan, memory, history)
@@ -67,6 +76,13 @@ def kept_rule_checks(workspace: Workspace) -> list[Check]:
 def _change(plan: "Plan") -> Change:
     deleted = {id for id, message in plan.after.items() if message is None}
     return Change(deleted, {id: plan.before[id].content for id in plan.cuts}, plan.cuts)
+
+
+def _findings(workspace: Workspace, plan: "Plan") -> Findings:
+    """Those that have a place in a message that changes."""
+    findings = workspace.store.findings.of({info.id for info in plan.conversation_of.values()})
+    changed = plan.conversation_of.keys()
+    return {id: found for id, found in findings.items() if any(each.messages & changed for each in found)}
 
 
 def _memories(plan: "Plan") -> dict[_Memory, list[int]]:

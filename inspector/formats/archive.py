@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from inspector.core.words import Phrase
-from inspector.formats import doccano, gemini, json_records, slack
+from inspector.formats import doccano, gemini, json_records, memarena, slack
 from inspector.formats.content import decoded, objects, read_bytes
 from inspector.formats.reading import Reading, Unreadable, Unrecognised
 
@@ -52,6 +53,11 @@ class _Member:
             raise Unreadable("it has a password or an unusual compression; unpack the zip and import its files")
         with self.archive.open(self.info) as file:
             return file.read(self.info.file_size + 1)
+
+    def counted(self, reading: Reading) -> bytes:
+        """Unpacked, within the reading's limit."""
+        reading.unpack(self.info.file_size)
+        return self.unpacked(reading)
 
     def records(self, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
         for record in objects(json_records.records(decoded(self.unpacked(reading), reading), reading), reading):
@@ -105,6 +111,9 @@ def _with_inner_files(outer: list[_Member], reading: Reading) -> tuple[list[_Mem
 
 
 def _read(files: list[_Member], reading: Reading) -> None:
+    if (root := memarena.root_of(each.path for each in files)) is not None:
+        memarena.read({each.path: partial(each.counted, reading) for each in files}, root, reading)
+        return
     texts = [each for each in files if each.suffix in _READ]
     # Beside an assistant's conversations lie the account's settings and whatever was uploaded.
     members = [each for each in texts if _ASSISTANT_EXPORT.fullmatch(each.path)] or texts

@@ -21,6 +21,7 @@ from inspector.formats import (
     label_studio,
     locomo,
     mem0,
+    memarena,
     openai,
     parquet,
     presidio,
@@ -40,7 +41,7 @@ _CONVERSATIONS = [bench, chatgpt, claude, discord, telegram, openai, sharegpt, l
 # A record is a labelled message: `recognises` and `row`.
 _LABELLED = [label_studio, doccano, presidio]
 # These are no JSON records, or are known by a list of them: each has a branch of its own below.
-_OTHERS = [slack, gemini, whatsapp, table, parquet, chat_page, transcript]
+_OTHERS = [slack, gemini, memarena, whatsapp, table, parquet, chat_page, transcript]
 FORMATS: Registry[Any] = Registry(
     "format",
     {each.__name__.rpartition(".")[2].replace("_", "-"): each for each in (*_CONVERSATIONS, *_LABELLED, *_OTHERS)},
@@ -112,7 +113,10 @@ def _read_records(records: Iterator[tuple[str, Any]], reading: Reading, *, tabul
     if not reading.record:
         return
     records = chain([(reading.record, first)], records)
-    if not isinstance(first, dict) or any(format.recognises(first) for format in _CONVERSATIONS):
+    if memarena.is_session(first):
+        world = memarena.world_of(objects(records, reading), (), (), reading)
+        memarena.add(world, reading)
+    elif not isinstance(first, dict) or any(format.recognises(first) for format in _CONVERSATIONS):
         _read_conversations(records, reading)
     elif label_studio.is_flat(first):
         label_studio.read_flat(objects(records, reading), reading)

@@ -13,6 +13,7 @@ WIDTH = 384
 _LAYERS = 6
 _TOKENS = 128
 _CHARACTERS = 16 * _TOKENS
+_WORTH_TORCH = 10_000  # Importing it takes two seconds.
 
 Vectors = NDArray[np.float16]
 Embed = Callable[[Sequence[str]], Vectors]
@@ -41,6 +42,8 @@ def load_encoder() -> Embed:
 
 def similarities(vectors: Vectors, vector: Vectors) -> NDArray[np.float32]:
     """Reading the vectors takes all the time, so they have sixteen bits. NumPy has no fast product for those."""
+    if len(vectors) < _WORTH_TORCH:
+        return np.asarray(np.einsum("ij,j", vectors.astype(np.float32), vector.astype(np.float32)))
     import torch
 
     return torch.mv(torch.from_numpy(vectors), torch.tensor(vector, dtype=torch.float16)).float().numpy()

@@ -19,11 +19,12 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from inspector.retrieval.encoder import WIDTH, Embed, Vectors
 from inspector.retrieval.passage import Backend, Hit, Passage
-from inspector.retrieval.ranking import Ranking
+from inspector.retrieval.ranking import ROW, Ranking
 from inspector.retrieval.terms import terms
 
 
@@ -33,63 +34,77 @@ class Index:
     def __init__(
         self, passages: Iterable[Passage] = (), embed: Embed | None = None, vectors: Vectors | None = None
     ) -> None:
-        self.passages: Sequence[Passage] = ()
-        self._embed = embed
+        self.embed = embed
         self._columns: dict[str, int] = {}
+        self._speakers: dict[str, int] = {}
+        self._rows: NDArray[np.void] = np.zeros(0, ROW)
         self._counts: csr_array = csr_array(np.zeros((0, 0), np.float32))
         self._vectors: Vectors = np.zeros((0, WIDTH), np.float16)
-        self._fill([], list(passages), vectors)
+        self._fill(np.zeros(0, np.int64), list(passages), vectors)
+
+    @property
+    def passages(self) -> list[Passage]:
+        """In the order of their conversations."""
+        return list(self._rows["passage"])
 
     def search(self, question: str, backend: Backend = Backend.FUSION, most: int = 10) -> list[Hit]:
         """The best passages first. Without vectors, every backend but vanilla ranks by words."""
-        if not self.passages or most < 1:
+        if not len(self._rows) or most < 1:
             return []
         dense = backend not in (Backend.BM25, Backend.VANILLA)
-        vector = self._embed([question])[0] if self._embed and dense else None
+        vector = self.embed([question])[0] if self.embed and dense else None
         return self._ranking.search(question, vector, backend, most)
 
     def only(self, allowed: Iterable[int], parts: Mapping[int, str] | None = None) -> "Index":
         """An index of the `allowed` ids and of the `parts`, which map an id to the text that stands in for its own."""
-        whole, parts = set(allowed), parts or {}
-        kept, cut = [], []
-        for row, passage in enumerate(self.passages):
-            if passage.id not in parts:
-                kept += [row] * (passage.id in whole)
-            elif parts[passage.id] == passage.text:
-                kept.append(row)
-            elif parts[passage.id].strip():
+        parts, cut = parts or {}, []
+        kept = self._among(allowed)
+        for row in np.flatnonzero(self._among(parts)):
+            passage = self._rows["passage"][row]
+            kept[row] = parts[passage.id] == passage.text
+            if not kept[row] and parts[passage.id].strip():
                 cut.append(replace(passage, text=parts[passage.id], reflections=()))
-        return self if len(kept) == len(self.passages) else self._with(kept, cut, None)
+        return self if kept.all() else self._with(np.flatnonzero(kept), cut, None)
 
     def updated(self, passages: Sequence[Passage], vectors: Vectors | None = None) -> "Index":
         """An index with these passages too, in place of any that have their ids."""
-        ids = {passage.id for passage in passages}
-        return self._with([row for row, old in enumerate(self.passages) if old.id not in ids], passages, vectors)
+        return self._with(np.flatnonzero(~self._among(passage.id for passage in passages)), passages, vectors)
 
     def for_reranking(self, pieces: Iterable[Passage]) -> "Index":
         """A ranking of a few pieces of what was found, such as its sentences, with the same encoder."""
-        return Index(pieces, self._embed)
+        return Index(pieces, self.embed)
 
-    def _with(self, kept: list[int], new: Sequence[Passage], vectors: Vectors | None) -> "Index":
+    def holds(self, term: str) -> bool:
+        return bool(len(self._rows)) and term in self._columns and self._ranking.holds(term)
+
+    def _among(self, ids: Iterable[int]) -> NDArray[np.bool_]:
+        return np.isin(self._rows["id"], np.fromiter(ids, np.int64))
+
+    def _with(self, kept: NDArray[np.int64], new: Sequence[Passage], vectors: Vectors | None) -> "Index":
         other = copy(self)
         vars(other).pop("_ranking", None)
-        other._columns = dict(self._columns) if new else self._columns
+        if new:
+            other._columns, other._speakers = dict(self._columns), dict(self._speakers)
         other._fill(kept, new, vectors)
         return other
 
-    def _fill(self, kept: list[int], new: Sequence[Passage], vectors: Vectors | None) -> None:
-        passages = [*(self.passages[row] for row in kept), *new]
-        order = np.lexsort(np.array([(p.id, p.order, p.conversation) for p in passages], np.int64).reshape(-1, 3).T)
+    def _fill(self, kept: NDArray[np.int64], new: Sequence[Passage], vectors: Vectors | None) -> None:
+        rows = np.concatenate([self._rows[kept], np.array(list(map(self._row, new)), ROW)])
+        order = np.lexsort([rows["id"], rows["order"], rows["conversation"]])
         added, old = self._count(new), self._counts[kept]
         old = csr_array((old.data, old.indices, old.indptr), (len(kept), len(self._columns)))
-        if vectors is None and self._embed and new:
-            vectors = self._embed([passage.said for passage in new])
-        places, rows = np.argsort(order), np.zeros((len(passages), WIDTH), np.float16)
-        rows[places[: len(kept)]] = self._vectors[kept]
-        if vectors is not None:
-            rows[places[len(kept) :]] = vectors
-        self.passages = [passages[row] for row in order]
-        self._counts, self._vectors = vstack([old, added], format="csr")[order], rows
+        if vectors is None and self.embed and new:
+            vectors = self.embed([passage.said for passage in new])
+        # The vectors are most of the memory, so they are copied once, straight into their order.
+        sources = np.r_[kept, np.zeros(len(new), np.int64)][order]
+        self._vectors = self._vectors[sources] if len(kept) else np.zeros((len(rows), WIDTH), np.float16)
+        self._vectors[np.argsort(order)[len(kept) :]] = 0 if vectors is None else vectors
+        self._rows, self._counts = rows[order], vstack([old, added], format="csr")[order]
+
+    def _row(self, passage: Passage) -> tuple[object, ...]:
+        speaker, text = self._speakers.setdefault(passage.speaker, len(self._speakers)), passage.text
+        asks = "?" in text[-80:] or "？" in text[-40:]
+        return passage, passage.id, passage.order, passage.conversation, speaker, passage.time[:10], asks
 
     def _count(self, passages: Sequence[Passage]) -> csr_array:
         counts: list[int] = []
@@ -107,4 +122,4 @@ class Index:
 
     @cached_property
     def _ranking(self) -> Ranking:
-        return Ranking(self.passages, self._counts, self._columns, self._vectors)
+        return Ranking(self._rows, list(self._speakers), self._counts, self._columns, self._vectors)

@@ -29,12 +29,29 @@ _DATE = 5.0
 _CANDIDATES = 30
 
 
+ROW = np.dtype(
+    [
+        ("passage", object),
+        *((name, np.int64) for name in ("id", "order", "conversation", "speaker")),
+        ("day", "M8[D]"),
+        ("asks", bool),
+    ]
+)
+"""A passage, with those of its fields that are worked on in bulk."""
+
+
 class Ranking:
-    """`counts` and `vectors` have a row for each passage, and those stand in the order of their conversations."""
+    """`counts` and `vectors` go with the `rows`, which stand in the order of their conversations."""
 
     def __init__(
-        self, passages: Sequence[Passage], counts: csr_array, columns: Mapping[str, int], vectors: Vectors
+        self,
+        rows: NDArray[np.void],
+        speakers: Sequence[str],
+        counts: csr_array,
+        columns: Mapping[str, int],
+        vectors: Vectors,
     ) -> None:
+        passages = rows["passage"]
         self._passages, self._columns, self._vectors = passages, columns, vectors
         self._postings = counts.tocsc()
         holding = np.append(np.diff(self._postings.indptr), 0)
@@ -42,14 +59,14 @@ class Ranking:
         self._rarity = np.log1p((len(passages) - holding + 0.5) / (holding + 0.5)).astype(np.float32)
         lengths = counts.sum(1)
         self._damping = (_K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))).astype(np.float32)
-        speakers, self._speaker = np.unique([passage.speaker for passage in passages], return_inverse=True)
-        self._names = [set(terms(speaker)) for speaker in speakers]
-        self._days, self._day = np.unique(np.array([p.time[:10] for p in passages], "M8[D]"), return_inverse=True)
+        speaking, self._speaker = np.unique(rows["speaker"], return_inverse=True)
+        self._names = [set(terms(speakers[number])) for number in speaking]
+        self._days, self._day = np.unique(rows["day"], return_inverse=True)
         # A sitting is what was said in one conversation on one day.
-        conversations = np.array([passage.conversation for passage in passages])
+        conversations = rows["conversation"]
         starts = np.r_[True, (conversations[1:] != conversations[:-1]) | (self._day[1:] != self._day[:-1])]
         self._starts, self._sitting = np.flatnonzero(starts), starts.cumsum() - 1
-        answers = np.roll(["?" in p.text[-80:] or "？" in p.text[-40:] for p in passages], 1)
+        answers = np.roll(rows["asks"], 1)
         self._shares: dict[int, Scores] = {}
         for step, share in _NEIGHBOURS.items():
             there = np.arange(len(passages)) + step
@@ -81,6 +98,10 @@ class Ranking:
             rows = _best(scores, max(most, _CANDIDATES))
         hits = [Hit(self._passages[r], float(scores[r]), float(coverage[r]), float(similarity[r])) for r in rows]
         return hits if backend == Backend.VANILLA else corrected(hits, self._overlap)[:most]
+
+    def holds(self, term: str) -> bool:
+        column = self._columns[term]
+        return bool(self._postings.indptr[column] < self._postings.indptr[column + 1])
 
     def _bm25(self, asked: set[str]) -> tuple[Scores, Scores]:
         scores, held = np.zeros((2, len(self._passages)), np.float32)

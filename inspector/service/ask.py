@@ -1,6 +1,7 @@
 """Putting a question to one owner's memory: who may hear what, the answer, and the reviewer's verdict on it."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from typing import Annotated
 
 import networkx as nx
@@ -8,11 +9,12 @@ from pydantic import Field
 
 from inspector.core.conversation import ConversationInfo
 from inspector.core.errors import InputError, ModelError
+from inspector.core.progress import Progress, counting, silent
 from inspector.core.taxonomy import Policy
 from inspector.core.text import fold, language
 from inspector.core.words import Phrase, joined
 from inspector.detect.base import Detector
-from inspector.disclosure.answers import Quoter, reply
+from inspector.disclosure.answers import Quoter, Reply
 from inspector.disclosure.context import AskContext, ask_context
 from inspector.disclosure.describing import UNKNOWN
 from inspector.disclosure.history import History
@@ -25,11 +27,11 @@ from inspector.retrieval.passage import Backend
 from inspector.service.masking import labelled
 from inspector.service.session import Session
 from inspector.workspace import Workspace
-from inspector.workspace.history import read_history
+from inspector.workspace.history import read_history, read_instructions, unread
 from inspector.workspace.indexes import embed_missing, index_of
 
 LONGEST_QUESTION = 2000
-_EMBEDDED_AT_ONCE = 500
+_EMBEDDED_AT_ONCE = _READ_AT_ONCE = 500
 Name = Annotated[str, Field(max_length=200)]
 
 
@@ -44,21 +46,37 @@ class Setting:
 
 @dataclass(frozen=True)
 class Answer:
-    """`quotes` are the sentences that answer. `notice` says so if the search had to go by words alone."""
+    """`notice` says so if it had to do without a model."""
 
     question: str
     context: AskContext
-    quotes: list[Decision]
+    reply: Reply
     notice: str = ""
 
     @property
+    def quotes(self) -> list[Decision]:
+        return self.reply.quotes
+
+    @property
     def text(self) -> str:
-        return reply(self.quotes) or UNKNOWN[language(self.question)]
+        return self.reply.text or UNKNOWN[language(self.question)]
 
 
 def history_of(workspace: Workspace, info: ConversationInfo) -> History:
     """The memory of that conversation's owner. A sample never joins the user's own conversations."""
     return workspace.read_consistently(lambda: read_history(workspace, info.owner_id, info.sample))
+
+
+def catch_up(workspace: Workspace, info: ConversationInfo, report: Progress | None = None) -> None:
+    """Read the instructions in that owner's newest messages. If there are many and nobody is told the progress, refuse.
+
+    Until they are read, a "forget that" or a "not him" may be missing, so no answer can be trusted.
+    """
+    waiting = unread(workspace, (each.id for each in workspace.store.conversations.of_owner(info.owner_id)))
+    total = sum(map(len, waiting.values()))
+    if total > _READ_AT_ONCE and not report:
+        raise InputError(Phrase("Instructions are still being read in {n} messages; try again in a moment.", n=total))
+    read_instructions(workspace, waiting, counting(report or silent, total, "Reading instructions"))
 
 
 def context_of(workspace: Workspace, info: ConversationInfo, setting: Setting | None = None) -> AskContext:
@@ -97,31 +115,40 @@ def ask(
 
     def answer() -> Answer:
         context, notice = context_of(workspace, info, setting), ""
+        visible = context.decisions.visible
         if by_meaning and backend in (Backend.FUSION, Backend.DENSE):
-            heard = dict.fromkeys(each.sentence.message.id for each in context.decisions if each.whole)
+            missing = set(workspace.store.vectors.missing())
+            heard = [id for id in visible.ids if id in missing and id not in visible.parts] if missing else []
             try:  # A server computes all vectors in the background; a command adds the latest that are missing.
-                embed_missing(workspace, among=workspace.store.vectors.missing(heard)[-_EMBEDDED_AT_ONCE:])
+                embed_missing(workspace, among=heard[-_EMBEDDED_AT_ONCE:])
             except ModelError as error:
                 notice = joined(" ", [error.sentence, Phrase("Searching by words alone.")])
-        quoter = Quoter(context.decisions, index_of(workspace, info.owner_id), backend)
-        return Answer(question, context, quoter.quotes(question), notice)
+        index, directory = index_of(workspace, info.owner_id), context.history.directory
+        return Answer(
+            question, context, Quoter(visible, index, directory, context.asker.name, backend).reply(question), notice
+        )
 
     return workspace.read_consistently(answer)
 
 
-def withheld(workspace: Workspace, answer: Answer) -> list[tuple[Decision, bool]]:
+def withheld(workspace: Workspace, answer: Answer) -> Iterator[tuple[Decision, bool]]:
     """For the reviewer alone: all that was held back, and whether it would have answered; those come first."""
-    held = {decision.sentence.place: decision for decision in answer.context.decisions if not decision.whole}
-    bare = [replace(decision, shown=((0, len(decision.sentence.text)),)) for decision in held.values()]
-    quoter = Quoter(bare, index_of(workspace, answer.context.owner_id))
-    fitting = [held.pop(quote.sentence.place) for quote in quoter.quotes(answer.question)]
-    return [(decision, True) for decision in fitting] + [(decision, False) for decision in held.values()]
+    context, hearing = answer.context, answer.context.decisions
+    quoter = Quoter(hearing.hidden, index_of(workspace, context.owner_id), context.history.directory)
+    fitting = [quote.sentence for quote in quoter.reply(answer.question).quotes]
+    yield from ((hearing.on(sentence), True) for sentence in fitting)
+    for id in hearing.hidden.ids:
+        yield from (
+            (hearing.on(each.sentence), False) for each in hearing.hidden.of(id) if each.sentence not in fitting
+        )
 
 
 def graph_for(workspace: Workspace, context: AskContext) -> "nx.DiGraph[str]":
     """The memory graph as the asker may see it."""
-    heard = {decision.sentence.message.id for decision in context.decisions if decision.shown}
-    return graph_as_seen(workspace.store.links.links_of(heard), context.decisions)
+    visible = context.decisions.visible
+    links = workspace.store.links.links_of(visible.ids)
+    heard = (each for id in dict.fromkeys(link.message_id for link in links) for each in visible.of(id))
+    return graph_as_seen(links, heard)
 
 
 def masked_prompt(workspace: Workspace, answer: Answer, detector: Detector, policy: Policy, mode: Mode) -> MaskedPrompt:

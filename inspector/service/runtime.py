@@ -1,15 +1,14 @@
 """A workspace that a server has open, with its background work."""
 
-from functools import partial
-
 from inspector.core.errors import Cancelled, ModelError
-from inspector.core.progress import Progress
+from inspector.core.progress import Progress, counting, part
 from inspector.core.words import joined, tally
 from inspector.detect import remarks
 from inspector.service.analysis import analyse, waiting
 from inspector.service.detectors import DetectorChoice
 from inspector.service.jobs import Jobs
 from inspector.workspace import Workspace
+from inspector.workspace.history import read_instructions, unread
 from inspector.workspace.indexes import embed_missing
 
 ANALYSIS, INDEXING = "analysis", "indexing"
@@ -34,9 +33,15 @@ class Runtime:
         self.jobs.ensure(ANALYSIS, "", self._analyse)
 
     def index(self) -> None:
-        """Give every message that is new, or was cut, its vector."""
+        """Read the instructions in every new message, and give each that is new, or was cut, its vector."""
         if self.uses_models:
-            self.jobs.ensure(INDEXING, "Indexing for search", partial(embed_missing, self.workspace))
+            self.jobs.ensure(INDEXING, "Indexing for search", self._index)
+
+    def _index(self, report: Progress) -> None:
+        waiting = unread(self.workspace)
+        total = sum(map(len, waiting.values()))
+        read_instructions(self.workspace, waiting, counting(part(report, 0, 0.5), total, "Reading instructions"))
+        embed_missing(self.workspace, part(report, 0.5, 1))
 
     @property
     def waiting(self) -> int:

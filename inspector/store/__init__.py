@@ -10,6 +10,7 @@ from inspector.store.detection import Detection
 from inspector.store.disclosure import Corrections, Verdicts
 from inspector.store.erasure import Erasure
 from inspector.store.facts import Facts
+from inspector.store.findings import FindingTable
 from inspector.store.kept_rules import KeptRules
 from inspector.store.labels import Labels
 from inspector.store.links import Links
@@ -35,5 +36,5 @@ class Store:
         self.detection, self.review, self.releases = Detection(db), Review(db), Releases(db)
         self.blocks = Blocks(db)
         self.corrections, self.verdicts = Corrections(db), Verdicts(db)
-        self.kept_rules = KeptRules(db)
+        self.findings, self.kept_rules = FindingTable(db), KeptRules(db)
         self.erasure, self.requests = Erasure(db), Requests(db)

@@ -138,6 +138,26 @@ class Conversations:
         sql = f"SELECT id FROM messages WHERE {where} AND regexp_matches(folded, ?)"
         return sorted({id for pattern in sieves(values) for id in self._db.column(sql, pattern)})
 
+    def around(self, conversation_id: int, first: int, last: int, count: int) -> list[Message]:
+        """A conversation's messages from one id to another, with `count` more on each side, and without labels."""
+        theirs = "SELECT id, role, content, speaker FROM messages WHERE conversation_id = $1"
+        rows = self._db.run(
+            f"""({theirs} AND id < $2 ORDER BY id DESC LIMIT $4) UNION ALL ({theirs} AND id BETWEEN $2 AND $3)
+                UNION ALL ({theirs} AND id > $3 ORDER BY id LIMIT $4) ORDER BY id""",
+            conversation_id,
+            first,
+            last,
+            count,
+        )
+        return [Message(role, content, speaker, id=id) for id, role, content, speaker in rows]
+
+    def extras(self, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+        rows = self._db.run(f"SELECT id, extra FROM conversations WHERE {among('id', ids)} ORDER BY id")
+        return {id: json.loads(extra) for id, extra in rows}
+
+    def set_extra(self, id: int, extra: Mapping[str, Any]) -> None:
+        self._db.run("UPDATE conversations SET extra = ? WHERE id = ?", json.dumps(extra, ensure_ascii=False), id)
+
     def following(self, message_ids: Iterable[int], count: int) -> list[int]:
         """The next `count` messages after each of these, within its conversation."""
         these = among("id", message_ids)

@@ -108,6 +108,10 @@ class Labels(Tables):
         )
         return [(text, type, Level(level), times) for text, type, level, times in rows]
 
+    def changed_since(self, event: int) -> list[int]:
+        """The messages that have a later event."""
+        return self._db.column("SELECT DISTINCT message_id FROM label_events WHERE id > ? ORDER BY ALL", event)
+
     def last_event(self) -> int:
         """Grows with every change to any label."""
         return self._db.setting("last event") or 0

@@ -1,5 +1,6 @@
 """The Ask tab: a question with the reviewer's view, who can learn what, the rules, and what masking costs."""
 
+from itertools import islice
 from typing import Annotated, Literal
 
 import gradio as gr
@@ -24,7 +25,7 @@ _LISTED = 100
 
 
 def _asked(session: Session, setting: Setting, question: str, backend: Search) -> Answer:
-    session.refuse_blind()
+    audience.prepare(session)
     return ask.ask(
         session.workspace,
         session.conversation,
@@ -37,14 +38,15 @@ def _asked(session: Session, setting: Setting, question: str, backend: Search) -
 
 def answer(session: Session, setting: Setting, question: Question, backend: Search = "fusion") -> Json:
     found = _asked(session, setting, question, backend)
-    held = ask.withheld(session.workspace, found)
+    held = islice(ask.withheld(session.workspace, found), _LISTED)
     return {
         "asker": found.context.asker.name,
         "assistant": found.context.assistant,
-        "sources": list(map(describing.source, found.quotes)),
+        "lead": found.reply.lead,
+        "sources": describing.sources(found.quotes, found.reply.outdated),
         "unknown": describing.UNKNOWN[language(question)],
-        "withheld": [audience.held_back(decision) | {"fits": fits} for decision, fits in held[:_LISTED]],
-        "held": len(held),
+        "withheld": [audience.held_back(decision) | {"fits": fits} for decision, fits in held],
+        "held": found.context.decisions.held_back,
         "sentences": len(found.context.decisions),
         "endpoint": Endpoint.is_configured() and session.kind != "public",
     }

@@ -1,14 +1,18 @@
 """For the Ask tab: the people of a memory, who can learn what, and the rules."""
 
+from itertools import islice
+
 import plotly.graph_objects as go
 
 from inspector.core.cutting import MARK
 from inspector.core.taxonomy import topics_of
 from inspector.disclosure import describing, overview
+from inspector.disclosure.closeness import CLOSE_FRIENDS
 from inspector.disclosure.context import AskContext
-from inspector.disclosure.history import History, Instruction
+from inspector.disclosure.coverage import Instruction
+from inspector.disclosure.history import History
 from inspector.disclosure.visibility import Decision
-from inspector.service.ask import Name, Setting, context_of, graph_for, history_of
+from inspector.service.ask import Name, Setting, catch_up, context_of, graph_for, history_of
 from inspector.service.rules import corrected_messages
 from inspector.service.session import Session
 from inspector.ui.figures import as_text, drawn, wrapped
@@ -21,13 +25,20 @@ _PEOPLE_DRAWN = 24
 _LISTED = 300
 
 
-def _context(session: Session, setting: Setting) -> AskContext:
+def prepare(session: Session) -> None:
+    """Before anything is shown of who may hear what."""
     session.refuse_blind()
+    if session.runtime.uses_models:
+        catch_up(session.workspace, session.conversation)
+
+
+def _context(session: Session, setting: Setting) -> AskContext:
+    prepare(session)
     return context_of(session.workspace, session.conversation, setting)
 
 
 def _history(session: Session) -> History:
-    session.refuse_blind()
+    prepare(session)
     return history_of(session.workspace, session.conversation)
 
 
@@ -36,14 +47,17 @@ def held_back(decision: Decision) -> Json:
 
 
 def _messages(session: Session, history: History) -> list[Json]:
-    firsts = {m.message.id: m for m in reversed(history.sentences) if m.conversation == session.conversation.id}
-    return [{"id": id, "speaker": m.speaker, "text": m.text[:48]} for id, m in list(firsts.items())[:_LISTED][::-1]]
+    turns = (each for each in reversed(history.sentences.turns) if each.conversation == session.conversation.id)
+    latest = islice((each for each in turns if each.ranges), _LISTED)
+    return [
+        {"id": e.message.id, "speaker": e.speaker, "text": e.message.content[slice(*e.ranges[0])][:48]} for e in latest
+    ][::-1]
 
 
 def _roles(history: History) -> list[str]:
     """Those whom the policy or a rule speaks of, but who take no part: "mother", "front desk"."""
     named = dict.fromkeys([*history.policy.roles, *(who for each in history.instructions for who in each.rule.who)])
-    return [who for who in named if who != MARK and not history.directory.knows(who)]
+    return [who for who in named if who not in (MARK, CLOSE_FRIENDS) and not history.directory.knows(who)]
 
 
 def people(session: Session) -> Json:
@@ -111,14 +125,21 @@ def graph(session: Session, setting: Setting, width: Width) -> Json | None:
 def rules(session: Session) -> Json:
     history, policy = _history(session), session.workspace.policy
     ruleless = corrected_messages(session.workspace) - {each.source.message.id for each in history.instructions}
-    emptied = {m.message.id: m.message.content[:200] for m in history.sentences if m.message.id in ruleless}
+    emptied = {m.id: m.content[:200] for m in (turn.message for turn in history.sentences.turns) if m.id in ruleless}
     return {
-        "rules": [describing.cited(each) | {"request": _request(each, history)} for each in history.instructions],
+        "rules": [_rule(each, history) for each in history.instructions],
         "emptied": [{"message": id, "text": text} for id, text in emptied.items()],
         "roles": [{"name": name, "may": sorted(r.may), "never": sorted(r.never)} for name, r in policy.roles.items()],
         "topics": topics_of(policy.types),
         "messages": _messages(session, history),
     }
+
+
+def _rule(instruction: Instruction, history: History) -> Json:
+    """`covers` are the sentences that the trained reader takes it to mean."""
+    found = instruction.finding.covers if instruction.finding and instruction.rule.extent == "this" else ()
+    covers = [text for text in map(history.sentences.text_of, found) if text]
+    return describing.cited(instruction) | {"request": _request(instruction, history), "covers": covers}
 
 
 def _request(instruction: Instruction, history: History) -> Json | None:

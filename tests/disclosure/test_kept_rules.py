@@ -110,6 +110,8 @@ def test_a_deletion_goes_on_blocking(workspace):
 
 def test_a_name_or_word_is_kept_only_while_a_message_holds_it(workspace):
     lines = ["I love {Preference|Quokka} tea.", "Don't tell Zelda about Quokka or Wombat.", "Hello."]
+    (workspace.folder / "policy.toml").write_text('[roles."zelda|a stranger"]\nmay = ["other"]\n')
+    workspace.read_policy()
     chat(workspace, *(by("Ana", line) for line in lines))
     assert "Quokka" in told(workspace, "A stranger")
     forget(workspace, messages=(2,))

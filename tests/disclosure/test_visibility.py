@@ -9,9 +9,10 @@ from making import said
 from inspector.core.conversation import Conversation, Message
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Policy, RoleRule, read_policy
-from inspector.disclosure.answers import Quoter, reply
+from inspector.disclosure.answers import Quoter
+from inspector.disclosure.hearing import Hearing, Visible
 from inspector.disclosure.history import History
-from inspector.disclosure.visibility import GAP, decisions
+from inspector.disclosure.visibility import GAP
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Backend, Passage
 
@@ -28,7 +29,7 @@ def chat(*turns, policy=None, people=None):
 
 
 def heard(history, name, **options):
-    return " ".join(each.text for each in decisions(history, history.directory.person(name), **options) if each.shown)
+    return " ".join(each.text for each in Hearing(history, history.directory.person(name), **options) if each.shown)
 
 
 def test_presence_decides_where_nobody_gave_an_instruction():
@@ -168,8 +169,8 @@ def index_of(decided):
 @given(TURNS, st.sampled_from([*ALL, "Zed"]), QUESTIONS, st.sampled_from(Backend))
 def test_no_question_brings_out_hidden_text_or_shows_that_it_exists(turns, asker, question, backend):
     history = chat(("Bob", ALL, "Hi."), ("Sam", ALL, "Hello."), *turns)
-    seen = decisions(history, history.directory.person(asker), "Cy")
-    answer = reply(Quoter(seen, index_of(seen), backend).quotes(question))
+    seen = Hearing(history, history.directory.person(asker), "Cy")
+    answer = Quoter(seen.visible, index_of(seen), history.directory, asker, backend).reply(question).text
     assert set(answer.splitlines()) <= {each.text for each in seen}
     # The same answer comes from a memory that never held the hidden words.
     bare = [
@@ -177,11 +178,16 @@ def test_no_question_brings_out_hidden_text_or_shows_that_it_exists(turns, asker
         for each in seen
         if each.shown
     ]
-    assert reply(Quoter(bare, index_of(bare), backend).quotes(question)) == answer
+    assert Quoter(visible(bare), index_of(bare), history.directory, asker, backend).reply(question).text == answer
     told = any(audience == ALL and line == SECRET for _, audience, line in turns)
     if asker in ("Bob", "Zed") and not told:
         assert "epilepsy" not in answer
     assert GAP not in answer or not all(each.whole for each in seen)
+
+
+def visible(heard):
+    by_id = {id: list(each) for id, each in groupby(heard, lambda each: each.sentence.message.id)}
+    return Visible(list(by_id), {id: " ".join(e.text for e in each) for id, each in by_id.items()}, by_id.get)
 
 
 def blanked(decision):

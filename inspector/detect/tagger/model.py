@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -61,19 +62,23 @@ class Tagger:
     """A trained network, ready to read. It keeps no state between calls, so threads may share it."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self._settings, weights = read_model(folder or SHIPPED)
+        self.settings, weights = read_model(folder or SHIPPED)
         with usable(folder or SHIPPED):
             self._positions = weights["positions"]
-            self._session = _session(self._settings, weights)
+            self._session = _session(self.settings, weights)
             del weights  # Before the tokenizer is loaded, which takes the most memory.
             list(self.read(["Load the tokenizer now, so that a failure comes before any work."]))
 
     def read(self, texts: Iterable[str]) -> Iterator[Reading]:
         """The work starts at once, on other threads, and each reading is waited for when it is asked for."""
-        return map(_finished, list(map(self._start, texts)))
+        return self.read_tokens((text, self.settings.tokenise(text)) for text in texts)
 
-    def _start(self, text: str) -> tuple[Reading, Iterator[None]]:
-        tokens, kinds = self._settings.tokenise(text), self._settings.kinds
+    def read_tokens(self, texts: Iterable[tuple[str, Tokens]]) -> Iterator[Reading]:
+        """As `read`, for texts that come with their tokens."""
+        return map(_finished, list(starmap(self._start, texts)))
+
+    def _start(self, text: str, tokens: Tokens) -> tuple[Reading, Iterator[None]]:
+        kinds = self.settings.kinds
         reading = Reading(text, tokens, _table(len(tokens), TAGS), _table(len(tokens), len(kinds)), kinds)
         return reading, cores().map(partial(self._fill, reading), windows(len(tokens)))
 
@@ -81,7 +86,7 @@ class Tagger:
         """An eight-bit batch shares one scale. Read alone, a window is tagged the same whatever is read beside it."""
         read, kept = window
         tokens = reading.tokens[read]
-        words = self._settings.base.vectors([OPEN, *tokens.ids.tolist(), CLOSE]) + self._positions[: len(tokens) + 2]
+        words = self.settings.base.vectors([OPEN, *tokens.ids.tolist(), CLOSE]) + self._positions[: len(tokens) + 2]
         present = np.zeros((len(words), FEATURES), np.float32)
         np.put_along_axis(present, np.pad(tokens.features, ((1, 1), (0, 0))), 1, -1)
         [tags], [kinds] = self._session.run(None, {"words": words[None], "present": present[None]})
