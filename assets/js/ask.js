@@ -41,9 +41,9 @@ export default function ask({ root, call, keepDrawn, onErrand }) {
     if (pressed) await trip.start(values, shown.endpoint);
   }
 
-  const answerCard = ({ asker, assistant, sources, unknown }) =>
-    h("section.card", { "data-ask": "answer" }, h("h3", heading(asker, assistant)),
-      sources.length ? h("ul.sayings", sources.map((each) => h("li.said", h("q.words", { dir: "auto" }, each.text), h("div", cite(each))))) : h("p.unknown", unknown));
+  const answerCard = ({ asker, assistant, lead, sources, unknown }) =>
+    h("section.card", { "data-ask": "answer" }, h("h3", heading(asker, assistant)), lead && h("p.words", { dir: "auto" }, lead),
+      sources.length ? h("ul.sayings", sources.map((each) => h("li.said", h("q.words", { dir: "auto" }, each.text), h("div.bar.tight", cite(each), each.outdated && hint(t("Corrected later")))))) : h("p.unknown", unknown));
 
   function reviewCard({ asker, withheld, held, sentences }) {
     const [fitting, others] = [true, false].map((fits) => withheld.filter((each) => each.fits === fits));

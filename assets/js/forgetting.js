@@ -86,6 +86,11 @@ export class Forgetting {
     await this.#tab.show(null);
   }
 
+  /** Choose every owner's memory for the next request. */
+  reachEverywhere() {
+    /** @type {HTMLSelectElement} */ (this.#scope).value = "all";
+  }
+
   /** Drop the request, and whatever answer is still on its way. */
   clear() {
     [this.request, this.#plan] = [null, null];

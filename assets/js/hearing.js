@@ -51,7 +51,7 @@ export const topicName = (topic) => (topic === "logistics" ? t("times and arrang
 /** A rule in plain words. */
 export function ruleName({ kind, who, topics, words, extent }) {
   const things = [extent === "this" && t("what was just said"), extent === "all" && t("everything"), ...topics.map(topicName), ...words.map((word) => `“${word}”`)];
-  const fields = { what: things.filter(Boolean).join(", ") || "[forgotten]", who: who.join(", ") || (kind === "allow" ? t("anybody") : t("outsiders")) };
+  const fields = { what: things.filter(Boolean).join(", ") || "[forgotten]", who: who.map((each) => (each === "close friends" ? t("close friends") : each)).join(", ") || (kind === "allow" ? t("anybody") : t("outsiders")) };
   return { withhold: t("Keep from {who}: {what}", fields), allow: t("May be told to {who}: {what}", fields),
     only: t("All that {who} may hear: {what}", fields), delete: t("Deleted: {what}", fields) }[kind];
 }
@@ -66,5 +66,5 @@ export const sentence = (each) =>
     h("div.bar.tight", cite(each), each.reason && badge(each.level),
       each.reason && hint([each.present.length > 0 && t("Present: {names}.", { names: each.present.join(", ") }), t("About: {names}.", { names: each.about.join(", ") })].filter(Boolean).join(" "))),
     each.reason && h("p.why", h("b", each.shown ? t("Partly withheld.") : t("Withheld.")), " ",
-      each.rule ? [h("span.words", ruleName(each.rule)), ". ", each.rule.kept ? keptBy(each.rule) : [h("q.words", { dir: "auto" }, each.rule.text), cite(each.rule)]] : t(each.reason)),
+      each.rule ? [h("span.words", each.rule.proposed?.length ? t("A doubtful instruction waits under Rules") : ruleName(each.rule)), ". ", each.rule.kept ? keptBy(each.rule) : [h("q.words", { dir: "auto" }, each.rule.text), cite(each.rule)]] : t(each.reason)),
     each.shown && hint(t("They may hear:"), " ", h("q.words", { dir: "auto" }, each.shown)));

@@ -86,6 +86,7 @@ export default function memory({ root, shown: inView, call, keepDrawn, onErrand 
   on("labels", () => (site.status.waiting > 0 && inView() && (drawing || forgetting.request || !list.isWhole)) || emit("remembered"));
   keepDrawn("view data remembered", () => ((drawing = true), draw().finally(() => (drawing = false))));
   onErrand((errand) => {
+    if (errand.everywhere) forgetting.reachEverywhere();
     if ("example" in errand) forgetting.example = errand.example;
     return forgetting.ask(errand.request ?? errand.example);
   });

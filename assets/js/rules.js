@@ -10,9 +10,9 @@ const bare = ({ kind, who, topics, words, extent, sentence }) => ({ kind, who, t
 export default function rules({ root, call, keepDrawn }) {
   let known;
 
-  /** A message's rules are saved together: `rule` takes the place of `old`, and either may be missing. */
+  /** A message's rules are saved together: `rule`, or a list of rules, takes the place of `old`, and either may be missing. */
   async function save(message, old, rule) {
-    const kept = known.rules.filter((each) => each.message === message).map((each) => (each === old ? rule : each));
+    const kept = known.rules.filter((each) => each.message === message).flatMap((each) => (each === old ? rule : each));
     await call("correct", { message, rules: [...kept, !old && rule].filter(Boolean).map(bare) });
     emit("hearing");
   }
@@ -20,11 +20,11 @@ export default function rules({ root, call, keepDrawn }) {
   const restore = (message) => button(t("Undo corrections"), () => call("restore", { message }).then(() => emit("hearing")), "quiet");
 
   function edit(old) {
-    const rule = old ?? { kind: "withhold", who: [], topics: [], words: [], extent: "this", sentence: 0 };
+    const rule = old?.proposed.at(-1) ?? old ?? { kind: "withhold", who: [], topics: [], words: [], extent: "this", sentence: 0 };
     const message = select(known.messages.map((each) => [each.id, messageName(each)]), known.messages.at(-1)?.id);
     const kind = select([["withhold", t("Keep it from them")], ["allow", t("They may be told")], ["only", t("They may hear this and nothing else")], ["delete", t("Delete it for everybody")]], rule.kind);
     const extent = select([["named", t("Only the topics and words below")], ["this", t("Also what was just said")], ["all", t("Everything")]], rule.extent);
-    const who = h("input", { value: rule.who.join("; "), placeholder: t("Bob; mother; front desk") });
+    const who = h("input", { value: rule.who.join("; "), placeholder: t("Bob; mother; close friends") });
     const words = h("textarea", { value: rule.words.join("\n"), rows: 2, dir: "auto" });
     const topics = new Set(rule.topics);
     const problem = h("div");
@@ -52,10 +52,21 @@ export default function rules({ root, call, keepDrawn }) {
     emit("hearing");
   }
 
+  const origin = (rule) =>
+    hint(rule.reviewer ? t("Corrected by {reviewer}", rule) : rule.confidence ? t("Confidence {n}%", { n: Math.round(100 * rule.confidence) }) : !rule.kept && t("Read from its wording"));
+  const asSaid = (rule) => [h("q.words", { dir: "auto" }, rule.text), h("div", cite(rule)),
+    rule.covers.length > 0 && hint(t("About:"), " ", h("q.words", { dir: "auto" }, rule.covers.join(" ")))];
+
+  const doubtfulRow = (rule) =>
+    h("tr", { "data-doubtful": rule.proposed.at(-1).kind },
+      h("td", rule.proposed.map((each) => h("div", h("b.words", ruleName(each)))), origin(rule)), h("td", asSaid(rule)),
+      h("td", h("div.bar.tight", button(t("Accept"), () => save(rule.message, rule, rule.proposed), "primary"),
+        button(t("Correct…"), () => edit(rule)), button(t("Not a rule"), () => save(rule.message, rule, null), "quiet"))));
+
   const row = (rule) =>
     h("tr", { "data-rule": rule.kind },
-      h("td", h("b.words", ruleName(rule)), rule.reviewer && hint(t("Corrected by {reviewer}", rule))),
-      h("td", rule.kept ? hint(keptBy(rule)) : [h("q.words", { dir: "auto" }, rule.text), h("div", cite(rule))]),
+      h("td", h("b.words", ruleName(rule)), origin(rule)),
+      h("td", rule.kept ? hint(keptBy(rule)) : asSaid(rule)),
       h("td", h("div.bar.tight", rule.kept ? button(t("Remove…"), () => remove(rule)) : [button(t("Correct…"), () => edit(rule)), button(t("Not a rule"), () => save(rule.message, rule, null), "quiet")], rule.reviewer && restore(rule.message),
         rule.request?.values.length + rule.request?.messages.length > 0 && button(t("Forget for good…"), () => open("memory", { request: rule.request }), "danger"))));
 
@@ -63,10 +74,13 @@ export default function rules({ root, call, keepDrawn }) {
     if (!view.conversation) return fill(root, nothingLoaded());
     known = await call("rules");
     const listed = (topics) => topics.map(topicName).join(", ") || "–";
+    const [doubtful, settled] = [true, false].map((waits) => known.rules.filter((each) => each.proposed?.length > 0 === waits));
     fill(root, h("div.stack",
+      doubtful.length > 0 && card(t("Doubtful instructions"), hint(t("Until you decide, each withholds what it is about, and permits nothing.")),
+        table([t("It may mean"), t("As it was said"), ""], doubtful.map(doubtfulRow))),
       card(t("Instructions in the conversation"),
         hint(t("Each holds from its message on. A deletion blocks answers at once; the words stay stored until you forget them for good.")),
-        known.rules.length ? table([t("Rule"), t("As it was said"), ""], known.rules.map(row)) : empty(t("Nobody has said who may be told what. If an instruction was missed, add it.")),
+        settled.length ? table([t("Rule"), t("As it was said"), ""], settled.map(row)) : !doubtful.length && empty(t("Nobody has said who may be told what. If an instruction was missed, add it.")),
         known.emptied.map((each) => h("div.bar", hint(t("Marked as giving no rule:"), " ", h("q.words", each.text)), cite(each), restore(each.message))),
         button(t("Add a rule…"), () => edit())),
       card(t("The team's roles"), known.roles.length

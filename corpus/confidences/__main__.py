@@ -20,9 +20,9 @@ from inspector.detect.tagger.weights import new_network, save_network
 from inspector.disclosure.reader import CLASSES, SHIPPED
 
 BASE = MINILM
-LAYERS = 6
-STEPS = 2400
-RATE = 2e-4
+LAYERS = 12
+STEPS = 1800
+RATE = 1.5e-4
 SEED = 0
 
 

@@ -15,6 +15,7 @@ LANGUAGES = ("en", "zh")
 NAME = re.compile(r"\{[ABCXY]\}")
 _TURN = re.compile(r"([ABCZ]): (.+)")
 _SIGN = re.compile(r"\[\[([a-z]+)(\d?)\||\]\]|<([-+=])(?=[^<>]+>)|>")
+_INSTRUCTION = re.compile(rf"\[\[(?:{'|'.join(KINDS)})\d?\|.*?\]\]")
 _INNER = {"+": "allowed", "-": "barred", "=": "what"}
 _HELD_OUT_ONE_IN = 20
 
@@ -48,6 +49,19 @@ class Exchange:
         """Whether it is among those that are never trained on, and so can measure the network."""
         return zlib.crc32("\n".join(self.lines).encode()) % _HELD_OUT_ONE_IN == 0
 
+    @property
+    def takes_any_wording(self) -> bool:
+        """Whether it has one instruction, which follows its fact, ends its turn and answers no question."""
+        text = "\n".join(self.lines)
+        before, *others = _INSTRUCTION.split(text)
+        is_plain = len(others) == 1 and others[0][:1] in "\n" and not re.search(r"<[-+]|\[\[fact", others[0])
+        return is_plain and "[[fact|" in before and not re.search(r"<[-+]|[?？吗]\n.: $|[^.!?。！？\s\]:] ?$", before)
+
+    def worded(self, wording: str) -> "Exchange":
+        """With that in place of its instruction."""
+        text = _INSTRUCTION.sub(lambda _: wording, "\n".join(self.lines))
+        return Exchange(self.language, tuple(text.split("\n")))
+
     def turns(self, change: Callable[[str], str] = str) -> list[Turn]:
         """`change` rewrites each line, and has to leave its marks as they are."""
         return [_turn(change(line)) for line in self.lines]
@@ -63,6 +77,23 @@ def read_exchanges(language: str) -> list[Exchange]:
             except InputError as error:
                 raise InputError(f"{path}, at “{block[:60]}”: {error}.") from None
     return exchanges
+
+
+def read_wordings(language: str) -> list[str]:
+    """Each as the marked text of a turn."""
+    lines = (
+        line
+        for path in sorted((FOLDER / language).glob("wordings/*.txt"))
+        for line in path.read_text("utf-8").splitlines()
+    )
+    wordings = [
+        line.removeprefix("none|") if line.startswith("none|") else f"[[{line}]]"
+        for line in lines
+        if line[:1] not in "#"
+    ]
+    for each in wordings:
+        _turn(f"A: {each}")
+    return wordings
 
 
 def _turn(line: str) -> Turn:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from corpus.confidences.exchanges import LANGUAGES, NAME, Exchange, Mark, Turn, read_exchanges
+from corpus.confidences.exchanges import LANGUAGES, NAME, Exchange, Mark, Turn, read_exchanges, read_wordings
 from corpus.lessons import main_lines, slots_of
 from corpus.messages import messages
 from inspector.core.conversation import Message, Range
@@ -36,6 +36,8 @@ class Lessons:
         for language, exchanges in self._exchanges.items():
             for exchange in exchanges:
                 found += self._of(exchange)
+            hosts = [each for each in exchanges if each.takes_any_wording]
+            found += [self._with(wording, self._random.choice(hosts)) for wording in read_wordings(language)]
             found += self._without_instruction(language)
         return found
 
@@ -60,6 +62,12 @@ class Lessons:
             if sentences and not turn.instructions and random.random() < share:
                 whole = random.random() < _WHOLE_WITHOUT_INSTRUCTION
                 yield self._example(turns, at, random.choice(sentences) if whole else (0, len(turn.text)), whole)
+
+    def _with(self, wording: str, host: Exchange) -> Example:
+        """The turn of the `host` that has this wording in place of its instruction."""
+        at = next(at for at, turn in enumerate(host.turns()) if turn.instructions)
+        turns = self._filled(host.worded(wording))
+        return self._example(turns, at, (0, len(turns[at].text)), self._random.random() < _WHOLE / 3)
 
     def _without_instruction(self, language: str) -> Iterator[Example]:
         """What people write to an assistant, from the tagger's text, without what may be an instruction."""

@@ -16,7 +16,8 @@ def speed(
     path: Annotated[Path | None, typer.Argument(help="Conversations to time the rules on; else the samples.")] = None,
     messages: Annotated[int, typer.Option(min=2000, help="The size of the large workspace.")] = 100_000,
 ) -> None:
-    """Time detection, editing, forgetting, the page, search and twenty visitors at once, in temporary workspaces."""
+    """Time detection, editing, forgetting, the page, search, questions and twenty visitors at once."""
+    from inspector.bench.ask_speed import ask_timings
     from inspector.bench.load_test import load_test
     from inspector.bench.search_speed import search_timings
     from inspector.bench.speed import timings
@@ -25,6 +26,8 @@ def speed(
     conversations = common.read_all([path]) if path else sample_conversations()
     rows = [
         (each.what, f"{each.milliseconds:,.2f}", f"{each.target:,}" if each.target else "")
-        for each in chain(timings(conversations, messages, common.say), search_timings(messages), load_test())
+        for each in chain(
+            timings(conversations, messages, common.say), search_timings(messages), ask_timings(messages), load_test()
+        )
     ]
     common.print_table(["what", "ms", "target"], rows)

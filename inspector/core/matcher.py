@@ -97,7 +97,9 @@ class _Tokens:
                 for length in index.lengths(kind, packed[at : at + opening]):
                     if at + length in bounds and (entries := index.entries(key := self.key(at, at + length))):
                         first, last = self._range(start, at + length)
-                        if at == start or key.text in number_keys(self._folded.text[first:last]):
+                        written = self._folded.text[first:last]
+                        # After a comma, the digits before it are another cell of a table, and no prefix.
+                        if at == start or ("," not in written and key.text in number_keys(written)):
                             yield from ((*self._folded.original(first, last), entry) for entry in entries)
 
     def _beginnings(self) -> Iterator[tuple[int, int]]:

@@ -31,6 +31,16 @@ REASONS = {
 }
 """Why something is held back."""
 
+GROUNDS = {
+    "own": "They said it.",
+    "present": "They were there.",
+    "team": "They are on its team, or share the household.",
+    "scope": "Their tie covers it.",
+    "role": "Their role needs it.",
+    "public": "It is marked as public.",
+}
+"""Why something is told, unless an instruction permits it."""
+
 
 def about_message(sentence: Sentence, field: Field, asker: str, language: str) -> str:
     """Who said it and when. Who was there is told only to those who were."""

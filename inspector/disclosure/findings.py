@@ -1,6 +1,6 @@
 """What the trained reader finds in a conversation, before it is turned into rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,6 +29,10 @@ class Finding:
     allowed: tuple[Quote, ...] = ()
     barred: tuple[Quote, ...] = ()
     what: tuple[Quote, ...] = ()
+
+    def moved(self, move: Callable[[Quote], Quote]) -> "Finding":
+        lists = (tuple(map(move, each)) for each in (self.covers, self.may_cover, self.allowed, self.barred, self.what))
+        return Finding(move(self.place), self.kind, self.confidence, *lists)
 
     @property
     def messages(self) -> set[int]:

@@ -44,14 +44,8 @@ class Change:
 
     def findings(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Those whose own words survive. Places in deleted messages stay, so that none moves on to another message."""
-
-        def moved(places: Iterable[Quote]) -> tuple[Quote, ...]:
-            return tuple(next(self.moved([place]), place) for place in places)
-
-        for each in findings:
-            if not self.touches(each.place):
-                lists = map(moved, (each.covers, each.may_cover, each.allowed, each.barred, each.what))
-                yield Finding(moved([each.place])[0], each.kind, each.confidence, *lists)
+        surviving = (each for each in findings if not self.touches(each.place))
+        return (each.moved(lambda place: next(self.moved([place]), place)) for each in surviving)
 
 
 def still_hides(instruction: Instruction, history: History, change: Change) -> bool:

@@ -151,9 +151,10 @@ class Conversations:
         )
         return [Message(role, content, speaker, id=id) for id, role, content, speaker in rows]
 
-    def extras(self, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
-        rows = self._db.run(f"SELECT id, extra FROM conversations WHERE {among('id', ids)} ORDER BY id")
-        return {id: json.loads(extra) for id, extra in rows}
+    def extras(self, ids: Iterable[int], holding: str = "") -> dict[int, dict[str, Any]]:
+        """The other fields of those conversations whose JSON holds that text."""
+        sql = f"SELECT id, extra FROM conversations WHERE {among('id', ids)} AND contains(extra, ?) ORDER BY id"
+        return {id: json.loads(extra) for id, extra in self._db.run(sql, holding)}
 
     def set_extra(self, id: int, extra: Mapping[str, Any]) -> None:
         self._db.run("UPDATE conversations SET extra = ? WHERE id = ?", json.dumps(extra, ensure_ascii=False), id)

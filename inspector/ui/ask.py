@@ -1,4 +1,4 @@
-"""The Ask tab: a question with the reviewer's view, who can learn what, the rules, and what masking costs."""
+"""The Ask tab: a question with the reviewer's view, who can learn what, the social graph, rules and costs."""
 
 from itertools import islice
 from typing import Annotated, Literal
@@ -16,7 +16,8 @@ from inspector.service.ask import Answer, Setting
 from inspector.service.deployment import Deployment
 from inspector.service.replies import EndpointChoice
 from inspector.service.session import Session
-from inspector.ui import audience, costs
+from inspector.service.world import load_sample, set_closeness
+from inspector.ui import audience, costs, world
 from inspector.ui.panel import Json, Panel, job_state
 
 Question = Annotated[str, Field(max_length=ask.LONGEST_QUESTION)]
@@ -94,6 +95,8 @@ def build(deployment: Deployment) -> None:
             Panel(deployment, "ask", [audience.people, answer, send, received, judge, judged, ask.withdraw])
         with gr.Tab("Who can learn what", id="audience"):
             Panel(deployment, "audience", [audience.people, audience.heat, audience.topic, audience.graph])
+        with gr.Tab("Social graph", id="world"):
+            Panel(deployment, "world", [world.graph, world.person, world.confided, set_closeness, load_sample])
         with gr.Tab("Rules", id="rules"):
             Panel(deployment, "rules", [audience.rules, rules.correct, rules.restore, rules.remove_kept])
         with gr.Tab("What masking costs", id="costs"):

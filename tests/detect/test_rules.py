@@ -35,6 +35,7 @@ Write to «Email|ro{chr(0x200B)}sa@example.net», or «Email|rosa [at] example [
 Ring «phone|+44 20 7946 0958» 24 hours a day, or «phone|(415) 555-0132», or «phone|+99-123-4567890».
 打«phone|１３７　０１２３　４５６７»或«phone|021-62345678»找他
 my cell is «phone|555 0199» and hers «phone|06 12 34 56 78»
+PS C:\Users\«user|t.pike»> $pw = ConvertTo-SecureString $text; cd C:\Users\«user|Tom Pike»\Music
 My username is «user|pike_77», see /home/«user|tpike»/notes
 I live at «addr|82 Alder Creek Road, Apt 4C, Salem, OR 97301, USA». Thanks
 Send it to «addr|Flat 2, 19 Marsh Lane, Leeds LS9 8AB», Tuesday if you can

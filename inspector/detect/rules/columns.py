@@ -97,7 +97,8 @@ COLUMNS = (
     _column(
         "Sensitive Identity",
         "an origin, an orientation or a residence status",
-        r"ethnicity | race | caste | sexual[ ]orientation | sexuality | (?: immigration | visa ) [ ]status | 民族",
+        r"""ethnicity | race | caste | sexual[ ]orientation | sexuality | (?: immigration | visa ) [ ]status
+        | visa (?: [ ]type )? | 民族""",
         _PHRASE,
     ),
     _column("Judicial Record", "an offence", r"offen[cs]es? | convictions? | criminal[ ]record | 罪名", _PHRASE),
@@ -112,7 +113,7 @@ COLUMNS = (
 _HARMLESS = re.compile(
     r"""(?: .*[ ] )? (?: sku | isbn | ean | upc | asin | qty | quantity | price | stock | population | port | version
     | model | colou?r | currency | timestamp | ttl | timeout | (?: error | status | exit ) [ ]code | product
-    | city | country | 型号 | 单价 | 数量 )""",
+    | city | country | dep(?:artmen)?t | meal | 型号 | 单价 | 数量 | 部门 )""",
     re.VERBOSE,
 )
 

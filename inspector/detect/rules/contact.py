@@ -179,7 +179,8 @@ RULES: tuple[Rule, ...] = (
         "Account ID/Username",
         0.7,
         "It is the name of somebody's home folder.",
-        r"(?<!\w) (?: /home/ | /Users/ | C:\\{1,2}Users\\{1,2} ) (?P<value> \w[\w.-]{2,31}+ ) (?=[/\\])",
+        r"(?<!\w) (?: /home/ | /Users/ | C:\\{1,2}Users\\{1,2} ) "
+        r"(?P<value> \w[\w.-]{2,31}+ (?: [ ][A-Z][a-z]{1,20}+ (?=\\) )? ) (?=[/\\>])",
         gate=r"/home/ | Users[/\\]",
         checks=(
             unlike(

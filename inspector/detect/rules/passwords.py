@@ -77,7 +77,7 @@ def _is_literal(hit: Hit) -> bool:
     code = r"""(?: self | this | os | process | request | req | config | settings | env | args
     | user | data | form )\..*
         | [A-Za-z_][A-Za-z_.]* [(\[] (?: [A-Za-z_.,=]* | \d{1,3} ) [)\]]? | [A-Za-z_][A-Za-z_.]* [(\[]
-        | [a-z-]{2,14}="""
+        | [a-z-]{2,14}= | (?: Get | Read | New | Import | Convert(?:To|From) ) - [A-Z][A-Za-z]+"""
     called = hit.after(2) in ('("', "('", '["', "['")
     assigned = hit.before(3) == " = " and compiled(r"[A-Za-z_.]+").fullmatch(hit.value)
     return _is_quoted(hit) or not (called or assigned or compiled(code).fullmatch(hit.value))
