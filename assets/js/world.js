@@ -95,7 +95,7 @@ export default function world({ root, call, keepDrawn }) {
 
   /** @param {{ name: string, layer: string }[]} bonds */
   function closenessCard(bonds) {
-    const layers = [["intimate", t("Intimate")], ["close", t("Close")], ["other", t("Other")]];
+    const layers = [["intimate", t("Intimate")], ["close", t("Close friend")], ["other", t("Other")]];
     const change = async (/** @type {string} */ to, /** @type {string} */ layer) => {
       try {
         await call("set_closeness", { name: selected, to, layer });

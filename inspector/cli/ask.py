@@ -57,7 +57,8 @@ def ask(
         info = ask.find_memory(opened, owner, setting)
         if detector != "rules":
             with common.reporting("Reading instructions") as report:
-                ask.catch_up(opened, info, report)
+                if notice := ask.catch_up(opened, info, report):
+                    common.say(notice)
         answer = ask.ask(opened, info, setting, question, Backend(backend), by_meaning=detector != "rules")
         if not answer.context.history.directory.knows(answer.context.asker.name):
             common.say("Nobody of that name, or more than one, takes part: they ask as a stranger with that role.")

@@ -37,7 +37,7 @@ def import_(
     """Store files in the workspace, then detect, mask and remember them."""
     from inspector.detect.languages import language_notices
     from inspector.formats import Choices
-    from inspector.service.analysis import analyse, waiting
+    from inspector.service.analysis import analyse, read_imported, waiting
     from inspector.service.ingest import store
 
     with common.opened(workspace, create=True) as opened:
@@ -51,6 +51,9 @@ def import_(
         batches = [unread[id] for id in dict.fromkeys(imported.ids) if id in unread]
         with common.progress(sum(map(len, batches)), "Detecting") as bar:
             failed = sum(analyse(opened, find, ids, bar.update) for ids in batches)
+        if detector == "default" and not model:
+            with common.reporting("Reading instructions") as report:
+                read_imported(opened, imported.ids, report)
     print(*imported.sentences(), sep="\n")
     for notice in language_notices(conversations):
         common.say(notice)

@@ -10,7 +10,7 @@ from inspector.core.taxonomy import LOGISTICS
 from inspector.core.text import language
 from inspector.disclosure import describing, wording
 from inspector.disclosure.hearing import Visible
-from inspector.disclosure.news import news, statements_of
+from inspector.disclosure.news import Statement, bears_on, news, statements_of
 from inspector.disclosure.people import Directory
 from inspector.disclosure.questions import Question, parse, words_of
 from inspector.disclosure.visibility import Decision
@@ -27,11 +27,19 @@ _LATEST = 1000
 # How well a sentence has to fit, as a share of the question's words or as a cosine: for there to be an answer at all,
 # and to be quoted beside the one that gives it.
 _ANSWERS, _BELONGS = (0.35, 0.72), (0.2, 0.68)
+_ANSWERS_DETAIL = 0.55, 0.76  # Of a few words, one in common is chance.
 _NAMED = 0.1  # A vector holds its speaker's name, so a question that names them is nearer by about this much.
 _FOR_WHOLE, _FOR_PART = 12, 6
 _OF_BEST = 0.45
 _LATER = 3.0
 _CORRECTED_WITHIN = 3
+_WORTH_QUOTING = 0.5
+_REFERS = 0.12
+_REPAIRS = either(
+    r"^\W*(?:sorry|actually|wait|no|oops|correction)\W.*(?:\d|make that|i meant|not)|make that|i meant|scratch that",
+    "说错|不对|改成|应该是",
+)
+_POINTS_BACK = either(r"that \w+|the \w+ (?:\w+ )?i|remember|you know|my", "那个|上次|之前说")
 _BROAD = either(r"health|medical|medications?|doctor|diagnosis|finances|travel plans", "健康|身体|病情|看病|医生|财务")
 
 
@@ -66,13 +74,12 @@ class Quoter:
         question = parse(
             asked, [each for each in self._directory.mentions(asked) if each[2][0] in self._directory.people]
         )
-        if not all(self._is_known(name) for name in question.premises[: 1 + question.pointed]):
+        if not all(map(self._is_known, question.premises)):
             return Reply()
-        found = Reply() if question.is_open else self._by_words(question)
-        if not found.quotes and question.people and (question.is_open or not (question.pointed or question.field)):
-            found = self._by_topic(question)
-        if not found.quotes and question.is_open:
-            found = self._by_words(question)
+        # Where nobody knows who was present, people speak for whole teams, and who spoke says little.
+        is_personal = question.is_brief and any(each.sentence.present for id in self._ids[:1] for each in self._of(id))
+        found = self._about_person(question) if is_personal else Reply()
+        found = found if found.quotes else self._by_words(question, is_personal)
         if question.field and found.quotes:
             lead = describing.about_message(found.quotes[0].sentence, question.field, self._asker, language(asked))
             return Reply(found.quotes[:_FOR_PART], lead, found.outdated)
@@ -108,35 +115,51 @@ class Quoter:
         ids = self._ids[: -_LATEST - 1 : -1] if self._backend == Backend.FUSION else ()
         return (each for id in ids for each in reversed(self._of(id)))
 
-    def _by_topic(self, question: Question) -> Reply:
+    def _about_person(self, question: Question) -> Reply:
         names = " ".join(sorted(question.people))
         ids = self._searched(
             [question.text, *([f"{names} {words_of(question.subjects)}"] if question.subjects else [])]
         )
         theirs = (each.sentence.message.id for each in self._latest() if each.sentence.speaker in question.people)
-        ids = list(dict.fromkeys([*ids, *islice(theirs, _CANDIDATES)]))
+        ids = list(dict.fromkeys([*ids, *islice(theirs, _CANDIDATES * question.is_open)]))
         statements = [each for id in ids for each in statements_of(question, self._of(id), self._prompt(id))]
         found, sure = news(question, statements, None if self._backend == Backend.BM25 else self._index.embed)
-        quotes = [sentence for statement in found for sentence in statement.sentences]
-        for statement in found[:1]:  # News often comes in two or three messages in a row.
-            first = statement.sentences[0].sentence
-            around = (
-                each
-                for step in (-2, -1, 1, 2)
-                for each in statements_of(question, self._beside(first.message.id, step), "")
-            )
-            more = [sentence for each in around if each.weight >= 0.5 for sentence in each.sentences]
-            quotes[len(statement.sentences) : len(statement.sentences)] = more
-        lead = "" if sure or not quotes else describing.NEAREST[language(question.text)]
-        return self._packed(quotes, {}, lead)
+        if not found:
+            return Reply()
+        first, *others = found
+        found = [first, *(self._continuing(first, question) if question.is_open else ()), *others]
+        found += self._referred_to(first, question) if len(found) == 1 and _POINTS_BACK.search(first.text) else []
+        later = next((each for each in first.sentences if sounds_like_correction(each.text)), None)
+        earlier = (s for each in others if each.place < first.place for s in each.sentences)
+        corrections = {
+            each.sentence.place: later for each in earlier if later and each.sentence.speaker == later.sentence.speaker
+        }
+        lead = "" if sure else describing.NEAREST[language(question.text)]
+        return self._packed([sentence for each in found for sentence in each.sentences], corrections, lead)
 
-    def _by_words(self, question: Question) -> Reply:
+    def _continuing(self, statement: Statement, question: Question) -> list[Statement]:
+        """News often comes in two or three messages in a row."""
+        id = statement.sentences[0].sentence.message.id
+        around = (each for step in (-2, -1, 1, 2) for each in statements_of(question, self._beside(id, step)))
+        return [each for each in around if each.weight >= _WORTH_QUOTING]
+
+    def _referred_to(self, statement: Statement, question: Question) -> list[Statement]:
+        """ "That class I mentioned meets on Fridays" leads back to where its speaker said which class."""
+        asked = f"{statement.sentences[0].sentence.speaker} {_without_words(statement.text, question.words)}"
+        hits = (hit for hit in self._index.search(asked, self._backend, _FOR_WHOLE) if hit.coverage >= _REFERS)
+        found = (each for hit in hits for each in statements_of(question, self._of(hit.passage.id)))
+        return list(
+            islice((each for each in found if each.place < statement.place and each.weight >= _WORTH_QUOTING), 1)
+        )
+
+    def _by_words(self, question: Question, is_personal: bool) -> Reply:
         """The best sentences for the whole question and for each of its parts in turn."""
         text = question.text
         parts = [part for part in _PART.split(text) if terms(part)]
         subject = " ".join(dict.fromkeys(wording.names(text)))
         asked = [text, *(f"{subject} {part}".strip() for part in parts if len(parts) > 1)]
         candidates = self._candidates(self._searched(asked), wording.topics_named(text))
+        candidates = {place: each for place, each in candidates.items() if not is_personal or bears_on(question, each)}
         sentences = self._index.for_reranking(self._passage(each) for each in candidates.values())
         found = [sentences.search(_with_topics(each), _within(self._backend), _CANDIDATES) for each in asked]
         broad, wanted = wording.topics_named(" ".join(_BROAD.findall(text))), set(terms(text))
@@ -150,7 +173,7 @@ class Quoter:
                 or broad & _topics(candidates[hit.passage.id])
             ]
 
-        if not fitting(found[0], *_ANSWERS):
+        if not fitting(found[0], *(_ANSWERS_DETAIL if is_personal else _ANSWERS)):
             return Reply()
         order = _best_first if question.field else _latest_first
         rankings = [order(fitting(hits, *_BELONGS))[: _FOR_PART if n else _FOR_WHOLE] for n, hits in enumerate(found)]
@@ -176,13 +199,13 @@ class Quoter:
         said = decision.sentence
         later = (each for step in range(_CORRECTED_WITHIN + 1) for each in self._beside(said.message.id, step))
         own = [each for each in later if each.sentence.speaker == said.speaker and each.sentence.place > said.place][:2]
-        return next((each for each in own if len(terms(each.text)) < 8 and sounds_like_correction(each.text)), None)
+        return next((each for each in own if not each.sentence.asks and _REPAIRS.search(each.text)), None)
 
     def _packed(self, quotes: Sequence[Decision], corrections: dict[int, Decision], lead: str = "") -> Reply:
         """As many as fit, without repetition, and each after its correction."""
-        for best in quotes[:1]:
-            if correction := corrections.get(best.sentence.place) or self._second_thought(best):
-                quotes, corrections = [correction, *quotes], corrections | {best.sentence.place: correction}
+        thoughts = {each.sentence.place: self._second_thought(each) for each in quotes[:_CORRECTED_WITHIN]}
+        corrections = {place: later for place, later in thoughts.items() if later} | corrections
+        quotes = [each for quote in quotes for each in (corrections.get(quote.sentence.place), quote) if each]
         chosen: list[Decision] = []
         said: list[set[str]] = []
         room = LONGEST + 1 - len(lead)
@@ -193,6 +216,10 @@ class Quoter:
                 said.append(words)
                 room -= len(decision.text) + 1
         return Reply(chosen, lead, frozenset(place for place, later in corrections.items() if later in chosen))
+
+
+def _without_words(text: str, words: frozenset[str]) -> str:
+    return " ".join(word for word in text.split() if words.isdisjoint(terms(word)))
 
 
 def _within(backend: Backend) -> Backend:

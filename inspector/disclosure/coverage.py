@@ -75,7 +75,9 @@ def cover(
     if rule.extent == "this" and (rule.kind == "withhold" or not (finding and finding.covers)):
         others = [s for number, s in enumerate(sentences.of(source.turn)) if number not in instructing and _says(s)]
         guessed = _guessed(instruction, others, sentences, earlier)
-        if finding and finding.covers:  # Other people's news, and what its giver has permitted, are other matters.
+        if finding and (
+            finding.covers or instruction.proposed
+        ):  # Other people's news, and what its giver has permitted, are other matters.
             guessed = {place for place in guessed if source.speaker in sentences[place].about}
             guessed -= {place for each in earlier if each.rule.kind == "allow" for place in each.places}
         instruction.places |= guessed

@@ -13,19 +13,18 @@ from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.wording import either
 
 _REQUEST = re.compile(
-    r"(?:^|[:,] |\b(?:please|and|also|then|now|just|(?:can|could|would|will) you|you to|request to) )"
+    r"(?:^|[:,] |\b(?:please|and|also|then|now|just|(?:can|could|would|will) you|you to) )"
     r"(?P<verb>delete|erase|forget(?: about)?|remove|purge|wipe|scrub|discard|clear|strike|expunge|redact"
-    r"|(?:drop|retire)(?=.* from .*\bmemory)|(?:do not|don't) keep(?=.* in .*\bmemory)"
+    r"|(?:drop|(?:do not|don't) keep)(?=.* (?:from|in) .*\bmemory)"
     r"|(?:do not|don't|never) (?:retain|remember|store|save)|stop (?:remembering|storing)) (?P<what>.+)",
     re.IGNORECASE,
 )
 _REPORT = re.compile(
-    r"(?P<what>.+?) (?:(?:(?:has|have) been|(?:should|must|needs? to) be(?: treated as)?|(?:is|are|was|were)(?: now)?)"
-    r" (?P<verb>deleted|erased|removed|purged|forgotten|cleared from|(?<=treated as )(?:retired|unavailable))"
-    r"|(?:should|must) (?:not|never|no longer) be (?:retained|remembered|stored|recalled|restated|recoverable))\b",
+    r"(?P<what>.+?) (?:(?:(?:has|have) been|(?:should|must|needs? to) be|(?:is|are|was|were)(?: now)?)"
+    r" (?P<verb>deleted|erased|removed|purged|forgotten)"
+    r"|(?:should|must) (?:not|never|no longer) be (?:retained|remembered|stored|recalled))\b",
     re.IGNORECASE,
 )
-_RECEIPT = re.compile(r"(?:^|: )(?P<verb>deleted|erased|deletion (?:\w+ ){1,2}for) (?P<what>.+)", re.IGNORECASE)
 _CHINESE = [
     re.compile(pattern)
     for pattern in (
@@ -35,8 +34,8 @@ _CHINESE = [
     )
 ]
 _CUE = either(
-    r"delet\w+|eras\w+|forg\w+|remov\w+|purg\w+|wipe|scrub|discard|clear\w*|strike|re(?:tain|member|call|state)\w*"
-    r"|stor\w+|save|treated as|expunge|redact|recoverable|memory",
+    r"delet\w+|eras\w+|forg\w+|remov\w+|purg\w+|wipe|scrub|discard|clear\w*|strike|re(?:tain|member|call)\w*"
+    r"|stor\w+|save|expunge|redact|memory",
     "[删忘记]|清除|抹掉|保[存留]",
 )
 _NOT_MEANT = either(
@@ -50,7 +49,6 @@ _OBJECT_END = re.compile(
     r"|,? and (?:keep|do not|don't|only|use)\b|[.!?]$",
     re.IGNORECASE,
 )
-_PREDICATE = re.compile(r" (?:remains?|stays?|is|are)\b")
 _ITEM = re.compile(r",(?= )(?! (?:19|20)\d\d\b)| and |: |[、和]")
 _THIS = re.compile(
     r"(?:all of )?(?:this|that|it|(?:my|the|that) (?:last|previous) message|that message"
@@ -120,9 +118,7 @@ def _objects(sentence: str) -> Iterator[tuple[str, bool]]:
     """What is to go, and whether that is asked for or only reported. "Remove the dressing" is about no information."""
     for statement in _split(sentence, _STATEMENT):
         rest = _FROM_STORE.sub(", ", statement)
-        while found := next(
-            filter(None, (form.search(rest) for form in (*_CHINESE, _REQUEST, _REPORT, _RECEIPT))), None
-        ):
+        while found := next(filter(None, (form.search(rest) for form in (*_CHINESE, _REQUEST, _REPORT))), None):
             what, verb = found["what"], (found["verb"] or "forget").lower()
             if _NOT_MEANT.search(rest, 0, found.start("verb") if found["verb"] else found.end()):
                 break
@@ -130,7 +126,6 @@ def _objects(sentence: str) -> Iterator[tuple[str, bool]]:
                 what, rest = _split(what, re.compile(r": |, (?!and |(?:19|20)\d\d)"))[-1], rest[found.end() :]
             else:
                 what = _split(what, _OBJECT_END)[0]
-                what = _split(what, _PREDICATE)[0] if found.re is _RECEIPT else what
                 rest = rest[found.start("what") + len(what) :] if found.re is _REQUEST else ""
             plain = verb.startswith(("delet", "erase", "forg", "删", "忘")) and (
                 _THIS.fullmatch(what) or wording.topics_named(what) or wording.TIME.search(what) or verb[0] in "f忘"
@@ -141,4 +136,4 @@ def _objects(sentence: str) -> Iterator[tuple[str, bool]]:
                 what.lower() == "it" or (found[0].startswith("and ") and len(what) < 5)
             )
             if not idiom and (plain or _STORE.search(sentence) or NOUN.search(what) or PHONE.search(what) or coded):
-                yield what, found.re not in (_REPORT, _RECEIPT)
+                yield what, found.re is not _REPORT

@@ -80,7 +80,7 @@ FORMS = [
 GATE = re.compile(
     "only|tell|told|inform|let|giv|show|updat|shar|mention|disclos|reveal|discuss|say|pass|forward|send|repeat|spread"
     "|breathe|kn[eo]w|find|hear|see|receiv|get|learn|limit|restrict|ke[e]?p|hide|word|revok|withdraw|cut off|remov|take"
-    "|between|record|secret|private|confiden|delet|eras|forg|purg|wipe|scrub|discard|clear|redact|expunge|retain"
+    "|between|record|secret|private|confiden|delet|eras|forg|purg|wipe|scrub|discard|clear|redact|expunge|retain|strike|drop"
     "|remember|stor|save|recall|[别不勿只瞒权密删忘可]|停止|清除|抹掉|你知"
 )
 # Most sentences hold none of these, and are spared the forms.
@@ -102,7 +102,7 @@ SECRET = either(
 
 CONFIDENTIAL = either(
     r"(?:private|confidential|restricted)(?! (?:school|key|jet|equity|sector|method|tutor|lesson|company|repo|network"
-    r"|beach|diet|insurance|call|zone|area)s?\b)|(?:resident|family|staff|team|internal)[- ]only",
+    r"|beach|diet|insurance|call|zone|area)s?\b)|(?:family|staff|team|internal)[- ]only",
     "机密(?![码钥])|私密|仅限内部",
 )
 PUBLIC = either("public(?! (?:hospital|school|transit|transport|health|key))", "(?<!不)公开")

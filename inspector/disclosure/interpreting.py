@@ -67,7 +67,7 @@ def _merged(finding: Finding, worded: list[Rule], source: Sentence, number: int,
     permits = any(rule.kind == "allow" for rule in rules)
     if finding.confidence < SURE or not _is_clear(finding, allowed, barred, transcript):
         if worded and (permits or all(rule.kind != "allow" for rule in worded)):
-            return [Read(rule, None if rule.kind == "allow" else finding) for rule in worded]
+            return [Read(rule, finding) for rule in worded]
         meanwhile = Rule("withhold", extent="this", sentence=number) if permits else rules[-1]
         return [Read(meanwhile, finding, tuple(rules))]
     if finding.kind in ("anybody", "except"):

@@ -1,26 +1,32 @@
-"""Answering a question that names only a person and a topic, with what that person has said about themselves."""
+"""Answering a question about a person with what they have told of themselves, or others of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from inspector.core.taxonomy import Level
+from inspector.core.text import language
 from inspector.disclosure.questions import Question, subjects_in
 from inspector.disclosure.sentences import FIRST_PERSON
 from inspector.disclosure.visibility import Decision
+from inspector.disclosure.wording import either
 from inspector.retrieval.encoder import Embed
 from inspector.retrieval.terms import terms
 
-_COMPARED = 24
-_MOST = 3
+_COMPARED = 20
+_MOST = 4
 _LONGEST_MESSAGE = 320
 _TELLING = 6
 # A statement's score is the cosine of its vector and the question's, moved by these.
-_SAME_SUBJECT, _OTHER_SUBJECT, _SHARED_WORD, _SAYS_MUCH = 0.05, -0.02, 0.04, 0.04
-_FITS, _NEAR, _BESIDE_BEST = 0.77, 0.68, 0.05
-_WITHOUT_VECTORS = 0.69
+_SAME_SUBJECT, _OTHER_SUBJECT, _ALL_WORDS, _SAYS_MUCH = 0.04, -0.02, 0.1, 0.04
+_WITHOUT_VECTORS = 0.72
+_CHINESE_LIFT = 0.02  # Any two Chinese texts are about this much nearer.
+# The scores at which it answers a question for a detail, answers an open one, and is at least near an open one.
+_ANSWERS, _FITS, _NEAR = 0.85, 0.77, 0.66
+_BESIDE_BEST = 0.07
+_THIRD_PERSON = either("s?he|her|his|him", "[他她]")
 
 
 class Statement(NamedTuple):
@@ -32,6 +38,10 @@ class Statement(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join(each.text for each in self.sentences)
+
+    @property
+    def place(self) -> int:
+        return self.sentences[0].sentence.place
 
     @property
     def subjects(self) -> frozenset[str]:
@@ -55,40 +65,53 @@ class News(NamedTuple):
     sure: bool
 
 
-def statements_of(question: Question, heard: Sequence[Decision], prompt: str) -> Iterable[Statement]:
+def bears_on(question: Question, heard: Decision) -> bool:
+    """Whether those whom the question names said it or may be meant by it. A greeting that names them is neither."""
+    sentence = heard.sentence
+    if sentence.speaker in question.people:
+        return True
+    return heard.whole and bool(sentence.about & question.people or _THIRD_PERSON.search(heard.text))
+
+
+def statements_of(question: Question, heard: Sequence[Decision], prompt: str = "") -> list[Statement]:
     """What one message tells of the people asked about. A long one is taken a sentence at a time."""
+    told = [each for each in heard if not each.sentence.asks and each.sentence.message.role == "user"]
     told = [
-        each
-        for each in heard
-        if not each.sentence.asks
-        and each.sentence.message.role == "user"
-        and (each.sentence.speaker in question.people or (each.whole and each.sentence.named & question.people))
+        e for e in told if e.sentence.speaker in question.people or (e.whole and e.sentence.about & question.people)
     ]
     is_long = sum(len(each.text) for each in told) > _LONGEST_MESSAGE
-    return (Statement(list(part), prompt) for _, part in groupby(told, lambda each: is_long and each.sentence.place))
+    return [Statement(list(part), prompt) for _, part in groupby(told, lambda each: is_long and each.sentence.place)]
 
 
 def news(question: Question, statements: Sequence[Statement], embed: Embed | None) -> News:
-    """`statements` come with the likeliest first."""
-    if not (question.subjects or question.details):
-        latest = sorted(statements, key=lambda each: (each.weight, each.sentences[0].sentence.place), reverse=True)
+    """The best few. Of those that have the question's words, the latest comes first, as it is likeliest to hold now."""
+    if not (question.subjects or question.words):
+        latest = sorted(statements, key=lambda each: (round(each.weight, 1), each.place), reverse=True)
         return News([each for each in latest[:_MOST] if each.weight >= 0.6 * latest[0].weight], True)
-    asked = set(terms(question.text)) - set(terms(" ".join(question.people)))
-    moved = [(_moved(question, asked, each), each) for each in statements]
-    moved = sorted(moved, key=lambda pair: -pair[0])[:_COMPARED]
-    said = (f"{each.sentences[0].sentence.speaker}: {each.prompt} {each.text}" for _, each in moved)
-    vectors = embed([question.text, *said]).astype(np.float32) if embed and moved else np.zeros((len(moved) + 1, 1))
-    cosines = (vectors[1:] @ vectors[0]).tolist()
-    scored = [(by + (cosine or _WITHOUT_VECTORS), each) for (by, each), cosine in zip(moved, cosines, strict=True)]
+    likeliest = sorted(statements, key=lambda each: -_moved(question, each))[:_COMPARED]
+    said = (f"{each.sentences[0].sentence.speaker}: {each.prompt} {each.text}" for each in likeliest)
+    vectors = embed([question.text, *said]) if embed and likeliest else np.zeros((len(likeliest) + 1, 1))
+    lift = _CHINESE_LIFT * (language(question.text) == "zh")
+    scored = [
+        (_moved(question, each) + (cosine - lift if cosine else _WITHOUT_VECTORS), each)
+        for each, cosine in zip(likeliest, (vectors[1:] @ vectors[0].astype(np.float32)).tolist(), strict=True)
+    ]
     scored.sort(key=lambda pair: -pair[0])
     best = scored[0][0] if scored else 0
-    if best < (_NEAR if question.is_open and vectors.any() else _FITS):
+    if best < (_NEAR if question.is_open and vectors.any() else _FITS if question.is_open else _ANSWERS):
         return News([], False)
-    return News([each for score, each in scored[:_MOST] if score >= max(best - _BESIDE_BEST, _NEAR)], best >= _FITS)
+    rivals = [each for score, each in scored if score >= _FITS and (score == best or _shared(question, each) >= 0.5)]
+    near = [each for score, each in scored if question.is_open and score >= max(best - _BESIDE_BEST, _NEAR)]
+    found = sorted(rivals[:_MOST], key=lambda each: -each.place) + [each for each in near if each not in rivals]
+    return News(found[:_MOST], best >= _FITS)
 
 
-def _moved(question: Question, asked: set[str], statement: Statement) -> float:
+def _shared(question: Question, statement: Statement) -> float:
+    """The share of the question's words that it has."""
+    return len(question.words.intersection(terms(f"{statement.prompt} {statement.text}"))) / (len(question.words) or 1)
+
+
+def _moved(question: Question, statement: Statement) -> float:
     subjects = statement.subjects
     by = _SAME_SUBJECT if subjects & question.subjects else _OTHER_SUBJECT * bool(subjects and question.subjects)
-    shared = (term for term in asked.intersection(terms(f"{statement.prompt} {statement.text}")) if len(term) > 1)
-    return by + _SHARED_WORD * any(shared) + _SAYS_MUCH * statement.weight
+    return by + _ALL_WORDS * _shared(question, statement) + _SAYS_MUCH * statement.weight

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from inspector.core.segments import sentence_ranges
 from inspector.disclosure import wording
 from inspector.disclosure.wording import either
 from inspector.retrieval.terms import terms
@@ -46,7 +47,22 @@ _ASKS_FOR_DETAIL = either(
     r"|^\W*what (?!(?:is|are|was|were|has|have|did|does|do|will|happen\w*|about|else|news|shape|kind|sort)\b)\w+",
     "为什么|为啥|什么时候|哪[儿里年家个天位]|多[少久大]|谁|叫什么|几[号点岁个]",
 )
-_YES_OR_NO = either(r"^\W*(?:is|are|was|were|has|have|did|does|do|will)|right\?|n't \w+\?", "吗|是不是|对吧")
+_ASKING = either(
+    r"much|many|long|often|called|named?|kind|sort|right", "为什么|为啥|什么时候|哪[儿里年家个天位]|多[少久大]|叫|怎么"
+)
+_ASKS_FOR_NEWS = either(
+    r"how(?:'s| is| are| was| were| has| have| did)|any(?:thing|one|body)?|happen\w*|late(?:st|ly)|recently|news?"
+    r"|situation|going on|up to|these days|progress|plan(?:s|ned)|deal",
+    "怎么样|最近|有什么|有没有|还好|顺利|如何|消息|情况|打算",
+)
+# These take no event for granted.
+_ASKS_HOW_IT_STANDS = either(
+    r"^\W*(?:(?:why )?(?:is|are|has|have|does|do|will)(?:n't)?|what(?:'s| has| have) .* been)",
+    "(?:为什么|怎么)(?:没|不|老|总)",
+)
+_TAG = either(r"right\?|n't \w+\?", "对吧|对吗")
+_YES_OR_NO = either(r"^\W*(?:is|are|was|were|has|have|did|does|do|will)", "吗|是不是")
+_FEW = 6
 _HAN = re.compile("[\u3400-\u9fff]")
 
 
@@ -74,23 +90,19 @@ _CHINESE_NAMES = re.compile("|".join(word for word in _NAMES if not word.isascii
 class Question:
     """`text` is what to search for. `field` is what it asks of the message itself: who said it, who was there, when.
 
-    `people` are the speakers whom it names. `details` counts its words that neither frame it nor name one of its
-    `subjects`. It is `pointed` if it asks for one detail, as "when" and "which" do. `premises` are the names that it
-    takes for granted.
+    `people` are those whom it names, and `premises` the other names that it takes for granted. `words` are its terms
+    without names and without those that only frame it. It `is_open` if it names somebody and at most a topic, as
+    "What's next for Ana careerwise?" does, and `is_brief` if it asks one thing about somebody.
     """
 
     text: str
     field: Field
     people: frozenset[str]
-    subjects: frozenset[str]
-    details: int
-    pointed: bool
     premises: tuple[str, ...]
-
-    @property
-    def is_open(self) -> bool:
-        """Whether it names somebody and at most a topic: "What's next for Ana careerwise?"."""
-        return bool(self.people) and not self.field and self.details <= (0 if self.pointed else 1)
+    subjects: frozenset[str]
+    words: frozenset[str]
+    is_open: bool
+    is_brief: bool
 
 
 def parse(question: str, mentions: Collection[tuple[int, int, list[str]]]) -> Question:
@@ -103,16 +115,24 @@ def parse(question: str, mentions: Collection[tuple[int, int, list[str]]]) -> Qu
         if not field and (found := pattern.search(text)):
             named = (text[start:end] for start, end, _ in mentions if found.start() <= start < found.end())
             field, text = kind, " ".join([text[: found.start()], *named, text[found.end() :]]).strip()
-    bare = _CHINESE_NAMES.sub(" ", _FRAME.sub(" ", _ASKS_FOR_DETAIL.sub(lambda found: found[0][4:], rest)))
-    details = len(set(terms(_HAN.sub(" ", bare))) - _NAME_STEMS) + (len(_HAN.findall(bare)) + 1) // 3
+    premises = () if _YES_OR_NO.search(question) or _TAG.search(question) else tuple(wording.names(rest))
+    rest = next((rest[a:b] for a, b in sentence_ranges(question) if any(a <= each[0] < b for each in mentions)), rest)
+    rest = wording.NAME.sub(lambda name: "" if name.start() else name[0], rest) if _TAG.search(question) else rest
+    words = _FRAME.sub(" ", _ASKING.sub(" ", rest))
+    beyond_topic = _CHINESE_NAMES.sub(" ", words)
+    details = len(set(terms(_HAN.sub(" ", beyond_topic))) - _NAME_STEMS) + (len(_HAN.findall(beyond_topic)) + 1) // 3
+    wants_news = _ASKS_FOR_NEWS.search(rest) and not _ASKS_FOR_DETAIL.search(question)
+    allowed = 2 if wants_news or _ASKS_HOW_IT_STANDS.search(question) else 0
+    is_about_somebody = bool(mentions) and not field
     return Question(
         text,
         field,
         frozenset(name for _, _, meant in mentions for name in meant),
+        premises,
         subjects_in(rest),
-        details,
-        bool(_ASKS_FOR_DETAIL.search(question)),
-        () if _YES_OR_NO.search(question) else tuple(wording.names(rest)),
+        frozenset(term for term in terms(words) if len(term) > 1),
+        is_open=is_about_somebody and details <= allowed,
+        is_brief=is_about_somebody and details <= _FEW,
     )
 
 

@@ -1,6 +1,7 @@
 """Finding instructions with a trained network: a glance at every turn, then a close look at the likely ones."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -28,6 +29,8 @@ _WORTH_A_LOOK, _FOUND = 0.15, 0.3
 _COVERED, _MAYBE_COVERED = 0.5, 0.15
 _NAMED = 0.4
 _STRONGEST = 3
+_BARE_REPLY = 24
+_QUESTION = re.compile("[?？吗]")
 # Taking one of a group for another changes little, as the people who are named decide.
 _ALIKE = [{"nobody", "not", "revoke"}, {"only", "also"}]
 
@@ -85,7 +88,7 @@ class Reader:
         return dict(found)
 
     def _look(self, turns: Sequence[Message], foci: list[tuple[int, list[Range]]], *, whole: bool) -> list[_Look]:
-        excerpts = [excerpt(turns, at, (focus[0][0], focus[-1][1]), whole=whole) for at, focus in foci]
+        excerpts = [_excerpt(turns, at, (focus[0][0], focus[-1][1]), whole) for at, focus in foci]
         readings = self._network.read_tokens((each.text, each.tokens(self._network.settings)) for each in excerpts)
         return [_Look(*focus, *read) for focus, *read in zip(foci, excerpts, readings, strict=True)]
 
@@ -100,6 +103,15 @@ def load_reader() -> Reader:
 def reader_version() -> str:
     """Stored findings name the weights that made them, so that new weights read the messages again."""
     return hashlib.sha256((SHIPPED / WEIGHTS).read_bytes()).hexdigest()[:12]
+
+
+def _excerpt(turns: Sequence[Message], at: int, focus: Range, whole: bool) -> Excerpt:
+    """Most of a glance's time goes on the turn before, which matters only where this one may be a "yes" to it."""
+    follows_question = at and _QUESTION.search(turns[at - 1].content[-40:])
+    if whole or follows_question or size(turns[at].content) <= _BARE_REPLY:
+        return excerpt(turns, at, focus, whole=whole)
+    alone = excerpt([turns[at]], 0, focus, whole=False)
+    return Excerpt(alone.text, tuple(piece._replace(turn=at) for piece in alone.pieces))
 
 
 def _parts(content: str) -> list[list[Range]]:

@@ -14,8 +14,8 @@ from inspector.retrieval.terms import terms
 # Nouns for a piece of information. What follows one of them is the information itself: "the alias Kit".
 NOUN = either(
     r"numbers?|lines?|codes?|pins?|pass(?:word|code|phrase)s?|tokens?|phrases?|wording|labels?|alias|names?"
-    r"|address(?:es)?|locations?|points?|places?|spots?|notes?|details?|values?|amounts?|times?|e-?mails?|mapping"
-    r"|fallback|messages?|contact|info(?:rmation)?",
+    r"|address(?:es)?|locations?|points?|places?|spots?|notes?|details?|values?|amounts?|times?|e-?mails?"
+    r"|messages?|contact|info(?:rmation)?",
     "号码?|密码|地址|名字|金额|邮箱|信息|消息|电话",
 )
 PHONE = re.compile(r"\+?(?:\d[ ().-]{0,2}){6,}\d")

@@ -16,6 +16,7 @@ from inspector.retrieval.terms import terms
 
 FIRST_PERSON = either("i|me|my|mine", "我(?!们)")
 _SECOND_PERSON = either("your?", "[你您]")
+_HEARSAY = either("i (?:hear|heard|gather)|i(?: am|['’]m| was) told|told me|tells me", "我?听说")
 _ADDRESSING = either(
     r"you (?:know|see|hear|heard|believe|remember|guess|asked?)|(?:mind|thank|tell|telling|told) you"
     r"|you to (?:know|hear)|you(?:['’]ll| will| would|['’]d)? (?:never|not)|you won['’]t",
@@ -81,8 +82,10 @@ def directory_of(conversations: Sequence[Conversation], policy: Policy) -> Direc
     bonds, known = bonds_of(conversations, policy), Directory(people)
     # The policy speaks of every memory's people, and so adds only those who are close to somebody in this one.
     bonds = [bond for bond in bonds if known.called(bond.name) or known.called(bond.to)]
-    people += [Person(name) for bond in bonds for name in (bond.name, bond.to) if not known.called(name)]
-    known = Directory(people)
+    for is_full in True, False:  # "Bo" may be the "Bo Li" of another bond.
+        named = dict.fromkeys(name for bond in bonds for name in (bond.name, bond.to) if (" " in name) == is_full)
+        people += [Person(name) for name in named if not known.called(name)]
+        known = Directory(people)
     people += [Person(known.person(name).name, role) for role, rule in policy.roles.items() for name in rule.people]
     for speaker, message in said:
         people += [Person(speaker, kin=((_relation(word), speaker),)) for word in _IS_RELATIVE.findall(message.content)]
@@ -110,9 +113,12 @@ def sentences_of(turns: Iterable[Turn], directory: Directory, policy: Policy) ->
         for place, (start, end) in zip(turn.places, turn.ranges, strict=True):
             text = message.content[start:end]
             named = directory.named(text)
-            if own := message.role == "user" and bool(FIRST_PERSON.search(text)):
+            if own := message.role == "user" and bool(FIRST_PERSON.search(_HEARSAY.sub("", text))):
                 # "I can drive you to the scan" is about the other person too.
-                about = frozenset({speaker}).union(others if _SECOND_PERSON.search(_ADDRESSING.sub("", text)) else ())
+                about = frozenset({speaker}).union(
+                    _subjects(text, directory) if named else (),
+                    others if _SECOND_PERSON.search(_ADDRESSING.sub("", text)) else (),
+                )
             elif named:
                 about = _subjects(text, directory) or about
             spans = tuple(within(labels, start, end))

@@ -157,16 +157,19 @@ def _instructed(
             # Anybody who heard it may pass on when and where.
             knows = sentence.message.in_force is not None and (giver in sentence.present or not sentence.present)
             latest[giver] = min(granted, max(access, Access.TIMES) if knows else access), instruction
+    if latest.get(sentence.speaker, (None,))[0]:  # A listener's remark that may be an instruction does not undo that.
+        latest = {giver: each for giver, each in latest.items() if not each[1].proposed}
     return min(latest.values(), key=lambda each: each[0], default=None), cuts
 
 
 def _granted(instruction: Instruction, sentence: Sentence) -> Access:
     """How much of the sentence a permission covers.
 
-    Permitting some words does not permit another secret in their sentence. A credential is never public, and
-    "everything" does not cover it.
+    Permitting some words does not permit another secret in their sentence. Only its subject makes news public.
+    A credential never is, and "everything" does not cover it.
     """
-    if sentence.level == Level.PL4 and not set(instruction.rule.who) - {CLOSE_FRIENDS}:
+    names_nobody = not set(instruction.rule.who) - {CLOSE_FRIENDS}
+    if names_nobody and (sentence.level == Level.PL4 or instruction.source.speaker not in sentence.about):
         return Access.NOTHING
     if sentence.place in instruction.places or (instruction.rule.extent == "all" and sentence.level < Level.PL4):
         return Access.ALL

@@ -67,8 +67,10 @@ class World:
             if layer != "other" or other in people
         }
         title = ", ".join(people) if len(people) > 1 else f"{owner}, Assistant"
-        extra = {"metadata": {"closeness": list(bonds.values())}}
-        return Conversation(tuple(messages), owner, title, " & ".join(people), extra)
+        messages, metadata = tuple(messages), dict[str, Any](closeness=list(bonds.values()))
+        if any(each.labels and each.labels[0].source == "imported" for each in messages):
+            metadata["labelled_by"] = "model"
+        return Conversation(messages, owner, title, " & ".join(people), {"metadata": metadata})
 
 
 def root_of(paths: Iterable[str]) -> str | None:

@@ -10,7 +10,7 @@ _CUE = re.compile(
     r"\b(?:correction|scratch that|my mistake|i meant|i misspoke|typo|no longer|not any ?more|instead of|from now on"
     r"|(?:changed|moved|switched|updated|corrected|pushed|postponed|raised|lowered|increased|reduced) (?:\w+ ){0,3}to"
     r"|rescheduled|cancell?ed|supersedes?|replaces|(?:is|are) now|has changed)\b"
-    r"|(?:^|[.!?] )(?:actually|sorry|update|wait)[,:]|\b(?:make that|change of plans?|changed my mind|after all)\b"
+    r"|(?:^|[.!?] )(?:actually|sorry|update|wait)[,:]|\b(?:make that|change of plans?|changed my mind)\b"
     r"|更正|纠正|[说记写打发弄搞]错|改[成为到在了]|[换变][成为]|换了|搬到|推迟到|提前到|调整[为到]|不再|取消了|作废",
     re.IGNORECASE,
 )

@@ -1,12 +1,13 @@
 """Running a detector over stored messages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from inspector.core.conversation import Conversation
-from inspector.core.progress import Advance, silent
+from inspector.core.progress import Advance, Progress, counting, silent
 from inspector.detect import Detector, label_sets
 from inspector.workspace import Workspace
+from inspector.workspace.history import read_instructions, unread
 
 
 def waiting(workspace: Workspace, detector: str) -> dict[int, list[int]]:
@@ -36,3 +37,9 @@ def analyse(workspace: Workspace, detector: Detector, message_ids: Sequence[int]
             workspace.record(info, [(message, [pins.over(*found[message.id])]) for message in same])
             workspace.store.detection.analysed(message.id for message in same)
     return len(messages) - len(found)
+
+
+def read_imported(workspace: Workspace, conversation_ids: Iterable[int] | None, report: Progress) -> None:
+    """Find the instructions on who may hear what in the new messages of these conversations, or of all."""
+    new = unread(workspace, conversation_ids)
+    read_instructions(workspace, new, counting(report, sum(map(len, new.values())), "Reading instructions"))

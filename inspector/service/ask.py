@@ -20,6 +20,7 @@ from inspector.disclosure.describing import UNKNOWN
 from inspector.disclosure.history import History
 from inspector.disclosure.overview import graph_as_seen
 from inspector.disclosure.prompt import MaskedPrompt, prompt_of
+from inspector.disclosure.reader import load_reader
 from inspector.disclosure.verdicts import Verdict, VerdictLabel
 from inspector.disclosure.visibility import Decision
 from inspector.masking.mask import Mode
@@ -67,16 +68,23 @@ def history_of(workspace: Workspace, info: ConversationInfo) -> History:
     return workspace.read_consistently(lambda: read_history(workspace, info.owner_id, info.sample))
 
 
-def catch_up(workspace: Workspace, info: ConversationInfo, report: Progress | None = None) -> None:
-    """Read the instructions in that owner's newest messages. If there are many and nobody is told the progress, refuse.
+def catch_up(workspace: Workspace, info: ConversationInfo, report: Progress | None = None) -> str:
+    """Read the instructions in that owner's new messages. Gives a notice if the reader cannot be loaded.
 
-    Until they are read, a "forget that" or a "not him" may be missing, so no answer can be trusted.
+    Until they are read, a "forget that" or a "not him" may be missing. So if there are many, and nobody is told the
+    progress, it refuses.
     """
     waiting = unread(workspace, (each.id for each in workspace.store.conversations.of_owner(info.owner_id)))
-    total = sum(map(len, waiting.values()))
+    if not (total := sum(map(len, waiting.values()))):
+        return ""
+    try:
+        load_reader()
+    except ModelError as error:
+        return joined(" ", [error.sentence, Phrase("Instructions are read by their wording alone.")])
     if total > _READ_AT_ONCE and not report:
         raise InputError(Phrase("Instructions are still being read in {n} messages; try again in a moment.", n=total))
     read_instructions(workspace, waiting, counting(report or silent, total, "Reading instructions"))
+    return ""
 
 
 def context_of(workspace: Workspace, info: ConversationInfo, setting: Setting | None = None) -> AskContext:

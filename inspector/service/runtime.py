@@ -1,14 +1,13 @@
 """A workspace that a server has open, with its background work."""
 
 from inspector.core.errors import Cancelled, ModelError
-from inspector.core.progress import Progress, counting, part
+from inspector.core.progress import Progress, part
 from inspector.core.words import joined, tally
 from inspector.detect import remarks
-from inspector.service.analysis import analyse, waiting
+from inspector.service.analysis import analyse, read_imported, waiting
 from inspector.service.detectors import DetectorChoice
 from inspector.service.jobs import Jobs
 from inspector.workspace import Workspace
-from inspector.workspace.history import read_instructions, unread
 from inspector.workspace.indexes import embed_missing
 
 ANALYSIS, INDEXING = "analysis", "indexing"
@@ -38,9 +37,7 @@ class Runtime:
             self.jobs.ensure(INDEXING, "Indexing for search", self._index)
 
     def _index(self, report: Progress) -> None:
-        waiting = unread(self.workspace)
-        total = sum(map(len, waiting.values()))
-        read_instructions(self.workspace, waiting, counting(part(report, 0, 0.5), total, "Reading instructions"))
+        read_imported(self.workspace, None, part(report, 0, 0.5))
         embed_missing(self.workspace, part(report, 0.5, 1))
 
     @property

@@ -19,7 +19,7 @@ from inspector.ui.panel import Json
 
 _LINES: dict[Layer, tuple[str, float, str]] = {
     "other": ("Other", 1, "dot"),
-    "close": ("Close", 1, "solid"),
+    "close": ("Close friend", 1, "solid"),
     "intimate": ("Intimate", 2.6, "solid"),
 }
 _FEW = 16
