@@ -99,7 +99,7 @@ def read_wordings(language: str) -> list[str]:
 def _turn(line: str) -> Turn:
     if not (found := _TURN.fullmatch(line)):
         raise InputError("start each line with A, B, C or Z, a colon and a space")
-    text, done, marks = "", 0, []
+    text, done, marks = "", 0, list[Mark]()
     outer: Mark | None = None
     inner: Mark | None = None
     for sign in _SIGN.finditer(found[2]):

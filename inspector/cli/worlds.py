@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 bench = typer.Typer()
 
+_MOST_PERSON_DAYS = 3000  # Four times the paper's world.
+
 BackendName = Literal["vanilla", "bm25", "profile", "dense", "fusion", "oracle"]
 ModelName = Annotated[str, typer.Option(metavar="NAME", help="If the endpoint serves several models.")]
 
@@ -38,6 +40,8 @@ def simulate(
     from inspector.bench.simulation.world import Simulation
     from inspector.core.endpoint import Endpoint
 
+    if people * days > _MOST_PERSON_DAYS:
+        raise InputError(f"--people times --days is over {_MOST_PERSON_DAYS:,}; make a smaller world.")
     writer = Endpoint.configured(endpoint, endpoint_model, allow_remote).with_model() if endpoint else None
     try:
         if out.exists() and any(out.iterdir()):
@@ -120,7 +124,11 @@ def memarena(
         | {"first_token_ms": round(1000 * median(each.first_token for each in found.values()), 1)}
         for condition, found in given.items()
     ]
-    result = {"simulated": arena.simulated, "questions": len(asked), "scored": sum(map(is_scored, asked))}
+    result: dict[str, Any] = {
+        "simulated": arena.simulated,
+        "questions": len(asked),
+        "scored": sum(map(is_scored, asked)),
+    }
     result |= {"reader": reader.model if reader else "quotations", "scoring": scoring.method, "rows": rows}
     if as_json:
         common.print_json(result)

@@ -7,9 +7,9 @@ Change = Callable[[str], str]
 # The fields that the product reads. Forgetting the word "answer" must not rename one.
 _FIELDS = frozenset(
     "metadata questions question answer evidence category user_name language title labelled_by people name role ties "
-    "kind to scope graph nodes links id text message source target inferred closeness layer reviewer".split()
+    "kind to scope graph nodes links id text message source target inferred closeness closeness_edits layer".split()
 )
-_NAMES = frozenset({"name", "user_name", "to", "reviewer"})
+_NAMES = frozenset({"name", "user_name", "to"})
 
 
 def map_strings(value: Any, change: Change, rename: Change | None = None) -> Any:

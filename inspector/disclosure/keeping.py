@@ -30,6 +30,13 @@ class Change:
         cuts = self.cuts.get(place.message_id, ())
         return place.message_id in self.deleted or any(start < place.end and place.start < end for start, end in cuts)
 
+    def takes(self, place: Quote) -> bool:
+        """Whether nothing but a closing mark is left of it."""
+        cuts = self.cuts.get(place.message_id, ())
+        return place.message_id in self.deleted or any(
+            start <= place.start and place.end - 1 <= end for start, end in cuts
+        )
+
     def moved(self, places: Iterable[Quote]) -> Iterator[Quote]:
         """Where those in surviving messages now stand, taking in the marks of their cuts."""
         for id, start, end in places:

@@ -90,7 +90,7 @@ class Reader:
     def _look(self, turns: Sequence[Message], foci: list[tuple[int, list[Range]]], *, whole: bool) -> list[_Look]:
         excerpts = [_excerpt(turns, at, (focus[0][0], focus[-1][1]), whole) for at, focus in foci]
         readings = self._network.read_tokens((each.text, each.tokens(self._network.settings)) for each in excerpts)
-        return [_Look(*focus, *read) for focus, *read in zip(foci, excerpts, readings, strict=True)]
+        return [_Look(*focus, shown, reading) for focus, shown, reading in zip(foci, excerpts, readings, strict=True)]
 
 
 @cache

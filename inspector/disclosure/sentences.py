@@ -79,7 +79,7 @@ def directory_of(conversations: Sequence[Conversation], policy: Policy) -> Direc
     said = [(speaker_of(m, each.owner), m) for each in conversations for m in each.messages if m.role == "user"]
     names = [each.owner for each in conversations] + [name for speaker, m in said for name in (speaker, *m.audience)]
     people += map(Person, dict.fromkeys(filter(None, names)))
-    bonds, known = bonds_of(conversations, policy), Directory(people)
+    bonds, known = bonds_of([each.extra for each in conversations], policy), Directory(people)
     # The policy speaks of every memory's people, and so adds only those who are close to somebody in this one.
     bonds = [bond for bond in bonds if known.called(bond.name) or known.called(bond.to)]
     for is_full in True, False:  # "Bo" may be the "Bo Li" of another bond.

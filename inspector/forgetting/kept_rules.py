@@ -123,9 +123,16 @@ def _moves(plan: "Plan", ids: Iterable[int], kept: Kept) -> bool:
 
 
 def _lost(history: History, change: Change) -> set[int]:
-    """The places of the instructing sentences that are deleted or cut."""
-    sources = (each.source for each in history.instructions if not each.kept)
-    return {source.place for source in sources if change.touches(place_of(source))}
+    """The places of the instructing sentences that are deleted or cut, or whose object goes whole.
+
+    Read again, the second kind would move on to whatever else was said before it.
+    """
+    return {
+        each.source.place
+        for each in history.instructions
+        if not each.kept
+        and (change.touches(place_of(each.source)) or (each.finding and any(map(change.takes, each.finding.covers))))
+    }
 
 
 def _given_at(places: Collection[int], history: History) -> list[Instruction]:

@@ -120,8 +120,8 @@ def world_of(
 
 
 def read(files: Files, root: str, reading: Reading) -> None:
-    parts = (records(files, root + name, reading) for name in (SESSIONS, EDGES, PERSONAS))
-    add(world_of(*parts, reading=reading), reading)
+    sessions, edges, personas = (records(files, root + name, reading) for name in (SESSIONS, EDGES, PERSONAS))
+    add(world_of(sessions, edges, personas, reading), reading)
 
 
 def add(world: World, reading: Reading) -> None:

@@ -9,6 +9,7 @@ from itertools import groupby
 from inspector.core.conversation import Conversation, Message
 from inspector.core.errors import InputError
 from inspector.core.progress import batched
+from inspector.disclosure.closeness import EDITED
 from inspector.labels.agreement import agreement
 from inspector.labels.gold import gold
 from inspector.labels.releases import MEASURES, Contents, Release
@@ -87,6 +88,8 @@ def _read(workspace: Workspace, members: Sequence[Member]) -> Contents:
             messages, events = workspace.store.conversations.messages(chosen), table.events(chosen.values())
         frozen |= {message.id: message.with_versions([events[chosen[message.id]]]) for message in messages}
     covers = table.covers(member.conversation_id for member in members)
+    for *_, extra in covers.values():
+        extra.pop(EDITED, None)
     members = [member for member in members if member.message_id in frozen]
     conversations = [
         Conversation(tuple(frozen[member.message_id] for member in group), *covers[id], id)

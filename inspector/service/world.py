@@ -9,7 +9,7 @@ from inspector.core.conversation import ConversationInfo
 from inspector.core.cutting import MARK
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Layer
-from inspector.disclosure.closeness import Bond, listed_bonds, with_bonds
+from inspector.disclosure.closeness import EDITED, Bond, bonds_of, edited_bonds
 from inspector.disclosure.coverage import Instruction
 from inspector.disclosure.history import History
 from inspector.disclosure.sentences import Sentence
@@ -44,11 +44,9 @@ class Spread:
 def social_graph(workspace: Workspace, info: ConversationInfo) -> "nx.Graph[str]":
     """That memory's people, and all whom a chain of bonds joins to them. Edges have a `layer`."""
     directory, stored = history_of(workspace, info).directory, workspace.store.conversations
-    extras = stored.extras((each.id for each in _beside(workspace, info)), '"closeness"')
-    listed = [bond for extra in extras.values() for bond in listed_bonds(extra)]
-    bonds = sorted([*listed, *(Bond(*each) for each in workspace.policy.closeness)], key=lambda b: bool(b.reviewer))
+    extras = stored.extras((each.id for each in _beside(workspace, info)), '"closeness')
     graph: nx.Graph[str] = nx.empty_graph(directory.people)
-    for name, to, layer, _ in bonds:
+    for name, to, layer in bonds_of(extras.values(), workspace.policy):
         graph.add_edge(directory.full_name(name), directory.full_name(to), layer=layer)
     graph.remove_nodes_from([MARK])
     apart = [name for group in nx.connected_components(graph) if group.isdisjoint(directory.people) for name in group]
@@ -96,7 +94,7 @@ def set_closeness(session: Session, name: Name, to: Name, layer: Layer) -> None:
     """It outranks the files and the policy, in the memory of everybody around the open one."""
     session.refuse_blind()
     workspace, info, stored = session.workspace, session.conversation, session.workspace.store.conversations
-    people, bond = social_graph(workspace, info), Bond(name, to, layer, session.annotator.name)
+    people, bond = social_graph(workspace, info), Bond(name, to, layer)
     if name == to or name not in people or to not in people:
         raise InputError("Those are not two people of this world; reload the page.")
     with workspace.writing():
@@ -104,9 +102,9 @@ def set_closeness(session: Session, name: Name, to: Name, layer: Layer) -> None:
         around = [each for each in _beside(workspace, info) if each.owner in people]
         theirs.update([info.id, *(each.id for each in around if each.owner in (name, to))])
         for id, extra in stored.extras(each.id for each in around).items():
-            others = [each for each in listed_bonds(extra) if {each.name, each.to} != {name, to}]
-            if id in theirs or len(others) < len(listed_bonds(extra)):
-                stored.set_extra(id, with_bonds(extra, [*others, bond]))
+            others = [each for each in edited_bonds(extra) if {each.name, each.to} != {name, to}]
+            if id in theirs or len(others) < len(edited_bonds(extra)):
+                stored.set_extra(id, extra | {EDITED: [each._asdict() for each in (*others, bond)]})
         history_changed(workspace)
 
 

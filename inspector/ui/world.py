@@ -109,9 +109,7 @@ def _figure(people: "nx.Graph[str]", selected: str) -> Json:
     figure, names = go.Figure(), []
     for own in False, True:
         for layer, (title, width, dash) in _LINES.items():
-            edges = [
-                (a, b) for a, b, each in people.edges(data="layer") if each == layer and (selected in (a, b)) == own
-            ]
+            edges = [(a, b) for a, b in people.edges if people[a][b]["layer"] == layer and (selected in (a, b)) == own]
             if edges and (own or layer != "other"):
                 xs, ys = ([value for a, b in edges for value in (at[a][axis], at[b][axis], None)] for axis in (0, 1))
                 line = {"color": "var(--accent)" if own else "var(--edge)", "width": width, "dash": dash}

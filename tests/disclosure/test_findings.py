@@ -19,7 +19,11 @@ from inspector.labels.editing import Annotator, relabel
 from inspector.memory.graph import Quote
 from inspector.service.ask import Setting, context_of, history_of
 from inspector.service.edits import apply
+from inspector.service.export import export_release
+from inspector.service.releases import freeze, listed
 from inspector.service.rules import correct_rules
+from inspector.service.session import View
+from inspector.service.world import set_closeness
 
 PAIR = ("Ana Ruiz", "Cy Young")
 OTHERS = ("Bob Stone", "Dee Park", "Eve Lind", "Zed Null")
@@ -193,6 +197,19 @@ def test_labelling_a_credential_takes_it_out_of_public_news_at_once(workspace, c
     assert hears("Bob") == ""
 
 
+def test_closeness_set_in_the_page_holds_changes_no_release_and_is_forgotten(workspace, session, confide):
+    hears = confide([NEWS, ("Bob Stone", "Hello."), "Inner ring."], 2, "friends")
+    release, session = freeze(workspace, "v1", "Rev"), replace(session, view=View(1))
+    exported = export_release(workspace, "v1", "bench")
+    keep(workspace, said("Hi.", speaker="Dee Park"), owner="Cy Young", uuid="other")
+    for layer, expected in ("close", "I have epilepsy."), ("other", ""):
+        set_closeness(session, "Dee Park", "Ana Ruiz", layer)
+        assert hears("Dee Park") == f"{expected} Hi.".strip()
+    assert (listed(workspace), export_release(workspace, "v1", "bench")) == ([release], exported)
+    forgotten(workspace, people=("Dee Park",))
+    assert "Dee" not in str(workspace.store.erasure.free_text())
+
+
 @pytest.mark.usefixtures("no_erasure")
 class TestForgetting:
     def test_a_permission_follows_a_cut_and_does_not_move_on_after_a_deletion(self, workspace, confide):
@@ -200,6 +217,9 @@ class TestForgetting:
         forgotten(workspace, values=("Zephyrine",))
         assert hears("Bob") == "I left [forgotten] and Sons."
         forgotten(workspace, messages=(2,))
+        assert hears("Bob") == ""
+        read_again = Finding(Quote(3, 0, 12), "anybody", 0.9, (Quote(1, 0, 14),))
+        workspace.store.findings.save("newer weights", [3], {3: [read_again]})
         assert hears("Bob") == ""
 
     def test_the_one_who_was_left_out_stays_out_when_their_name_is_forgotten(self, workspace, confide):

@@ -45,7 +45,7 @@ class Simulation:
 
     def files(self) -> dict[str, bytes]:
         graph = self._graph
-        edges = ({"source": a.id, "target": b.id, "weight": weight} for a, b, weight in graph.edges(data="weight"))
+        edges = ({"source": a.id, "target": b.id, "weight": graph[a][b]["weight"]} for a, b in graph.edges)
         personas = (
             {"agent_id": each.id, "persona": asdict(each), "social_neighbors": [other.id for other in graph[each]]}
             for each in graph
