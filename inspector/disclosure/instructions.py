@@ -19,6 +19,9 @@ from inspector.retrieval.terms import terms
 
 _DENIAL = either("not|no|never|nothing")
 _ANYBODY = either(r"any(?:one|body)|every(?:one|body)|(?:the )?others|people|outsiders", "任何人|别人|其他人|外人|大家")
+_FRIENDS = either(
+    r"(?:(?:only|just|my|our|close|closest|good|best) )*friends", "我?的?(?:好|要好的|亲近的)?朋友们|好朋友"
+)
 _ROLE = either(
     r"front desk|reception(?:ist)?s?|billing|nurses?|doctors?|insurer|insurance|employer|school|teachers?|guests?|hr"
     r"|contractors?|vendors?|clients?|customers?|staff|cleaners?|ex|police|work",
@@ -120,6 +123,8 @@ def people_meant(
             sorted(each.named & directory.people.keys() - {sentence.speaker}) for each in [sentence, *reversed(before)]
         )
         return tuple(next(filter(None, others), ())), phrase[found.end() :]
+    if found := _FRIENDS.match(phrase):
+        return (CLOSE_FRIENDS,), phrase[found.end() :]
     if found := _ANYBODY.search(phrase):
         return (), phrase[found.end() :]
     places = [

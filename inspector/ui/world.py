@@ -124,7 +124,7 @@ def _figure(people: "nx.Graph[str]", selected: str) -> Json:
         customdata=list(people),
         mode="markers+text",
         text=[wrapped(name if len(people) <= _FEW else name.split()[0], 18, 1) for name in people],
-        textposition="top center",
+        textposition=["top center" if at[name][1] >= 0 else "bottom center" for name in people],
         marker={
             "size": [22 if name == selected else 15 for name in people],
             "color": ["var(--accent)" if name == selected else "var(--raised)" for name in people],
@@ -139,6 +139,6 @@ def _figure(people: "nx.Graph[str]", selected: str) -> Json:
     hidden = {"visible": False, "fixedrange": True}
     figure.update_layout(xaxis=hidden, yaxis=hidden, height=380 if len(people) <= _FEW else 560, hovermode="closest")
     figure.update_layout(
-        margin={"l": 40, "r": 40, "t": 40, "b": 10}, legend={"itemclick": False, "itemdoubleclick": False}
+        margin={"l": 40, "r": 40, "t": 40, "b": 25}, legend={"itemclick": False, "itemdoubleclick": False}
     )
     return drawn(figure, names)

@@ -46,11 +46,11 @@ def test_a_confidence_is_followed_through_the_graph_and_forgotten_everywhere(pag
     expect(fact.locator("li", has_text="close friends")).to_contain_text("Bo Li")
     expect(fact.locator("li", has_text="Keep from")).to_contain_text("Di Park")
 
-    page.get_by_label("Person", exact=True).select_option("Ana Ruiz")
+    page.locator("[data-world=graph] select").select_option("Ana Ruiz")
     expect(memory).to_contain_text("Ana Ruiz's memory")
     page.locator("[data-world=closeness]").get_by_label("Di Park").select_option("close")
     expect(page.locator(".toast")).to_contain_text("both ways")
-    page.get_by_label("Person", exact=True).select_option("Cy Young")
+    page.locator("[data-world=graph] select").select_option("Cy Young")
     expect(memory).to_contain_text("Cy Young's memory")
     memory.get_by_role("button", name="opening a bakery").click()
     expect(fact.locator("li", has_text="close friends")).to_contain_text("Bo Li, Di Park")
@@ -73,5 +73,5 @@ def test_the_sample_world_loads_among_the_samples(page, workspace):
     tab(page, "Ask")
     tab(page, "Social graph")
     press(page, "Load the sample world")
-    expect(page.locator(".social .point")).to_have_count(6)
+    expect(page.locator(".social .point")).to_have_count(8)
     assert workspace.store.conversations.own() == []

@@ -167,7 +167,7 @@ def test_a_wrong_folder_is_named(cli, small, tmp_path):
 
 
 def test_the_sample_world_loads():
-    assert len({each.owner for each in read_file(SAMPLES / "world").conversations}) == 6
+    assert len({each.owner for each in read_file(SAMPLES / "world").conversations}) == 8
 
 
 def test_confidences_reach_their_floors_by_the_published_scorer(cli, shared, tmp_path):
