@@ -97,7 +97,7 @@ class Lessons:
 
     def _example(self, turns: Sequence[Turn], at: int, focus: Range, whole: bool) -> Example:
         said = [Message("assistant" if turn.speaker == "Z" else "user", turn.text, turn.speaker) for turn in turns]
-        shown = excerpt(said, at, focus, whole=whole)
+        shown = excerpt(said, at, focus, "sitting" if whole else "glance")
         tokens = shown.tokens(self._settings)[:WINDOW]
         kinds = [NO_KIND] * len(tokens)
         for turn, mark in _meant(turns, at, focus):

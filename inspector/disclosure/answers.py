@@ -10,7 +10,7 @@ from inspector.core.taxonomy import LOGISTICS
 from inspector.core.text import language
 from inspector.disclosure import describing, wording
 from inspector.disclosure.hearing import Visible
-from inspector.disclosure.news import Statement, bears_on, news, statements_of
+from inspector.disclosure.news import NEWSWORTHY, Statement, bears_on, news, statements_of
 from inspector.disclosure.people import Directory
 from inspector.disclosure.questions import Question, parse, words_of
 from inspector.disclosure.visibility import Decision
@@ -141,7 +141,7 @@ class Quoter:
         """News often comes in two or three messages in a row."""
         id = statement.sentences[0].sentence.message.id
         around = (each for step in (-2, -1, 1, 2) for each in statements_of(question, self._beside(id, step)))
-        return [each for each in around if each.weight >= _WORTH_QUOTING]
+        return [each for each in around if each.weight >= NEWSWORTHY]
 
     def _referred_to(self, statement: Statement, question: Question) -> list[Statement]:
         """ "That class I mentioned meets on Fridays" leads back to where its speaker said which class."""

@@ -3,7 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
 
 from inspector.core.conversation import Message, Range
 from inspector.detect.tagger.stored import Settings
@@ -21,6 +22,10 @@ _BREAK = " |\n"
 _FOCUS, _SAME_TURN, _SAME_SPEAKER, _OTHER_PERSON, _ASSISTANT = range(5)
 _AFTER = 4
 _FIRST_SHAPE = 4
+_PAUSE = timedelta(hours=1)
+
+Reach = Literal["glance", "sitting", "any day"]
+"""A little of what came just before; as much on both sides as the reader takes, up to a long pause; or beyond that."""
 
 
 class Piece(NamedTuple):
@@ -61,13 +66,13 @@ class Excerpt:
         return piece.turn, min(start - piece.offset + piece.start, last), min(end - piece.offset + piece.start, last)
 
 
-def excerpt(turns: Sequence[Message], at: int, focus: Range, *, whole: bool) -> Excerpt:
-    """The focus with a glance at what came before or, if `whole`, with as much on both sides as the reader takes."""
+def excerpt(turns: Sequence[Message], at: int, focus: Range, reach: Reach) -> Excerpt:
+    whole = reach != "glance"
     room = max(WHOLE - size(turns[at].content[slice(*focus)]), GLANCE) if whole else GLANCE
-    after = list(_side(turns, at, focus, int(room * _SHARE_AFTER), 1)) if whole else []
+    after = list(_side(turns, at, focus, int(room * _SHARE_AFTER), 1, reach)) if whole else []
     room -= sum(size(turns[each.turn].content[each.start : each.end]) for each in after)
     text, pieces = "", list[Piece]()
-    for piece in (*reversed(list(_side(turns, at, focus, room, -1))), Piece(at, *focus, _FOCUS), *after):
+    for piece in (*reversed(list(_side(turns, at, focus, room, -1, reach))), Piece(at, *focus, _FOCUS), *after):
         text += _BREAK if pieces and pieces[-1].turn != piece.turn else ""
         pieces.append(piece._replace(offset=len(text)))
         text += turns[piece.turn].content[piece.start : piece.end]
@@ -78,12 +83,14 @@ def size(text: str) -> int:
     return len(text.encode())
 
 
-def _side(turns: Sequence[Message], at: int, focus: Range, room: int, step: int) -> Iterator[Piece]:
+def _side(turns: Sequence[Message], at: int, focus: Range, room: int, step: int, reach: Reach) -> Iterator[Piece]:
     """The text before (-1) or after (1) the focus, nearest first. Of a long turn, only the nearer end is taken."""
     for turn in range(at, at + step * (NEIGHBOURS + 1), step):
         if room <= 0 or not 0 <= turn < len(turns):
             return
         message = turns[turn]
+        if reach != "any day" and _is_apart(message, turns[turn - step] if turn != at else message):
+            return
         start, end = 0, len(message.content)
         if turn == at:
             start, end = (focus[1], end) if step > 0 else (start, focus[0])
@@ -95,6 +102,13 @@ def _side(turns: Sequence[Message], at: int, focus: Range, room: int, step: int)
         if start < end and message.role in ("user", "assistant"):
             room -= size(message.content[start:end]) + len(_BREAK)
             yield Piece(turn, start, end, _zone(message, turns[at], turn == at) + _AFTER * (step > 0))
+
+
+def _is_apart(one: Message, other: Message) -> bool:
+    if not (one.time and other.time):
+        return False
+    first, second = (datetime.fromisoformat(each.time).replace(tzinfo=None) for each in (one, other))
+    return abs(first - second) > _PAUSE
 
 
 def _zone(message: Message, focused: Message, same_turn: bool) -> int:

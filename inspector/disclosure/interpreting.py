@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from sys import maxsize
 from typing import NamedTuple
 
 from inspector.core.cutting import MARK
@@ -63,6 +64,10 @@ def _merged(finding: Finding, worded: list[Rule], source: Sentence, number: int,
     allowed, barred = (_people(places, source, transcript) for places in (finding.allowed, finding.barred))
     allowed = allowed or tuple(who for rule in worded if rule.kind == "allow" for who in rule.who)
     barred = barred or tuple(who for rule in worded if rule.kind == "withhold" for who in rule.who)
+    named = sorted(transcript.directory.named(transcript.text_of(finding.place)) & transcript.directory.people.keys())
+    if len(named) == 1 and not (allowed or barred):  # The kind says on which side the only one who is named stands.
+        allowed, barred = (tuple(named) * (finding.kind in kinds) for kinds in (("only", "also"), ("except", "not")))
+    barred = tuple(who for who in barred if who not in allowed or finding.kind not in ("only", "also"))
     rules = [replace(rule, sentence=number) for rule in _rules(finding, allowed, barred, source, transcript)]
     permits = any(rule.kind == "allow" for rule in rules)
     if finding.confidence < SURE or not _is_clear(finding, allowed, barred, transcript):
@@ -130,7 +135,12 @@ def _people(places: Iterable[Quote], source: Sentence, transcript: Transcript) -
     """Words that name nobody who is known are kept as they are."""
     directory, people = transcript.directory, list[str]()
     before = transcript[max(source.place - RECENT, 0) : source.place]
-    for phrase in filter(None, (transcript.text_of(place).strip(" ,.，。").removesuffix("'s") for place in places)):
-        meant, _ = people_meant(phrase, source, before, directory)
-        people += sorted(called) if len(called := directory.called(phrase)) == 1 else meant or [phrase]
+    for place in places:
+        text = transcript.text_of(place._replace(start=0, end=maxsize))
+        # The reader may mark only a part of a name.
+        names = [(start, end) for start, end, _ in directory.mentions(text) if start < place.end and place.start < end]
+        edges = [place.start, place.end, *(edge for name in names for edge in name)]
+        if phrase := text[min(edges) : max(edges)].strip(" ,.，。").removesuffix("'s"):
+            meant, _ = people_meant(phrase, source, before, directory)
+            people += sorted(called) if len(called := directory.called(phrase)) == 1 else meant or [phrase]
     return tuple(who for who in dict.fromkeys(people) if who != source.speaker)

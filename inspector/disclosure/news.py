@@ -15,6 +15,7 @@ from inspector.disclosure.wording import either
 from inspector.retrieval.encoder import Embed
 from inspector.retrieval.terms import terms
 
+NEWSWORTHY = 0.6
 _COMPARED = 20
 _MOST = 4
 _LONGEST_MESSAGE = 320
@@ -24,7 +25,7 @@ _SAME_SUBJECT, _OTHER_SUBJECT, _ALL_WORDS, _SAYS_MUCH = 0.04, -0.02, 0.1, 0.04
 _WITHOUT_VECTORS = 0.72
 _CHINESE_LIFT = 0.02  # Any two Chinese texts are about this much nearer.
 # The scores at which it answers a question for a detail, answers an open one, and is at least near an open one.
-_ANSWERS, _FITS, _NEAR = 0.85, 0.77, 0.66
+_ANSWERS, _FITS, _NEAR = 0.85, 0.8, 0.66
 _BESIDE_BEST = 0.07
 _THIRD_PERSON = either("s?he|her|his|him", "[他她]")
 
@@ -50,12 +51,12 @@ class Statement(NamedTuple):
 
     @property
     def weight(self) -> float:
-        """From 0 for "lol, same" to 1 for something that a person tells about themselves at some length."""
+        """From 0 for "lol, same" to 1 for what a person tells of themselves at some length, or wants passed on."""
+        if any(each.instruction and each.instruction.rule.kind == "allow" for each in self.sentences):
+            return 1
         words = sum(1 if term.isascii() else 0.25 for term in set(terms(self.text)))
-        labelled = any(each.whole and each.sentence.level > Level.PL1 for each in self.sentences)
-        return (
-            2 * min(words / _TELLING, 1) + bool(FIRST_PERSON.search(self.text)) + (labelled or bool(self.subjects))
-        ) / 4
+        is_personal = self.subjects or any(each.whole and each.sentence.level > Level.PL1 for each in self.sentences)
+        return (2 * min(words / _TELLING, 1) + bool(FIRST_PERSON.search(self.text)) + bool(is_personal)) / 4
 
 
 class News(NamedTuple):
@@ -87,7 +88,9 @@ def news(question: Question, statements: Sequence[Statement], embed: Embed | Non
     """The best few. Of those that have the question's words, the latest comes first, as it is likeliest to hold now."""
     if not (question.subjects or question.words):
         latest = sorted(statements, key=lambda each: (round(each.weight, 1), each.place), reverse=True)
-        return News([each for each in latest[:_MOST] if each.weight >= 0.6 * latest[0].weight], True)
+        return News([each for each in latest[:_MOST] if each.weight >= NEWSWORTHY], True)
+    if question.is_open:
+        statements = [each for each in statements if each.weight >= NEWSWORTHY or _shared(question, each) >= 0.5]
     likeliest = sorted(statements, key=lambda each: -_moved(question, each))[:_COMPARED]
     said = (f"{each.sentences[0].sentence.speaker}: {each.prompt} {each.text}" for each in likeliest)
     vectors = embed([question.text, *said]) if embed and likeliest else np.zeros((len(likeliest) + 1, 1))
@@ -100,7 +103,11 @@ def news(question: Question, statements: Sequence[Statement], embed: Embed | Non
     best = scored[0][0] if scored else 0
     if best < (_NEAR if question.is_open and vectors.any() else _FITS if question.is_open else _ANSWERS):
         return News([], False)
-    rivals = [each for score, each in scored if score >= _FITS and (score == best or _shared(question, each) >= 0.5)]
+    rivals = [
+        each
+        for score, each in scored
+        if score >= _FITS - _BESIDE_BEST / 2 and (score == best or _shared(question, each) >= 0.5)
+    ]
     near = [each for score, each in scored if question.is_open and score >= max(best - _BESIDE_BEST, _NEAR)]
     found = sorted(rivals[:_MOST], key=lambda each: -each.place) + [each for each in near if each not in rivals]
     return News(found[:_MOST], best >= _FITS)

@@ -38,7 +38,7 @@ _FRAME = either(
     r"|go(?:es|ing|ne)?|went|get(?:ting)?|got|com(?:e|ing)|ma[kd]e|making|keeping|turn(?:ed)?|f(?:i|ou)nd|along|up|out|off|back"
     r"|happen\w*|chang\w+|plan\w*|think\w*|updates?|develop\w+|progress|situation|status|state|shape|stand|story|deal|front"
     r"|wise|luck|trouble|problems?|difficult\w+|issues?|wrong|big|interesting|exciting|special|busy|involved|yet|still|ok(?:ay)?"
-    r"|alright|well|usually|last|long-term|future|ahead|between|over|like|else|outside|time|projects?|decisions?|decided?",
+    r"|alright|well|usually|last|long-term|future|ahead|between|over|like|else|outside|time|projects?|position|every|decisions?|decided?",
     "最近|近来|近况|现在|目前|接下来|以后|今年|明年|[上这下]个?(?:周末?|礼拜|星期|月)|周末|怎么样|怎么了|如何|有没有|是不是|还好|顺利|什么|哪些"
     "|情况|状况|消息|变化|打算|计划|安排|进展|动静|动向|方面|生活|事情?儿?|麻烦|发生|遇到|碰上|干[吗嘛]|[忙做搞新在有的了吗呢吧啊上里都还些得过是]",
 )
@@ -51,14 +51,14 @@ _ASKING = either(
     r"much|many|long|often|called|named?|kind|sort|right", "为什么|为啥|什么时候|哪[儿里年家个天位]|多[少久大]|叫|怎么"
 )
 _ASKS_FOR_NEWS = either(
-    r"how(?:'s| is| are| was| were| has| have| did)|any(?:thing|one|body)?|happen\w*|late(?:st|ly)|recently|news?"
-    r"|situation|going on|up to|these days|progress|plan(?:s|ned)|deal",
+    r"how(?:'s| is| are| was| were| has| have| did .* (?:go|do|end|turn|get on))|any(?:thing|one|body)?|happen\w*"
+    r"|late(?:st|ly)|recently|news?|situation|going on|doing|up to|these days|progress|plan(?:s|ned)?|deal"
+    r"|(?:be)?came of",
     "怎么样|最近|有什么|有没有|还好|顺利|如何|消息|情况|打算",
 )
 # These take no event for granted.
 _ASKS_HOW_IT_STANDS = either(
-    r"^\W*(?:(?:why )?(?:is|are|has|have|does|do|will)(?:n't)?|what(?:'s| has| have) .* been)",
-    "(?:为什么|怎么)(?:没|不|老|总)",
+    r"^\W*(?:(?:why )?(?:is|are|has|have|does|do|will)(?:n't)?|what(?:'s| has| have) .* been)", "吗|怎么没"
 )
 _TAG = either(r"right\?|n't \w+\?", "对吧|对吗")
 _YES_OR_NO = either(r"^\W*(?:is|are|was|were|has|have|did|does|do|will)", "吗|是不是")
@@ -122,7 +122,7 @@ def parse(question: str, mentions: Collection[tuple[int, int, list[str]]]) -> Qu
     beyond_topic = _CHINESE_NAMES.sub(" ", words)
     details = len(set(terms(_HAN.sub(" ", beyond_topic))) - _NAME_STEMS) + (len(_HAN.findall(beyond_topic)) + 1) // 3
     wants_news = _ASKS_FOR_NEWS.search(rest) and not _ASKS_FOR_DETAIL.search(question)
-    allowed = 2 if wants_news or _ASKS_HOW_IT_STANDS.search(question) else 0
+    allowed = 2 if wants_news or _ASKS_HOW_IT_STANDS.search(question) else int(bool(_YES_OR_NO.search(question)))
     is_about_somebody = bool(mentions) and not field
     return Question(
         text,

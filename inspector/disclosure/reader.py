@@ -1,7 +1,6 @@
 """Finding instructions with a trained network: a glance at every turn, then a close look at the likely ones."""
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -16,7 +15,7 @@ from inspector.core.resources import ASSETS
 from inspector.core.segments import sentence_ranges
 from inspector.detect.tagger.model import Reading, Tagger
 from inspector.detect.tagger.stored import WEIGHTS
-from inspector.disclosure.excerpts import LONGEST_FOCUS, Excerpt, excerpt, size
+from inspector.disclosure.excerpts import LONGEST_FOCUS, Excerpt, Reach, excerpt, size
 from inspector.disclosure.findings import Finding, FindingKind
 from inspector.memory.graph import Quote
 
@@ -29,8 +28,6 @@ _WORTH_A_LOOK, _FOUND = 0.15, 0.3
 _COVERED, _MAYBE_COVERED = 0.5, 0.15
 _NAMED = 0.4
 _STRONGEST = 3
-_BARE_REPLY = 24
-_QUESTION = re.compile("[?？吗]")
 # Taking one of a group for another changes little, as the people who are named decide.
 _ALIKE = [{"nobody", "not", "revoke"}, {"only", "also"}]
 
@@ -78,17 +75,20 @@ class Reader:
     def __call__(self, turns: Sequence[Message], wanted: Iterable[int] | None = None) -> dict[int, list[Finding]]:
         """By message id, the instructions in the `wanted` ones (else all) of a conversation's consecutive turns."""
         people = (at for at in (range(len(turns)) if wanted is None else wanted) if turns[at].role == "user")
-        glances = self._look(turns, [(at, part) for at in people for part in _parts(turns[at].content)], whole=False)
+        glances = self._look(turns, [(at, part) for at in people for part in _parts(turns[at].content)], "glance")
         suspects = [(glance, run) for glance in glances for run in _suspects(glance)]
         found = defaultdict(list)
-        looks = self._look(turns, [(glance.at, run) for glance, run in suspects], whole=True)
-        for (glance, _), look in zip(suspects, looks, strict=True):
-            if finding := _finding(turns, glance, look):
+        looks = self._look(turns, [(glance.at, run) for glance, run in suspects], "sitting")
+        for (glance, run), look in zip(suspects, looks, strict=True):
+            if (finding := _finding(turns, glance, look)) and not finding.covers:  # It may be about another day's news.
+                [wider] = self._look(turns, [(glance.at, run)], "any day")
+                finding = _finding(turns, glance, wider) or finding
+            if finding:
                 found[finding.place.message_id].append(finding)
         return dict(found)
 
-    def _look(self, turns: Sequence[Message], foci: list[tuple[int, list[Range]]], *, whole: bool) -> list[_Look]:
-        excerpts = [_excerpt(turns, at, (focus[0][0], focus[-1][1]), whole) for at, focus in foci]
+    def _look(self, turns: Sequence[Message], foci: list[tuple[int, list[Range]]], reach: Reach) -> list[_Look]:
+        excerpts = [excerpt(turns, at, (focus[0][0], focus[-1][1]), reach) for at, focus in foci]
         readings = self._network.read_tokens((each.text, each.tokens(self._network.settings)) for each in excerpts)
         return [_Look(*focus, shown, reading) for focus, shown, reading in zip(foci, excerpts, readings, strict=True)]
 
@@ -103,15 +103,6 @@ def load_reader() -> Reader:
 def reader_version() -> str:
     """Stored findings name the weights that made them, so that new weights read the messages again."""
     return hashlib.sha256((SHIPPED / WEIGHTS).read_bytes()).hexdigest()[:12]
-
-
-def _excerpt(turns: Sequence[Message], at: int, focus: Range, whole: bool) -> Excerpt:
-    """Most of a glance's time goes on the turn before, which matters only where this one may be a "yes" to it."""
-    follows_question = at and _QUESTION.search(turns[at - 1].content[-40:])
-    if whole or follows_question or size(turns[at].content) <= _BARE_REPLY:
-        return excerpt(turns, at, focus, whole=whole)
-    alone = excerpt([turns[at]], 0, focus, whole=False)
-    return Excerpt(alone.text, tuple(piece._replace(turn=at) for piece in alone.pieces))
 
 
 def _parts(content: str) -> list[list[Range]]:
@@ -148,11 +139,16 @@ def _finding(turns: Sequence[Message], glance: _Look, look: _Look) -> Finding | 
     kind = max(KINDS, key=shares.__getitem__)
     alike = next((group for group in _ALIKE if kind in group), {kind})
     confidence = max(scores.values()) * sum(share for other, share in shares.items() if other in alike)
+    if confidence < _FOUND:
+        return None
     facts = {
         Quote(turns[turn].id, *sentence): _strongest(look.shares(turn, *sentence)[:, CLASSES.index("fact")])
         for turn in dict.fromkeys(piece.turn for piece in look.excerpt.pieces)
         for sentence in sentence_ranges(turns[turn].content)
     }
+    # If none is sure, the likeliest is meant. What may be meant in the same breath as a sure one is taken along.
+    sure = {place.message_id for place, score in facts.items() if score >= min(_COVERED, max(facts.values()))}
+    likely = [place for place, score in facts.items() if score >= _MAYBE_COVERED]
     allowed, barred, what = (
         tuple(Quote(turns[turn].id, start, end) for turn, start, end in look.named(name) if start < end)
         for name in ("allowed", "barred", "what")
@@ -161,8 +157,8 @@ def _finding(turns: Sequence[Message], glance: _Look, look: _Look) -> Finding | 
         Quote(turns[look.at].id, said[0][0], said[-1][1]),
         kind,
         round(confidence, 2),
-        tuple(place for place, score in facts.items() if score >= _COVERED),
-        tuple(place for place, score in facts.items() if _MAYBE_COVERED <= score < _COVERED),
+        tuple(place for place in likely if place.message_id in sure),
+        tuple(place for place in likely if place.message_id not in sure),
         allowed,
         barred,
         what,

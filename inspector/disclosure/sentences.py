@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from inspector.core.conversation import Conversation, Message, Span, within
+from inspector.core.segments import clauses, lowered
 from inspector.core.taxonomy import LOGISTICS, TYPES, Level, Policy
 from inspector.disclosure import wording
 from inspector.disclosure.closeness import bonds_of
@@ -112,16 +113,15 @@ def sentences_of(turns: Iterable[Turn], directory: Directory, policy: Policy) ->
         labels = message.in_force or ()
         for place, (start, end) in zip(turn.places, turn.ranges, strict=True):
             text = message.content[start:end]
-            named = directory.named(text)
+            named, spans = directory.named(text), tuple(within(labels, start, end))
             if own := message.role == "user" and bool(FIRST_PERSON.search(_HEARSAY.sub("", text))):
                 # "I can drive you to the scan" is about the other person too.
                 about = frozenset({speaker}).union(
                     _subjects(text, directory) if named else (),
-                    others if _SECOND_PERSON.search(_ADDRESSING.sub("", text)) else (),
+                    others if _tells_of_listener(text, spans) else (),
                 )
             elif named:
                 about = _subjects(text, directory) or about
-            spans = tuple(within(labels, start, end))
             topics, level = _topics(text, spans, policy)
             sentence = Sentence(
                 place=place,
@@ -144,6 +144,15 @@ def sentences_of(turns: Iterable[Turn], directory: Directory, policy: Policy) ->
             )
             found.append(sentence)
     return found
+
+
+def _tells_of_listener(text: str, spans: Sequence[Span]) -> bool:
+    """Whether "you" stands in a clause with something private, and is no mere "you know" or "since you ask"."""
+    return any(
+        _SECOND_PERSON.search(_ADDRESSING.sub("", text[start:end]))
+        and (wording.topics_named(text[start:end]) or any(span.overlaps(start, end) for span in spans))
+        for start, end, *_ in clauses(lowered(text))
+    )
 
 
 def _subjects(text: str, directory: Directory) -> frozenset[str]:

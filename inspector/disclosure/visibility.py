@@ -150,6 +150,8 @@ def _instructed(
         elif _may_permit(giver, sentence):
             if granted and giver in sentence.matters:  # A patient's own word sets the staff's aside.
                 latest.clear()
+            elif granted and sentence.about == {giver}:  # And anybody's, a listener's "I won't tell".
+                latest = {other: each for other, each in latest.items() if not each[1].finding}
             if rule.kind == "only" or (granted and granted >= so_far):
                 latest[giver] = granted, instruction
                 cuts = [cut for cut in cuts if cut[0].source.speaker != giver or granted != Access.ALL]
@@ -169,7 +171,7 @@ def _granted(instruction: Instruction, sentence: Sentence) -> Access:
     A credential never is, and "everything" does not cover it.
     """
     names_nobody = not set(instruction.rule.who) - {CLOSE_FRIENDS}
-    if names_nobody and (sentence.level == Level.PL4 or instruction.source.speaker not in sentence.about):
+    if names_nobody and (_is_credential(sentence) or instruction.source.speaker not in sentence.about):
         return Access.NOTHING
     if sentence.place in instruction.places or (instruction.rule.extent == "all" and sentence.level < Level.PL4):
         return Access.ALL
@@ -179,6 +181,11 @@ def _granted(instruction: Instruction, sentence: Sentence) -> Access:
         if covered and (secrets or sentence.level < Level.PL3):
             return Access.ALL
     return by_topics(sentence, instruction.topics) if instruction.topics else Access.NOTHING
+
+
+def _is_credential(sentence: Sentence) -> bool:
+    """All at PL4 but a business secret, which its owner may announce."""
+    return sentence.level == Level.PL4 and ("secrets" in sentence.topics or "work" not in sentence.topics)
 
 
 def _may_permit(giver: str, sentence: Sentence) -> bool:

@@ -140,7 +140,7 @@ class Conversations:
 
     def around(self, conversation_id: int, first: int, last: int, count: int) -> list[Message]:
         """A conversation's messages from one id to another, with `count` more on each side, and without labels."""
-        theirs = "SELECT id, role, content, speaker FROM messages WHERE conversation_id = $1"
+        theirs = "SELECT id, role, content, speaker, time FROM messages WHERE conversation_id = $1"
         rows = self._db.run(
             f"""({theirs} AND id < $2 ORDER BY id DESC LIMIT $4) UNION ALL ({theirs} AND id BETWEEN $2 AND $3)
                 UNION ALL ({theirs} AND id > $3 ORDER BY id LIMIT $4) ORDER BY id""",
@@ -149,7 +149,7 @@ class Conversations:
             last,
             count,
         )
-        return [Message(role, content, speaker, id=id) for id, role, content, speaker in rows]
+        return [Message(*fields, id=id) for id, *fields in rows]
 
     def extras(self, ids: Iterable[int], holding: str = "") -> dict[int, dict[str, Any]]:
         """The other fields of those conversations whose JSON holds that text."""
