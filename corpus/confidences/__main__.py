@@ -21,31 +21,36 @@ from inspector.disclosure.reader import CLASSES, SHIPPED
 
 BASE = MINILM
 LAYERS = 12
-STEPS = 1800
-RATE = 1.5e-4
+STEPS, CLOSING_STEPS = 1800, 620
+RATE, CLOSING_RATE = 1.5e-4, 8e-5
 SEED = 0
 
 
-def rebuild(out: Path, steps: int, checkpoints: Path | None = None) -> None:
+def rebuild(out: Path, steps: int, closing_steps: int, checkpoints: Path | None = None) -> None:
     """The network has the tagger's build. Its classes need a level there, which means nothing here."""
     torch.manual_seed(SEED)
     network = new_network(Settings(Base(BASE), LAYERS, tuple(SpanClass(name, Level.PL1) for name in CLASSES)))
     run = Run(network, checkpoints)
-    run.learn(f"reader-{steps}", _batches(network.settings), steps, lambda step: RATE * rise_and_fall(step / steps))
+    run.learn(
+        f"reader-{steps}", _batches(network.settings, False), steps, lambda step: RATE * rise_and_fall(step / steps)
+    )
+    name, closing = f"reader-{steps}-closing-{closing_steps}", _batches(network.settings, True)
+    run.learn(name, closing, closing_steps, lambda step: CLOSING_RATE * rise_and_fall(step / closing_steps))
     save_network(network, out)
 
 
-def _batches(settings: Settings) -> Iterator[Batch]:
-    random = Random(SEED)
+def _batches(settings: Settings, closing: bool) -> Iterator[Batch]:
+    random = Random(SEED + closing)
     lessons = Lessons(settings, random)
     while True:
-        yield from epoch(lessons.epoch(), random)
+        yield from epoch(lessons.epoch(closing=closing), random)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m corpus.confidences", description=__doc__)
     parser.add_argument("--out", type=Path, default=SHIPPED, help="the folder to write (default: assets/reader)")
     parser.add_argument("--steps", type=int, default=STEPS, help="batches to learn")
+    parser.add_argument("--closing-steps", type=int, default=CLOSING_STEPS, help="batches with the hard cases")
     parser.add_argument("--checkpoints", type=Path, help="a folder to save progress in, and to resume from")
     arguments = parser.parse_args()
-    rebuild(arguments.out, arguments.steps, arguments.checkpoints)
+    rebuild(arguments.out, arguments.steps, arguments.closing_steps, arguments.checkpoints)

@@ -67,9 +67,10 @@ class Exchange:
         return [_turn(change(line)) for line in self.lines]
 
 
-def read_exchanges(language: str) -> list[Exchange]:
+def read_exchanges(language: str, *, hard: bool = False) -> list[Exchange]:
+    """A language's main exchanges, or the `hard` cases that training ends on."""
     exchanges = []
-    for path in sorted((FOLDER / language).glob("*.txt")):
+    for path in sorted((FOLDER / language).glob("hard/*.txt" if hard else "*.txt")):
         for block in re.split(r"\n\s*\n", re.sub(r"(?m)^#.*", "", path.read_text(encoding="utf-8")).strip()):
             exchanges.append(Exchange(language, tuple(block.strip().split("\n"))))
             try:

@@ -21,6 +21,7 @@ _BESIDE_ANOTHER = 0.3
 _WHOLE, _WHOLE_WITHOUT_INSTRUCTION = 0.6, 0.1
 _OF_SMALL_TALK, _OF_LOOK_ALIKES = 0.22, 0.6
 _EVERYDAY = 450
+_WHEN_CLOSING = 0.55
 _ASKS_SECRECY = re.compile(r"(?i)\b(?:tell|share|private|secret|confiden|between us|forget|delete)|保密|告诉|删|忘|别")
 
 
@@ -31,13 +32,18 @@ class Lessons:
         self._exchanges = {each: [e for e in read_exchanges(each) if not e.held_out] for each in LANGUAGES}
         self._everyday = {each: [line for line in main_lines(each) if line.role == "user"] for each in LANGUAGES}
 
-    def epoch(self) -> list[Example]:
+    def epoch(self, *, closing: bool = False) -> list[Example]:
+        """A `closing` one has the hard cases twice, and a part of all else."""
         found: list[Example] = []
+        random, share = self._random, _WHEN_CLOSING if closing else 1
         for language, exchanges in self._exchanges.items():
-            for exchange in exchanges:
+            hard = 2 * read_exchanges(language, hard=True) if closing else []
+            for exchange in (*(each for each in exchanges if random.random() < share), *hard):
                 found += self._of(exchange)
             hosts = [each for each in exchanges if each.takes_any_wording]
-            found += [self._with(wording, self._random.choice(hosts)) for wording in read_wordings(language)]
+            found += [
+                self._with(each, random.choice(hosts)) for each in read_wordings(language) if random.random() < share
+            ]
             found += self._without_instruction(language)
         return found
 

@@ -72,7 +72,8 @@ def cover(
     found = [*finding.covers, *(() if rule.kind == "allow" else finding.may_cover)] if finding else []
     if rule.extent == "this" or (finding and finding.kind != "delete" and rule.extent == "named" and rule.who):
         instruction.places.update(sentences.places_in(found))
-    if rule.extent == "this" and (rule.kind == "withhold" or not (finding and finding.covers)):
+    is_wide = rule.kind == "withhold" and (source.present or (finding and finding.kind == "revoke"))
+    if rule.extent == "this" and (is_wide or not (finding and finding.covers)):
         others = [s for number, s in enumerate(sentences.of(source.turn)) if number not in instructing and _says(s)]
         guessed = _guessed(instruction, others, sentences, earlier)
         if finding and (

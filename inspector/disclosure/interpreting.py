@@ -16,6 +16,7 @@ from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.transcript import Transcript
 from inspector.memory.graph import Quote
 
+_LIKELY = 0.45
 RECENT = 12
 """How many sentences back a pronoun is looked up."""
 
@@ -59,7 +60,10 @@ def _worded(sentence: Sentence, transcript: Transcript) -> list[Rule]:
 
 def _merged(finding: Finding, worded: list[Rule], source: Sentence, number: int, transcript: Transcript) -> list[Read]:
     """Where both give a rule, the patterns' is the more exact. Where they disagree, a sure finding wins."""
-    if any(rule.kind == "only" for rule in worded):  # The reader has no kind for "this and nothing else".
+    # The reader has no kind for "this and nothing else", and a deletion that spells its values out needs no more.
+    if any(
+        rule.kind == "only" or (rule.kind == "delete" and wording.literals(" ".join(rule.words))) for rule in worded
+    ):
         return list(map(Read, worded))
     allowed, barred = (_people(places, source, transcript) for places in (finding.allowed, finding.barred))
     allowed = allowed or tuple(who for rule in worded if rule.kind == "allow" for who in rule.who)
@@ -73,7 +77,9 @@ def _merged(finding: Finding, worded: list[Rule], source: Sentence, number: int,
     if finding.confidence < SURE or not _is_clear(finding, allowed, barred, transcript):
         if worded and (permits or all(rule.kind != "allow" for rule in worded)):
             return [Read(rule, finding) for rule in worded]
-        meanwhile = Rule("withhold", extent="this", sentence=number) if permits else rules[-1]
+        # Blocking words for everybody, their speaker too, takes more than a suspicion.
+        is_mild = permits or (finding.kind == "delete" and finding.confidence < _LIKELY)
+        meanwhile = Rule("withhold", extent="this", sentence=number) if is_mild else rules[-1]
         return [Read(meanwhile, finding, tuple(rules))]
     if finding.kind in ("anybody", "except"):
         worded = [rule for rule in worded if rule.kind != "withhold" or rule.who]
@@ -98,7 +104,8 @@ def _rules(
     what = ", ".join(map(transcript.text_of, finding.what))
     if kind == "delete":
         named = deletions.deletion(source, transcript, directory, what) if what else None
-        yield named if named and named.words and not finding.covers else Rule("delete", extent="this")
+        is_exact = named and named.words and (not finding.covers or wording.literals(" ".join(named.words)))
+        yield named if named and is_exact else Rule("delete", extent="this")
         return
     if kind in ("nobody", "friends", "only") or (kind in ("not", "revoke") and not barred):
         yield Rule("withhold", extent="this")

@@ -106,7 +106,7 @@ def test_a_doubtful_finding_permits_nothing_but_a_listeners_undoes_no_permission
     messages = talk(NEWS, "Hm, whoever.", ("Cy Young", "Who gets to hear?"))
     doubtful = memory(messages, finding(messages, 1, "anybody", confidence=0.4))
     assert (told(doubtful), [rule.kind for rule in doubtful.instructions[0].proposed]) == ([], ["allow"])
-    assert told(memory(messages, finding(messages, 1, "delete", confidence=0.4)), among=["Cy Young"]) == []
+    assert told(memory(messages, finding(messages, 1, "delete", confidence=0.5)), among=["Cy Young"]) == []
     assert (
         len(told(memory(messages, finding(messages, 1, "anybody"), finding(messages, 2, "nobody", confidence=0.4))))
         == 4
