@@ -37,9 +37,8 @@ _USUAL_CAUTION = 1.0
 _CAUTION = {
     **dict.fromkeys("name person".split(), -1.5),
     **dict.fromkeys("otp pin cvv password recovery backup key token session question answer".split(), 0.0),
-    **dict.fromkeys("txn account debt income worth trip".split(), 0.0),
-    "health": 0.5,
-    **dict.fromkeys("job employer school background org stay place".split(), 1.5),
+    **dict.fromkeys("txn account debt income worth".split(), 0.0),
+    **dict.fromkeys("job employer school background org stay place".split(), 2.0),
 }
 
 
