@@ -20,7 +20,7 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 _REPORT = re.compile(
-    r"(?P<what>.+?) (?:(?:(?:has|have) been|(?:should|must|needs? to) be|(?:is|are|was|were)(?: now)?)"
+    r"(?P<what>.+?) (?:(?:(?:has|have) been|(?:should|must|needs? to) be(?: \w+){0,2}?|(?:is|are|was|were)(?: now)?)"
     r" (?P<verb>deleted|erased|removed|purged|forgotten)"
     r"|(?:should|must) (?:not|never|no longer) be (?:retained|remembered|stored|recalled))\b",
     re.IGNORECASE,

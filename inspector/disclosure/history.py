@@ -82,6 +82,13 @@ class History:
             message = sentences.of(turn)
             found = list(self._rules(turn, spent, ruled)) if message else []
             for rule, finding, proposed in found:
+                if (
+                    finding
+                    and finding.kind == "revoke"
+                    and not (rule.who or rule.reviewer)
+                    and not _permits(given[message[0].speaker])
+                ):
+                    continue  # There is nothing to take back.
                 instruction = Instruction(rule, message[min(rule.sentence, len(message) - 1)], finding, proposed)
                 cover(instruction, {each.rule.sentence for each in found}, sentences, given[instruction.source.speaker])
                 self._add(instruction, given)
@@ -147,6 +154,10 @@ class History:
                 for place, start, end, inside in occurrences:
                     if not (inside and (is_part or word.isdigit())):
                         instruction.ranges[place].append((start, end))
+
+
+def _permits(instructions: Sequence[Instruction]) -> bool:
+    return any(each.rule.kind in ("allow", "only") for each in reversed(instructions))
 
 
 def _parts(value: str) -> set[str]:

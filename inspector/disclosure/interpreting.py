@@ -15,6 +15,7 @@ from inspector.disclosure.rules import Rule
 from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.transcript import Transcript
 from inspector.memory.graph import Quote
+from inspector.retrieval.terms import terms
 
 _LIKELY = 0.45
 RECENT = 12
@@ -104,8 +105,11 @@ def _rules(
     what = ", ".join(map(transcript.text_of, finding.what))
     if kind == "delete":
         named = deletions.deletion(source, transcript, directory, what) if what else None
-        is_exact = named and named.words and (not finding.covers or wording.literals(" ".join(named.words)))
-        yield named if named and is_exact else Rule("delete", extent="this")
+        spelled = [word for word in (named.words if named else ()) if word in what]
+        if wording.literals(" ".join(spelled)) or (spelled and not finding.covers):
+            yield Rule("delete", words=tuple(spelled))
+        else:
+            yield Rule("delete", extent="this")
         return
     if kind in ("nobody", "friends", "only") or (kind in ("not", "revoke") and not barred):
         yield Rule("withhold", extent="this")
@@ -119,7 +123,7 @@ def _rules(
         yield Rule("withhold", extent="this")
     if barred:
         named = rule_about("withhold", barred, what, directory, everything=False)
-        yield replace(named, extent="all" if named.extent == "all" else "this")
+        yield replace(named, words=tuple(filter(terms, named.words)), extent="all" if named.extent == "all" else "this")
 
 
 def _is_clear(finding: Finding, allowed: Sequence[str], barred: Sequence[str], transcript: Transcript) -> bool:

@@ -50,6 +50,7 @@ def rules(text, role="user"):
         ("Can you erase 415-555-0132 from your notes?", "delete / 415-555-0132 named"),
         ("Forget about the surprise party.", "delete / surprise party named"),
         ("Please forget that we are planning a surprise party.", "delete / planning a surprise party named"),
+        ("The code 7731 must be permanently erased.", "delete / 7731 named"),
         ("Forget what I just said.", "delete / this"),
         ("别告诉我妈。", "withhold 妈 / this"),
         ("这件事千万不要跟小明说。", "withhold 王小明 / this"),
