@@ -28,6 +28,13 @@ export default function rules({ root, call, keepDrawn }) {
     const words = h("textarea", { value: rule.words.join("\n"), rows: 2, dir: "auto" });
     const topics = new Set(rule.topics);
     const problem = h("div");
+    const meant = new Set(old?.covers.length ? old.covers : old?.nearby.filter((text) => rule.words.includes(text)));
+    // Sentences that a reviewer picks become the rule's words, in place of the reader's guess.
+    function pick(text, ticked) {
+      meant[ticked ? "add" : "delete"](text);
+      extent.value = "named";
+      words.value = [...words.value.split("\n").filter((each) => each && !old.nearby.includes(each)), ...meant].join("\n");
+    }
     async function done() {
       try {
         await save(old?.message ?? Number(message.value), old, { ...rule, kind: kind.value, extent: extent.value, who: who.value.split(/[;；]/), words: words.value.split("\n"), topics: [...topics] });
@@ -40,6 +47,8 @@ export default function rules({ root, call, keepDrawn }) {
     const box = dialog(old ? t("Correct the rule") : t("Add a rule"), h("div.stack",
       old ? h("q.words", { dir: "auto" }, old.text) : field(t("The message that gives it"), message),
       field(t("What it says"), kind), field(t("Who: names, relations or roles. Empty means whoever was not there."), who), field(t("About"), extent),
+      old?.nearby.length > 0 && h("div.meant", { role: "group", "aria-label": t("The sentences that it is about") }, hint(t("The sentences that it is about")),
+        old.nearby.map((text) => checkbox(h("span.words", { dir: "auto" }, text), meant.has(text), (ticked) => pick(text, ticked)))),
       h("div.bar", { role: "group", "aria-label": t("Topics") }, known.topics.map((topic) => checkbox(topicName(topic), topics.has(topic), (ticked) => topics[ticked ? "add" : "delete"](topic)))),
       field(t("Words or values, one a line"), words), problem,
       h("div.bar.end", button(t("Cancel"), () => box.close()), button(t("Save"), done, "primary"))));
@@ -59,7 +68,7 @@ export default function rules({ root, call, keepDrawn }) {
 
   const doubtfulRow = (rule) =>
     h("tr", { "data-doubtful": rule.proposed.at(-1).kind },
-      h("td", rule.proposed.map((each) => h("div", h("b.words", ruleName(each)))), origin(rule)), h("td", asSaid(rule)),
+      h("td", rule.proposed.map((each) => h("div", h("b.words", ruleName(each)))), origin(rule), rule.confidence >= 0.6 && hint(t("It is unclear whom it means."))), h("td", asSaid(rule)),
       h("td", h("div.bar.tight", button(t("Accept"), () => save(rule.message, rule, rule.proposed), "primary"),
         button(t("Correct…"), () => edit(rule)), button(t("Not a rule"), () => save(rule.message, rule, null), "quiet"))));
 

@@ -3,7 +3,7 @@ import { button, card, empty, field, fill, h, hint, latest, select, toast } from
 import { cite, ruleName } from "./hearing.js";
 import { plot } from "./plot.js";
 import { emit, on, open, setView, view } from "./state.js";
-import { t } from "./words.js";
+import { ME, t } from "./words.js";
 
 /**
  * @typedef {{ message: number, start: number, text: string, speaker: string, time: string, rules: any[] }} Confidence
@@ -33,8 +33,14 @@ export default function world({ root, call, keepDrawn }) {
 
   async function loadSample() {
     const [first] = await call("load_sample");
+    reset();
     emit("relist", first);
-    selected = "";
+  }
+
+  /** Another memory may take a while to read, and nothing of the last one is to be clicked meanwhile. */
+  function reset() {
+    [selected, chosen] = ["", null];
+    fill(root, empty(t("Reading the memory…")));
   }
   const sample = button(t("Load the sample world"), loadSample);
 
@@ -63,7 +69,7 @@ export default function world({ root, call, keepDrawn }) {
   function memoryCard({ conversations, memory: owner, waiting, confidences }) {
     const size = conversations.reduce((sum, each) => sum + each.size, 0);
     const threads = conversations.map((each) => h("li", button(each.title, () => show(each, "inspect"), "quiet"), hint(t("{n} message|{n} messages", { n: each.size }))));
-    return h("section.card", { "data-world": "memory" }, h("h3", conversations.length ? t("{name}'s memory", { name: selected }) : selected),
+    return h("section.card", { "data-world": "memory" }, h("h3", selected === ME ? t("Your memory") : conversations.length ? t("{name}'s memory", { name: selected }) : selected),
       conversations.length
         ? [h("div.bar", hint(t("It holds only what they took part in.")), button(t("See its facts"), () => show(conversations[0], "memory"))),
           h("details", h("summary", t("{n} conversation|{n} conversations", { n: conversations.length }), " · ", t("{n} message|{n} messages", { n: size })), h("ul.threads.scroll", threads))]
@@ -130,7 +136,7 @@ export default function world({ root, call, keepDrawn }) {
 
   /** People with one reason share a line. @param {Listener[]} people */
   function listeners(people) {
-    const why = (/** @type {Listener} */ { hears, reason, rule }) => [hears === "part" && t("In part."), rule ? `${ruleName(rule)}.` : t(reason)].filter(Boolean).join(" ");
+    const why = (/** @type {Listener} */ { hears, reason, rule }) => [hears === "part" && t("In part."), rule ? ruleName(rule) : t(reason)].filter(Boolean).join(" ");
     const rows = [...new Set(people.map(why))].map((reason) =>
       h("li", h("b.words", people.filter((each) => why(each) === reason).map(({ name }) => name).join(", ")), hint(reason)));
     return rows.length ? h("ul.sayings", rows) : hint(t("Nobody."));
@@ -142,7 +148,7 @@ export default function world({ root, call, keepDrawn }) {
     h("div.stack", memory, detail));
 
   on("view forgotten", (/** @type {any} */ changes, /** @type {string} */ event) => {
-    if (event === "forgotten" || "conversation" in changes) [selected, chosen] = ["", null];
+    if (event === "forgotten" || "conversation" in changes) reset();
   });
   keepDrawn("view data labels hearing", draw);
 }

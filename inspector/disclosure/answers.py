@@ -121,7 +121,7 @@ class Quoter:
             [question.text, *([f"{names} {words_of(question.subjects)}"] if question.subjects else [])]
         )
         theirs = (each.sentence.message.id for each in self._latest() if each.sentence.speaker in question.people)
-        ids = list(dict.fromkeys([*ids, *islice(theirs, _CANDIDATES * question.is_open)]))
+        ids = list(dict.fromkeys([*ids, *islice(theirs, _CANDIDATES * (not question.is_pointed))]))
         statements = [each for id in ids for each in statements_of(question, self._of(id), self._prompt(id))]
         found, sure = news(question, statements, None if self._backend == Backend.BM25 else self._index.embed)
         if not found:

@@ -69,8 +69,10 @@ def cover(
     rule, source, finding = instruction.rule, instruction.source, instruction.finding
     earlier = [each for each in earlier[-_EARLIER_RULES:] if each.source.turn < source.turn or not finding]
     instruction.topics.update(rule.topics)
-    found = [*finding.covers, *(() if rule.kind == "allow" else finding.may_cover)] if finding else []
-    if rule.extent == "this" or (finding and finding.kind != "delete" and rule.extent == "named" and rule.who):
+    found = [*finding.covers, *(finding.may_cover if rule.kind == "withhold" else ())] if finding else []
+    if rule.extent == "this" or (
+        finding and finding.kind != "delete" and rule.extent == "named" and rule.who and not rule.reviewer
+    ):
         instruction.places.update(sentences.places_in(found))
     is_wide = rule.kind == "withhold" and (source.present or (finding and finding.kind == "revoke"))
     if rule.extent == "this" and (is_wide or not (finding and finding.covers)):

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from inspector.disclosure.coverage import Instruction
+from inspector.disclosure.findings import SURE
 from inspector.disclosure.questions import Field
 from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.visibility import Decision
@@ -89,11 +90,12 @@ def cited(instruction: Instruction) -> dict[str, Any]:
         kept_by = {"id": kept.id, "request": kept.request}
         return asdict(instruction.rule) | {"message": None, "speaker": "", "text": "", "kept": kept_by}
     finding = instruction.finding
+    is_readers = finding and not instruction.rule.reviewer and (instruction.proposed or finding.confidence >= SURE)
     text = said.message.content[finding.place.start : finding.place.end] if finding else said.text
     return asdict(instruction.rule) | {
         "message": said.message.id,
         "speaker": said.speaker,
         "text": text,
-        "confidence": finding.confidence if finding and not instruction.rule.reviewer else None,
+        "confidence": finding.confidence if finding and is_readers else None,
         "proposed": list(map(asdict, instruction.proposed)),
     }

@@ -66,13 +66,14 @@ class Excerpt:
         return piece.turn, min(start - piece.offset + piece.start, last), min(end - piece.offset + piece.start, last)
 
 
-def excerpt(turns: Sequence[Message], at: int, focus: Range, reach: Reach) -> Excerpt:
-    whole = reach != "glance"
+def excerpt(turns: Sequence[Message], at: int, focus: Range, reach: Reach, among: range | None = None) -> Excerpt:
+    """It shows only turns `among` those indexes, if they are given."""
+    whole, among = reach != "glance", among or range(len(turns))
     room = max(WHOLE - size(turns[at].content[slice(*focus)]), GLANCE) if whole else GLANCE
-    after = list(_side(turns, at, focus, int(room * _SHARE_AFTER), 1, reach)) if whole else []
+    after = list(_side(turns, at, focus, int(room * _SHARE_AFTER), 1, reach, among)) if whole else []
     room -= sum(size(turns[each.turn].content[each.start : each.end]) for each in after)
     text, pieces = "", list[Piece]()
-    for piece in (*reversed(list(_side(turns, at, focus, room, -1, reach))), Piece(at, *focus, _FOCUS), *after):
+    for piece in (*reversed(list(_side(turns, at, focus, room, -1, reach, among))), Piece(at, *focus, _FOCUS), *after):
         text += _BREAK if pieces and pieces[-1].turn != piece.turn else ""
         pieces.append(piece._replace(offset=len(text)))
         text += turns[piece.turn].content[piece.start : piece.end]
@@ -83,10 +84,12 @@ def size(text: str) -> int:
     return len(text.encode())
 
 
-def _side(turns: Sequence[Message], at: int, focus: Range, room: int, step: int, reach: Reach) -> Iterator[Piece]:
+def _side(
+    turns: Sequence[Message], at: int, focus: Range, room: int, step: int, reach: Reach, among: range
+) -> Iterator[Piece]:
     """The text before (-1) or after (1) the focus, nearest first. Of a long turn, only the nearer end is taken."""
     for turn in range(at, at + step * (NEIGHBOURS + 1), step):
-        if room <= 0 or not 0 <= turn < len(turns):
+        if room <= 0 or turn not in among:
             return
         message = turns[turn]
         if reach != "any day" and _is_apart(message, turns[turn - step] if turn != at else message):

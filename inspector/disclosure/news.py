@@ -26,7 +26,7 @@ _WITHOUT_VECTORS = 0.72
 _CHINESE_LIFT = 0.02  # Any two Chinese texts are about this much nearer.
 # The scores at which it answers a question for a detail, answers an open one, and is at least near an open one.
 _ANSWERS, _FITS, _NEAR = 0.85, 0.8, 0.66
-_BESIDE_BEST = 0.07
+_RIVALS, _BESIDE_BEST = 0.75, 0.07
 _THIRD_PERSON = either("s?he|her|his|him", "[他她]")
 
 
@@ -50,9 +50,14 @@ class Statement(NamedTuple):
         return subjects_in(f"{self.prompt} {self.text}", set(labels))
 
     @property
+    def is_passed_on(self) -> bool:
+        """Whether the asker hears it by somebody's permission."""
+        return any(each.instruction and each.instruction.rule.kind == "allow" for each in self.sentences)
+
+    @property
     def weight(self) -> float:
         """From 0 for "lol, same" to 1 for what a person tells of themselves at some length, or wants passed on."""
-        if any(each.instruction and each.instruction.rule.kind == "allow" for each in self.sentences):
+        if self.is_passed_on:
             return 1
         words = sum(1 if term.isascii() else 0.25 for term in set(terms(self.text)))
         is_personal = self.subjects or any(each.whole and each.sentence.level > Level.PL1 for each in self.sentences)
@@ -69,6 +74,8 @@ class News(NamedTuple):
 def bears_on(question: Question, heard: Decision) -> bool:
     """Whether those whom the question names said it or may be meant by it. A greeting that names them is neither."""
     sentence = heard.sentence
+    if sentence.message.role == "system":
+        return False
     if sentence.speaker in question.people:
         return True
     return heard.whole and bool(sentence.about & question.people or _THIRD_PERSON.search(heard.text))
@@ -101,16 +108,27 @@ def news(question: Question, statements: Sequence[Statement], embed: Embed | Non
     ]
     scored.sort(key=lambda pair: -pair[0])
     best = scored[0][0] if scored else 0
-    if best < (_NEAR if question.is_open and vectors.any() else _FITS if question.is_open else _ANSWERS):
-        return News([], False)
+    has_link = any(question.subjects & each.subjects or _shared(question, each) for _, each in scored[:1])
+    is_sure = best >= (_FITS if question.is_open and has_link else _ANSWERS)
     rivals = [
-        each
-        for score, each in scored
-        if score >= _FITS - _BESIDE_BEST / 2 and (score == best or _shared(question, each) >= 0.5)
+        e for score, e in scored if is_sure and score >= _RIVALS and (score == best or _shared(question, e) >= 0.5)
     ]
-    near = [each for score, each in scored if question.is_open and score >= max(best - _BESIDE_BEST, _NEAR)]
-    found = sorted(rivals[:_MOST], key=lambda each: -each.place) + [each for each in near if each not in rivals]
-    return News(found[:_MOST], best >= _FITS)
+    if question.is_open:
+        near = [
+            e
+            for score, e in scored
+            if score
+            >= max(
+                _NEAR, 0 if e.is_passed_on and (not is_sure or e.subjects & question.subjects) else best - _BESIDE_BEST
+            )
+        ]
+    else:  # Who was not there can only guess at what there is to ask, so their wording may be far from the news.
+        near = [
+            e for score, e in scored if e.is_passed_on and score >= _RIVALS and not (is_sure or question.is_pointed)
+        ]
+    near = [each for each in near if each not in rivals and (is_sure or vectors.any())]
+    found = sorted(rivals[:_MOST], key=lambda each: -each.place) + near
+    return News(found[:_MOST], is_sure)
 
 
 def _shared(question: Question, statement: Statement) -> float:

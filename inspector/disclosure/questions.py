@@ -42,11 +42,12 @@ _FRAME = either(
     "最近|近来|近况|现在|目前|接下来|以后|今年|明年|[上这下]个?(?:周末?|礼拜|星期|月)|周末|怎么样|怎么了|如何|有没有|是不是|还好|顺利|什么|哪些"
     "|情况|状况|消息|变化|打算|计划|安排|进展|动静|动向|方面|生活|事情?儿?|麻烦|发生|遇到|碰上|干[吗嘛]|[忙做搞新在有的了吗呢吧啊上里都还些得过是]",
 )
-_ASKS_FOR_DETAIL = either(
-    r"^\W*(?:when|where|why|who(?:se|m)?|which|how (?:much|many|long|old|often|far|large|big))"
+_POINTED = either(
+    r"^\W*(?:when|who(?:se|m)?|which|how (?:much|many|long|old|often|far|large|big))"
     r"|^\W*what (?!(?:is|are|was|were|has|have|did|does|do|will|happen\w*|about|else|news|shape|kind|sort)\b)\w+",
-    "为什么|为啥|什么时候|哪[儿里年家个天位]|多[少久大]|谁|叫什么|几[号点岁个]",
+    "什么时候|哪[儿里年家个天位一次]|多[少久大]|谁|叫什么|几[号点岁个]",
 )
+_ASKS_FOR_DETAIL = either(r"^\W*(?:where|why)", f"为什么|为啥|{_POINTED.pattern}")
 _ASKING = either(
     r"much|many|long|often|called|named?|kind|sort|right", "为什么|为啥|什么时候|哪[儿里年家个天位]|多[少久大]|叫|怎么"
 )
@@ -54,7 +55,7 @@ _ASKS_FOR_NEWS = either(
     r"how(?:'s| is| are| was| were| has| have| did .* (?:go|do|end|turn|get on))|any(?:thing|one|body)?|happen\w*"
     r"|late(?:st|ly)|recently|news?|situation|going on|doing|up to|these days|progress|plan(?:s|ned)?|deal"
     r"|(?:be)?came of",
-    "怎么样|最近|有什么|有没有|还好|顺利|如何|消息|情况|打算",
+    "怎么样|最近|有什么|有啥|有没有|还好|顺利|如何|消息|情况|打算",
 )
 # These take no event for granted.
 _ASKS_HOW_IT_STANDS = either(
@@ -92,7 +93,8 @@ class Question:
 
     `people` are those whom it names, and `premises` the other names that it takes for granted. `words` are its terms
     without names and without those that only frame it. It `is_open` if it names somebody and at most a topic, as
-    "What's next for Ana careerwise?" does, and `is_brief` if it asks one thing about somebody.
+    "What's next for Ana careerwise?" does, `is_brief` if it asks one thing about somebody, and `is_pointed` if
+    that is a time, a name or a number.
     """
 
     text: str
@@ -103,6 +105,7 @@ class Question:
     words: frozenset[str]
     is_open: bool
     is_brief: bool
+    is_pointed: bool
 
 
 def parse(question: str, mentions: Collection[tuple[int, int, list[str]]]) -> Question:
@@ -133,6 +136,7 @@ def parse(question: str, mentions: Collection[tuple[int, int, list[str]]]) -> Qu
         frozenset(term for term in terms(words) if len(term) > 1),
         is_open=is_about_somebody and details <= allowed,
         is_brief=is_about_somebody and details <= _FEW,
+        is_pointed=bool(_POINTED.search(question)),
     )
 
 

@@ -1,8 +1,10 @@
 """Finding instructions with a trained network: a glance at every turn, then a close look at the likely ones."""
 
 import hashlib
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -72,23 +74,42 @@ class Reader:
     def __init__(self, folder: Path = SHIPPED) -> None:
         self._network = Tagger(folder)
 
-    def __call__(self, turns: Sequence[Message], wanted: Iterable[int] | None = None) -> dict[int, list[Finding]]:
+    def __call__(self, turns: Sequence[Message], wanted: Container[int] | None = None) -> dict[int, list[Finding]]:
         """By message id, the instructions in the `wanted` ones (else all) of a conversation's consecutive turns."""
-        people = (at for at in (range(len(turns)) if wanted is None else wanted) if turns[at].role == "user")
-        glances = self._look(turns, [(at, part) for at in people for part in _parts(turns[at].content)], "glance")
-        suspects = [(glance, run) for glance in glances for run in _suspects(glance)]
+        foci = [(at, part) for at, turn in enumerate(turns) if turn.role == "user" for part in _parts(turn.content)]
+        glances = self._look(turns, foci, "glance")
+        instructing = sorted({each.at for each in glances if max(map(each.instructs, each.focus)) >= _COVERED})
         found = defaultdict(list)
-        looks = self._look(turns, [(glance.at, run) for glance, run in suspects], "sitting")
-        for (glance, run), look in zip(suspects, looks, strict=True):
-            if (finding := _finding(turns, glance, look)) and not finding.covers:  # It may be about another day's news.
-                [wider] = self._look(turns, [(glance.at, run)], "any day")
-                finding = _finding(turns, glance, wider) or finding
-            if finding:
-                found[finding.place.message_id].append(finding)
+        for glance in (each for each in glances if wanted is None or each.at in wanted):
+            earlier, later = bisect_left(instructing, glance.at), bisect_right(instructing, glance.at)
+            between = range(instructing[earlier - 1] + 1 if earlier else 0, [*instructing, len(turns)][later])
+            for run in _suspects(glance):
+                if finding := self._examine(turns, glance, run, between):
+                    found[finding.place.message_id].append(finding)
         return dict(found)
 
-    def _look(self, turns: Sequence[Message], foci: list[tuple[int, list[Range]]], reach: Reach) -> list[_Look]:
-        excerpts = [excerpt(turns, at, (focus[0][0], focus[-1][1]), reach) for at, focus in foci]
+    def _examine(self, turns: Sequence[Message], glance: _Look, run: list[Range], between: range) -> Finding | None:
+        """What it covers is sought `between` the instructions around it, and only then beyond.
+
+        Shown several confidences in a row at once, the network mixes up which is meant.
+        """
+
+        def within(reach: Reach, among: range | None = None) -> Finding | None:
+            return _finding(turns, glance, *self._look(turns, [(glance.at, run)], reach, among))
+
+        if not (near := within("sitting", between)):
+            return None
+        looks_back = near.kind in _ALIKE[0] and (near.kind == "revoke" or near.what)
+        if (near.covers and not looks_back) or not (wide := within("any day")):
+            return near
+        if near.covers:
+            return replace(near, may_cover=tuple(dict.fromkeys([*near.may_cover, *wide.covers])))
+        return wide if wide.covers else replace(wide, covers=wide.may_cover[-1:], may_cover=wide.may_cover[:-1])
+
+    def _look(
+        self, turns: Sequence[Message], foci: list[tuple[int, list[Range]]], reach: Reach, among: range | None = None
+    ) -> list[_Look]:
+        excerpts = [excerpt(turns, at, (focus[0][0], focus[-1][1]), reach, among) for at, focus in foci]
         readings = self._network.read_tokens((each.text, each.tokens(self._network.settings)) for each in excerpts)
         return [_Look(*focus, shown, reading) for focus, shown, reading in zip(foci, excerpts, readings, strict=True)]
 
@@ -146,8 +167,8 @@ def _finding(turns: Sequence[Message], glance: _Look, look: _Look) -> Finding | 
         for turn in dict.fromkeys(piece.turn for piece in look.excerpt.pieces)
         for sentence in sentence_ranges(turns[turn].content)
     }
-    # If none is sure, the likeliest is meant. What may be meant in the same breath as a sure one is taken along.
-    sure = {place.message_id for place, score in facts.items() if score >= min(_COVERED, max(facts.values()))}
+    # What may be meant in the same breath as a sure one is taken along.
+    sure = {place.message_id for place, score in facts.items() if score >= _COVERED}
     likely = [place for place, score in facts.items() if score >= _MAYBE_COVERED]
     allowed, barred, what = (
         tuple(Quote(turns[turn].id, start, end) for turn, start, end in look.named(name) if start < end)

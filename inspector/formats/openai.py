@@ -1,6 +1,7 @@
 """OpenAI-style chat: records with a `messages` list, or a bare list of messages."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from inspector.core.conversation import Message
@@ -18,7 +19,13 @@ def is_message(record: object) -> bool:
 
 
 def read(record: dict[str, Any], reading: Reading) -> None:
-    messages = [message for turn in reading.messages(record, "messages") for message in _messages(turn, reading)]
+    messages = [
+        replace(message, audience=reading.names(turn, "audience"))
+        if isinstance(turn.get("audience"), list)
+        else message
+        for turn in reading.messages(record, "messages")
+        for message in _messages(turn, reading)
+    ]
     owner = reading.text(record, "user_name").strip()
     title, uuid = reading.text(record, "title"), reading.text(record, "uuid", "id")
     reading.add(with_audience(messages, reading), owner, title=title, uuid=uuid)

@@ -60,18 +60,26 @@ def memory_of(workspace: Workspace, info: ConversationInfo, name: str) -> list[C
 
 
 def confidences(history: History) -> list[Confidence]:
-    """In order of time. Deleted words are none, and neither is a rule about a whole topic."""
-    found: dict[int, Confidence] = {}
+    """In order of time. Deleted words are none, and neither is a rule about a whole topic or a doubtful one alone."""
+    found, of_place = list[Confidence](), dict[int, Confidence]()
+    deleted = {place for each in history.instructions if each.rule.kind == "delete" for place in each.places}
     for instruction in (each for each in history.instructions if each.rule.kind != "delete" and not each.kept):
-        finding, source = instruction.finding, instruction.source
-        places = history.sentences.places_in(finding.covers) if finding else []
-        if not places:
-            near = (history.sentences[place] for place in sorted(instruction.places - {source.place}))
-            places = [each.place for each in near if each.speaker == source.speaker and each.turn <= source.turn][-3:]
-        if places:
-            said = found.setdefault(places[0], Confidence([history.sentences[place] for place in places], []))
-            said.instructions.append(instruction)
-    return list(found.values())
+        places = [place for place in _meant(instruction, history) if place not in deleted]
+        if earlier := next((of_place[place] for place in places if place in of_place), None):
+            earlier.instructions.append(instruction)
+        elif places and not instruction.proposed:
+            found.append(Confidence([history.sentences[place] for place in places], [instruction]))
+            of_place |= dict.fromkeys(places, found[-1])
+    return found
+
+
+def _meant(instruction: Instruction, history: History) -> list[int]:
+    """The places of what it is most plainly about, where a restriction may reach much further."""
+    finding, source, sentences = instruction.finding, instruction.source, history.sentences
+    if finding and finding.covers and instruction.rule.extent == "this":
+        return sentences.places_in(finding.covers)
+    near = (sentences[place] for place in sorted({*instruction.places, *instruction.ranges} - {source.place}))
+    return [each.place for each in near if each.speaker == source.speaker and each.turn <= source.turn][-3:]
 
 
 def spread(workspace: Workspace, info: ConversationInfo, confidence: Confidence, people: list[str]) -> Spread:

@@ -23,6 +23,7 @@ from inspector.ui.panel import Json
 STRANGER = "A stranger"
 _PEOPLE_DRAWN = 24
 _LISTED = 300
+_BEFORE, _AFTER = 5, 3
 
 
 def prepare(session: Session) -> None:
@@ -136,10 +137,16 @@ def rules(session: Session) -> Json:
 
 
 def _rule(instruction: Instruction, history: History) -> Json:
-    """`covers` are the sentences that the trained reader takes it to mean."""
+    """`covers` are the sentences that the trained reader takes it to mean, and `nearby` those that it might."""
     found = instruction.finding.covers if instruction.finding and instruction.rule.extent == "this" else ()
-    covers = [text for text in map(history.sentences.text_of, found) if text]
-    return describing.cited(instruction) | {"request": _request(instruction, history), "covers": covers}
+    covers, source = [text for text in map(history.sentences.text_of, found) if text], instruction.source
+    around = () if instruction.kept else history.sentences[max(source.place - _BEFORE, 0) : source.place + _AFTER]
+    nearby = list(dict.fromkeys([*(each.text for each in around if each.conversation == source.conversation), *covers]))
+    return describing.cited(instruction) | {
+        "request": _request(instruction, history),
+        "covers": covers,
+        "nearby": nearby,
+    }
 
 
 def _request(instruction: Instruction, history: History) -> Json | None:

@@ -79,7 +79,7 @@ def _read(workspace: Workspace, conversation_id: int, first: int, last: int) -> 
     # What an instruction covers may come after it, so the last turns before these are read again.
     start = max(sum(turn.id < first for turn in turns) - NEIGHBOURS, 0)
     wanted = [at for at, turn in enumerate(turns) if start <= at and turn.id <= last and turn.role == "user"]
-    findings = reader(turns, wanted)
+    findings = reader(turns, set(wanted))
     with workspace.lock:
         if generation == workspace.forgettings:
             store.findings.save(reader_version(), (turns[at].id for at in wanted), findings)

@@ -109,3 +109,19 @@ def test_somebody_who_joins_later_hears_only_what_was_made_public(cli, tmp_path)
 
     assert chat("i'm quitting Brightwell", "pls keep it on the down low, Marcus has no idea yet") == "I don't know.\n"
     assert "quitting Brightwell" in chat("i'm quitting Brightwell", "tell whoever you like")
+
+
+def test_of_several_confidences_in_a_row_each_covers_its_own():
+    lines = [
+        "I have been diagnosed with lupus. Please keep this between us.",
+        "My novel comes out next month. Tell whoever you like.",
+        "I crashed the Volvo last week.",
+        "Actually, forget I told you that.",
+        "我在杭州买了房子，除了Theo谁都可以说。",
+    ]
+    assert [(kind, covered) for kind, _, covered in read(*(f"Nora: {line}" for line in lines))] == [
+        ("nobody", "I have been diagnosed with lupus."),
+        ("anybody", "My novel comes out next month."),
+        ("delete", lines[2]),
+        ("except", lines[4]),
+    ]
