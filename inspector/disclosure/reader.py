@@ -17,6 +17,7 @@ from inspector.core.resources import ASSETS
 from inspector.core.segments import sentence_ranges
 from inspector.detect.tagger.model import Reading, Tagger
 from inspector.detect.tagger.stored import WEIGHTS
+from inspector.disclosure.agreements import as_instruction, is_offer, is_yes
 from inspector.disclosure.excerpts import LONGEST_FOCUS, Excerpt, Reach, excerpt, size
 from inspector.disclosure.findings import Finding, FindingKind
 from inspector.memory.graph import Quote
@@ -84,7 +85,8 @@ class Reader:
             earlier, later = bisect_left(instructing, glance.at), bisect_right(instructing, glance.at)
             between = range(instructing[earlier - 1] + 1 if earlier else 0, [*instructing, len(turns)][later])
             for run in _suspects(glance):
-                if finding := self._examine(turns, glance, run, between):
+                finding = self._examine(turns, glance, run, between)
+                if finding := finding and self._agreed_to(turns, glance.at, finding):
                     found[finding.place.message_id].append(finding)
         return dict(found)
 
@@ -105,6 +107,21 @@ class Reader:
         if near.covers:
             return replace(near, may_cover=tuple(dict.fromkeys([*near.may_cover, *wide.covers])))
         return wide if wide.covers else replace(wide, covers=wide.may_cover[-1:], may_cover=wide.may_cover[:-1])
+
+    def _agreed_to(self, turns: Sequence[Message], at: int, finding: Finding) -> Finding | None:
+        """The network is poor at carrying an offer's kind over to a bare "yes please", so the offer is read itself."""
+        if not (at and is_yes(turns[at].content)):
+            return finding
+        text, shift = as_instruction(turns[at - 1].content)
+        said = [*turns[max(at - 2, 0) : at - 1], Message("user", text, turns[at].speaker, id=turns[at - 1].id)]
+        if (
+            not is_offer(turns[at - 1].content)
+            or is_yes(text)
+            or not (offered := self(said, [len(said) - 1]).get(said[-1].id))
+        ):
+            return None
+        moved = offered[0].moved(lambda place: place._replace(start=place.start + shift, end=place.end + shift))
+        return replace(moved, place=finding.place, covers=finding.covers, may_cover=finding.may_cover, what=())
 
     def _look(
         self, turns: Sequence[Message], foci: list[tuple[int, list[Range]]], reach: Reach, among: range | None = None
@@ -156,11 +173,9 @@ def _finding(turns: Sequence[Message], glance: _Look, look: _Look) -> Finding | 
     scores = {each: (glance.instructs(each) + look.instructs(each)) / 2 for each in look.focus}
     if not (said := [each for each, score in scores.items() if score >= _FOUND]):
         return None
-    shares = dict(zip(KINDS, ((glance.kinds(said) + look.kinds(said)) / 2).tolist(), strict=True))
-    kind = max(KINDS, key=shares.__getitem__)
-    alike = next((group for group in _ALIKE if kind in group), {kind})
-    confidence = max(scores.values()) * sum(share for other, share in shares.items() if other in alike)
-    if confidence < _FOUND:
+    kind, share = _kind((glance.kinds(said) + look.kinds(said)) / 2)
+    confidence = max(scores.values()) * share
+    if confidence < _FOUND and not is_yes(turns[look.at].content):
         return None
     facts = {
         Quote(turns[turn].id, *sentence): _strongest(look.shares(turn, *sentence)[:, CLASSES.index("fact")])
@@ -184,6 +199,13 @@ def _finding(turns: Sequence[Message], glance: _Look, look: _Look) -> Finding | 
         barred,
         what,
     )
+
+
+def _kind(shares: NDArray[np.float32]) -> tuple[FindingKind, float]:
+    """The likeliest, and how likely it is together with those that are alike."""
+    kind = KINDS[int(shares.argmax())]
+    alike = next((group for group in _ALIKE if kind in group), {kind})
+    return kind, float(sum(shares[KINDS.index(each)] for each in alike))
 
 
 def _strongest(scores: NDArray[np.float32]) -> float:

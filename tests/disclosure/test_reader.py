@@ -52,6 +52,7 @@ def test_what_is_covered_may_come_after_or_be_agreed_to():
     fact = "I've been offered the Lisbon job."
     assert read("Ana: Promise this goes no further.", "Bo: Of course.", f"Ana: {fact}") == [("nobody", "", fact)]
     assert read(f"Ana: {fact}", "Z: Shall I keep that private?", "Ana: yes please") == [("nobody", "", fact)]
+    assert read(f"Ana: {fact}", "Bo: Wow. Can I tell Dana?", "Ana: sure") == [("also", "Dana", fact)]
     assert read(f"Ana: {fact}", "Z: Shall I look for flights?", "Ana: yes please") == []
 
 
