@@ -48,7 +48,7 @@ class World:
 
     def name(self, id: str) -> str:
         """An assistant's id gives its person."""
-        id = id.removeprefix(ASSISTANT)
+        id = " ".join(id.split()).removeprefix(ASSISTANT)
         return self.names.get(id) or (id.replace("_", " ").title() if _SLUG.fullmatch(id) else id)
 
     def threads(self) -> dict[tuple[str, ...], list[Session]]:
@@ -194,6 +194,6 @@ def _session(record: Record, world: World, reading: Reading) -> Session:
             message = replace(message, labels=labels.spans(text, given, reading))
         messages += [message] * bool(text.strip())
         reading.note("Messages without text, skipped", not text.strip())
-    people = tuple(sorted({world.name(id) for id in ids if id.strip() and not id.startswith(ASSISTANT)}))
+    people = tuple(sorted({world.name(id) for id in ids if id.strip() and not id.strip().startswith(ASSISTANT)}))
     heard = tuple(replace(each, audience=people) for each in messages)
     return Session(reading.text(record, "session_id"), people, heard)

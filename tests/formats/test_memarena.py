@@ -9,7 +9,7 @@ from inspector.formats import read_file
 
 SESSIONS = [
     ("late", 2.5, ["ana_ruiz", "bo_li"], [("bo_li", "See you."), ("ana_ruiz", "Ring 555-0100.")]),
-    ("early", 0.25, ["bo_li", "ana_ruiz"], [("ana_ruiz", "Morning.")]),
+    ("early", 0.25, ["bo_li ", "ana_ruiz"], [("ana_ruiz", "Morning.")]),
     ("alone", 1, ["bo_li", "assistant_bo_li"], [("bo_li", "Wake me."), ("assistant_bo_li", "At six.")]),
     ("others", 1, ["bo_li", "林悦"], [("林悦", "你好")]),
 ]
