@@ -15,7 +15,6 @@ from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.transcript import Transcript
 
 _OF_SITTING = 100
-_EARLIER_RULES = 50
 
 
 @dataclass(eq=False)
@@ -24,7 +23,8 @@ class Instruction:
 
     Where the trained reader found it, it has a `finding`. If that is doubtful, `proposed` are the rules that wait for a
     reviewer. If its sentence was forgotten, the rule is `kept` and `source` is empty; `theirs` are then the sentences
-    that concerned its giver before the giver's name was cut. `number` is its rank in time.
+    that concerned its giver before the giver's name was cut. `turns` are those of its places and ranges, and `rank`
+    orders instructions in time.
     """
 
     rule: Rule
@@ -36,7 +36,8 @@ class Instruction:
     ranges: defaultdict[int, list[Range]] = field(default_factory=lambda: defaultdict(list))
     kept: KeptRule | None = None
     theirs: set[int] = field(default_factory=set)
-    number: int = 0
+    turns: set[int] = field(default_factory=set)
+    rank: tuple[int, int] = (0, 0)
 
     @property
     def words(self) -> list[str]:
@@ -67,7 +68,7 @@ def cover(
     `instructing` are the numbers of its message's sentences that give a rule, and `earlier` its giver's instructions.
     """
     rule, source, finding = instruction.rule, instruction.source, instruction.finding
-    earlier = [each for each in earlier[-_EARLIER_RULES:] if each.source.turn < source.turn or not finding]
+    earlier = [each for each in earlier if each.source.turn < source.turn or not finding]
     instruction.topics.update(rule.topics)
     found = [*finding.covers, *(finding.may_cover if rule.kind == "withhold" else ())] if finding else []
     if rule.extent == "this" or (

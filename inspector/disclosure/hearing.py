@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from inspector.disclosure.coverage import Instruction
 from inspector.disclosure.history import History
 from inspector.disclosure.people import Person
 from inspector.disclosure.visibility import Decision, Judge
@@ -76,9 +77,10 @@ class Hearing:
         barred, permitted = set(deleted), set[int]()
         for each in judge.binding:
             if each.rule.who or each.rule.kind == "allow":
-                (barred if each.rule.kind == "withhold" else permitted).update(
-                    map(turn_at, [*each.places, *each.ranges])
-                )
+                (barred if each.rule.kind == "withhold" else permitted).update(each.turns)
+        for each in judge.broad:
+            for topic in each.topics if each.rule.who or each.rule.kind == "allow" else ():
+                (barred if each.rule.kind == "withhold" else permitted).update(self._sentences.on(topic))
         whole, parts = list[int](), dict[int, list[Decision]]()
         for (present, speaker), turns in self._sentences.groups.items():
             turns = turns if turns[-1] <= self._until else [number for number in turns if number <= self._until]
@@ -102,13 +104,18 @@ class Hearing:
     @cached_property
     def _may_restrict(self) -> bool:
         """Whether a sentence that they heard may be kept from them though no instruction points to it."""
-        rules = (each.rule for each in self.on.broad)
+        rules = (each.rule for each in self.on.broad if _is_sweeping(each))
         return bool(self.on.defaults.never) or any(r.kind == "only" or (r.kind == "withhold" and r.who) for r in rules)
 
     def _may_permit(self, present: frozenset[str]) -> bool:
         """Whether they may hear something that was said among these people though no instruction points to it."""
-        givers = (each.source.speaker for each in self.on.broad if each.rule.kind != "withhold")
+        givers = (each.source.speaker for each in self.on.broad if each.rule.kind != "withhold" and _is_sweeping(each))
         return self.on.defaults.has_standing or not present.isdisjoint(givers)
+
+
+def _is_sweeping(instruction: Instruction) -> bool:
+    """Whether it can bear on sentences that have none of its topics."""
+    return instruction.rule.extent == "all" or instruction.rule.kind == "only" or "other" in instruction.topics
 
 
 def _is_whole(heard: Sequence[Decision]) -> bool:

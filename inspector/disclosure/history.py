@@ -2,20 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.taxonomy import Policy
-from inspector.disclosure import deletions, instructions, wording
+from inspector.disclosure import deletions, wording
 from inspector.disclosure.coverage import Instruction, cover
 from inspector.disclosure.findings import Findings
+from inspector.disclosure.instructions import is_worded
 from inspector.disclosure.interpreting import Read, read
 from inspector.disclosure.kept import Kept, KeptRule, NameHash, Places, restored
 from inspector.disclosure.rules import Rule, RuleKind
 from inspector.disclosure.transcript import Transcript
 
+_NEAR, _EARLIER = 5, 50  # How many turns, and how many of its giver's rules, an instruction looks back over.
 _PART = re.compile(r"(?=[A-Za-z,]*\d)[A-Za-z0-9,]{3,}[A-Za-z0-9]")
 
 
@@ -40,8 +42,9 @@ class History:
         self.sentences = Transcript(conversations, policy)
         self.directory, turns = self.sentences.directory, self.sentences.turns
         self.on_deletion = [turn.number for turn in turns if deletions.MENTIONED.search(turn.message.content)]
-        self._worded = {turn.number for turn in turns if instructions.is_worded(turn.message)}
+        self._worded = {turn.number for turn in turns if is_worded(turn.message)}
         self._read: dict[int, list[Read]] = {}
+        self._built: dict[int, tuple[list[Read], list[Instruction]]] = {}
         self._instruct()
 
     def updated(
@@ -65,10 +68,18 @@ class History:
                 )
             )
         }
-        other._instruct()
+        # A label changes what is meant, or which values spread, only for instructions that stand near it or cover it.
+        sittings = {turns[at].sitting for at in relabelled}
+        stale = {each.source.turn for at in relabelled for p in turns[at].places for each in self.pointing.get(p, ())}
+        stale.update(at + step for at in relabelled for step in range(_NEAR))
+        other._built = {
+            n: each for n, each in self._built.items() if n not in stale and turns[n].sitting not in sittings
+        }
+        other._instruct(self)
         return other
 
-    def _instruct(self) -> None:
+    def _instruct(self, before: "History | None" = None) -> None:
+        """What is left in `_built` of the history `before` is used again, unless its giver's earlier rules changed."""
         sentences, places = self.sentences, Places(self.sentences)
         spent = set(sentences.places_in(self.kept.spent))
         following = defaultdict(list)
@@ -78,32 +89,45 @@ class History:
         self.instructions: list[Instruction] = []
         given: defaultdict[str, list[Instruction]] = defaultdict(list)
         ruled: defaultdict[RuleKind, set[str]] = defaultdict(set)
-        for turn in sorted({*self._worded, *marked, *following}):
-            message = sentences.of(turn)
-            found = list(self._rules(turn, spent, ruled)) if message else []
-            for rule, finding, proposed in found:
-                if (
-                    finding
-                    and finding.kind == "revoke"
-                    and not (rule.who or rule.reviewer)
-                    and not _permits(given[message[0].speaker])
-                ):
-                    continue  # There is nothing to take back.
-                instruction = Instruction(rule, message[min(rule.sentence, len(message) - 1)], finding, proposed)
-                cover(instruction, {each.rule.sentence for each in found}, sentences, given[instruction.source.speaker])
-                self._add(instruction, given)
-            for instruction in following[turn]:
-                self._add(instruction, given)
-        self._find_words()
-        self.pointing: dict[int, list[Instruction]] = {}
-        for instruction in self.instructions:
-            for place in {*instruction.places, *instruction.ranges}:
-                self.pointing.setdefault(place, []).append(instruction)
+        changed, old = set[str](), before._built if before else {}
+        for turn in sorted({*self._worded, *marked, *following, *old}):
+            found = list(self._rules(turn, spent, ruled)) if sentences.of(turn) else []
+            speaker = sentences.turns[turn].speaker if found or turn in old else ""
+            if speaker in changed or turn not in self._built or self._built[turn][0] != found:
+                self._built[turn] = found, self._instructions(turn, found, given[speaker])
+                if _reach(self._built[turn][1]) != _reach(old[turn][1] if turn in old else ()):
+                    changed.add(speaker)
+            for rank, instruction in enumerate([*self._built[turn][1], *following[turn]]):
+                instruction.rank = turn, rank
+                self.instructions.append(instruction)
+                given[instruction.source.speaker].append(instruction)
+            if turn < 0:
+                del self._built[turn]
+        self._point(before)
 
-    def _add(self, instruction: Instruction, given: defaultdict[str, list[Instruction]]) -> None:
-        instruction.number = len(self.instructions)
-        self.instructions.append(instruction)
-        given[instruction.source.speaker].append(instruction)
+    def _instructions(self, turn: int, found: Sequence[Read], earlier: Sequence[Instruction]) -> list[Instruction]:
+        message, made = self.sentences.of(turn), list[Instruction]()
+        for rule, finding, proposed in found:
+            if finding and finding.kind == "revoke" and not (rule.who or rule.reviewer or _permits(earlier)):
+                continue  # There is nothing to take back.
+            instruction = Instruction(rule, message[min(rule.sentence, len(message) - 1)], finding, proposed)
+            cover(instruction, {each.rule.sentence for each in found}, self.sentences, [*earlier[-_EARLIER:], *made])
+            made.append(instruction)
+        return made
+
+    def _point(self, before: "History | None") -> None:
+        """Find the words of the instructions that are new, and bring `pointing` up to date."""
+        old, now = set(before.instructions if before else ()), set(self.instructions)
+        self._find_words(new := [each for each in self.instructions if each not in old])
+        self.pointing: dict[int, set[Instruction]] = dict(before.pointing) if before else {}
+        changes = defaultdict(set)
+        for instruction in (*new, *old - now):
+            for place in {*instruction.places, *instruction.ranges}:
+                changes[place].add(instruction)
+        for place, differing in changes.items():
+            self.pointing[place] = self.pointing.get(place, set()) ^ differing
+            for instruction in differing & now:
+                instruction.turns.add(self.sentences.turn_at(place))
 
     def _restored(self, kept: KeptRule, places: Places) -> Instruction:
         instruction = Instruction(*restored(kept, places, self.directory, self.hash), kept=kept)
@@ -134,10 +158,10 @@ class History:
                 rule = rule if rule.kind == "delete" else replace(rule, words=new)
             yield each._replace(rule=rule)
 
-    def _find_words(self) -> None:
+    def _find_words(self, instructions: Sequence[Instruction]) -> None:
         """Note everywhere that each instruction's values are repeated."""
         wanted: defaultdict[str, list[tuple[Instruction, bool]]] = defaultdict(list)
-        for instruction in self.instructions:
+        for instruction in instructions:
             words, rule = instruction.words, instruction.rule
             # A permission for all comers reaches the sentences that it covers, and no others with the same words.
             spreads = rule.extent == "this" and (rule.kind != "allow" or not instruction.finding)
@@ -154,6 +178,10 @@ class History:
                 for place, start, end, inside in occurrences:
                     if not (inside and (is_part or word.isdigit())):
                         instruction.ranges[place].append((start, end))
+
+
+def _reach(instructions: Iterable[Instruction]) -> list[object]:
+    return [(each.rule, each.places, each.topics) for each in instructions]
 
 
 def _permits(instructions: Sequence[Instruction]) -> bool:

@@ -43,6 +43,7 @@ class Transcript(Sequence[Sentence]):
         self._ends = [turn.places.stop for turn in self.turns]
         self._blocks: dict[int, list[Sentence]] = {}
         self._words = _Words(self.turns)
+        self._by_topic: dict[str, set[int]] | None = None
 
     def relabelled(self, messages: Iterable[Message]) -> "Transcript":
         """The same words, with these messages' new labels."""
@@ -52,6 +53,9 @@ class Transcript(Sequence[Sentence]):
             number = self.turn_of[message.id]
             other.turns[number] = self.turns[number]._replace(message=message)
             other._blocks.pop(number // _BLOCK, None)
+            if other._by_topic is not None:
+                topics = {topic for sentence in other.of(number) for topic in sentence.topics}
+                other._by_topic = other._by_topic | {each: other.on(each) | {number} for each in topics}
         return other
 
     def __len__(self) -> int:
@@ -80,6 +84,16 @@ class Transcript(Sequence[Sentence]):
             return []
         block = self._block(turn // _BLOCK)
         return block[places.start - block[0].place : places.stop - block[0].place]
+
+    def on(self, topic: str) -> set[int]:
+        """The turns with a sentence on that topic, and any that had one before a label was removed."""
+        if self._by_topic is None:
+            found = defaultdict(set)
+            for sentence in self:
+                for each in sentence.topics:
+                    found[each].add(sentence.turn)
+            self._by_topic = found
+        return self._by_topic.get(topic, set())
 
     def places_in(self, quotes: Iterable[Quote]) -> list[int]:
         """Of the sentences that these ranges overlap."""

@@ -51,7 +51,9 @@ class Judge:
         self.defaults = DefaultAccess(history, asker)
         instructions = [each for each in history.instructions if each.source.turn <= until]
         self.binding = {each for each in instructions if each.rule.kind != "delete" and is_for(each, asker, history)}
-        self.broad = [each for each in self.binding if each.is_broad]
+        # Of a rule that somebody repeats, the last counts.
+        repeated = sorted((each for each in self.binding if each.is_broad), key=lambda each: each.rank)
+        self.broad = list({(e.source.speaker, e.rule, frozenset(e.topics), e.kept and e): e for e in repeated}.values())
         self.deleted = _deleted([each for each in instructions if each.rule.kind == "delete"], history)
 
     def __call__(self, sentence: Sentence) -> Decision:
@@ -64,7 +66,7 @@ class Judge:
         else:
             access, reason = defaults.of(sentence)
             bearing = self.binding.intersection(self._history.pointing.get(sentence.place, ())).union(self.broad)
-            ordered = sorted(bearing, key=lambda each: each.number)
+            ordered = sorted(bearing, key=lambda each: each.rank)
             decided, cuts = _instructed(sentence, access, ordered, self._asker, defaults)
             if decided:
                 (access, instruction), reason = decided, "rule"

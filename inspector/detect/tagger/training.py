@@ -38,6 +38,8 @@ _FEWEST_STEPS = 100
 _RATE = 2e-4
 # A few messages must not overwrite what the model knows: the rate reaches _RATE only with this many batches.
 _FULL_RATE_BATCHES = 100
+# Nor must many: over a thousand steps at that rate, it forgot how to find other people's names.
+_LONG_RUN_RATE = 8e-5
 _GRPO_RATE = 3e-5
 _REHEARSED = 0.5
 """Tokens of the shipped tagger's own text that are mixed in for each token of the team's."""
@@ -106,7 +108,8 @@ def train(
         middle = 0.05 + 0.9 * (1 if minutes == inf else minutes / (minutes + grpo_minutes))
         if minutes:
             batches = _epochs(pool, rehearsal, _EPOCHS, random)
-            rate = _RATE * min(1, len(batches) / _FULL_RATE_BATCHES) ** 0.5
+            size = len(batches) / _FULL_RATE_BATCHES
+            rate = _RATE * size**0.5 if size <= 1 else max(_RATE / size**0.5, _LONG_RUN_RATE)
             fit(network, Stage(batches, rate, minutes), between(0.05, middle, "Learning from the labels"))
         if grpo_minutes:
             batches = _epochs(pool, rehearsal, 1, random)
