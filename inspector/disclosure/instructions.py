@@ -163,6 +163,7 @@ def rule_about(kind: RuleKind, who: tuple[str, ...], what: str, directory: Direc
     words = [word for word in words if not wording.topics_named(word)]
     if not topics and not words:
         words = [word for piece in _FILLER.sub("|", what).split("|") if len(word := piece.strip(" ,'")) > 1]
+    words = list(filter(terms, words))  # In "pass that on to Sam", "on" is not what may be told.
     extent: Extent = "named" if topics or (words and kind != "withhold") else "this"
     if everything or (who and not topics and not words and _EVERYTHING.search(what)):
         extent = "all"

@@ -15,7 +15,6 @@ from inspector.disclosure.rules import Rule
 from inspector.disclosure.sentences import Sentence
 from inspector.disclosure.transcript import Transcript
 from inspector.memory.graph import Quote
-from inspector.retrieval.terms import terms
 
 _LIKELY = 0.45
 RECENT = 12
@@ -84,6 +83,8 @@ def _merged(finding: Finding, worded: list[Rule], source: Sentence, number: int,
         return [Read(meanwhile, finding, tuple(rules))]
     if finding.kind in ("anybody", "except"):
         worded = [rule for rule in worded if rule.kind != "withhold" or rule.who]
+    if permits and finding.covers:  # Loose words would permit every sentence that has them.
+        worded = [rule for rule in worded if rule.kind != "allow" or rule.topics or rule.extent != "named"]
     elif not permits:
         worded = [rule for rule in worded if rule.kind != "allow"]
     rules = [rule for rule in rules if not any(_says_as_much(each, rule) for each in worded)]
@@ -123,7 +124,7 @@ def _rules(
         yield Rule("withhold", extent="this")
     if barred:
         named = rule_about("withhold", barred, what, directory, everything=False)
-        yield replace(named, words=tuple(filter(terms, named.words)), extent="all" if named.extent == "all" else "this")
+        yield replace(named, extent="all" if named.extent == "all" else "this")
 
 
 def _is_clear(finding: Finding, allowed: Sequence[str], barred: Sequence[str], transcript: Transcript) -> bool:

@@ -42,6 +42,7 @@ def rules(text, role="user"):
         ("Only tell Sam the time of the appointment.", "only Sam Ortiz / logistics named"),
         ("My sister may know appointment times only.", "only sister / logistics named"),
         ("You can share this with Sam.", "allow Sam Ortiz / this"),
+        ("You can pass that on to everyone.", "allow / this"),
         ("You can tell my close friends.", "allow close friends / this"),
         ("It's fine to tell my sister about my medication.", "allow sister / health named"),
         ("Feel free to give Bob my phone number.", "allow Bob Lee / contact named"),
