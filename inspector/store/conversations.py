@@ -149,7 +149,7 @@ class Conversations:
             last,
             count,
         )
-        return [Message(*fields, id=id) for id, *fields in rows]
+        return [Message(role, content, speaker, time, id=id) for id, role, content, speaker, time in rows]
 
     def extras(self, ids: Iterable[int], holding: str = "") -> dict[int, dict[str, Any]]:
         """The other fields of those conversations whose JSON holds that text."""
