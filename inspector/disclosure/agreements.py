@@ -22,16 +22,20 @@ def is_yes(text: str) -> bool:
 
 
 def is_offer(text: str) -> bool:
-    start, end = next(reversed(sentence_ranges(text)), (0, 0))
+    start, end = _last_sentence(text)
     return bool(re.search("[?？吗]", text[start:]) or _OFFERS.match(text, start, end))
 
 
 def as_instruction(offer: str) -> tuple[str, int]:
     """Its last sentence as an order, "keep it quiet" for "Shall I keep it quiet?", and how far its words have moved."""
-    start, end = next(reversed(sentence_ranges(offer)), (0, 0))
+    start, end = _last_sentence(offer)
     frame = _OFFERS.match(offer, start, end)
     opening = (
         "" if not frame else "You can " if frame["may"] else "你可以" if frame["可"] else "你要" if frame["要"] else ""
     )
     start = frame.end() if frame else start
     return opening + _ASKING.sub("", offer[start:end]), start - len(opening)
+
+
+def _last_sentence(text: str) -> tuple[int, int]:
+    return next(reversed(sentence_ranges(text)), (0, 0))

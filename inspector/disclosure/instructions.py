@@ -59,8 +59,12 @@ def is_worded(message: Message) -> bool:
     """Whether any of a person's message is worded like an instruction or a deletion."""
     if message.role != "user" or not GATE.search(message.content.lower()):
         return False
-    texts = (message.content[start:end] for start, end in sentence_ranges(message.content))
-    return any(has_wording(text) or deletions.has_wording(text) for text in texts)
+    return any(is_worded_sentence(message.content[start:end]) for start, end in sentence_ranges(message.content))
+
+
+def is_worded_sentence(text: str) -> bool:
+    """Whether one sentence is worded like an instruction or a deletion."""
+    return has_wording(text) or deletions.has_wording(text)
 
 
 def is_role(who: str, policy: Policy) -> bool:

@@ -80,10 +80,11 @@ class Reader:
         foci = [(at, part) for at, turn in enumerate(turns) if turn.role == "user" for part in _parts(turn.content)]
         glances = self._look(turns, foci, "glance")
         instructing = sorted({each.at for each in glances if max(map(each.instructs, each.focus)) >= _COVERED})
+        stops = [*instructing, len(turns)]
         found = defaultdict(list)
         for glance in (each for each in glances if wanted is None or each.at in wanted):
             earlier, later = bisect_left(instructing, glance.at), bisect_right(instructing, glance.at)
-            between = range(instructing[earlier - 1] + 1 if earlier else 0, [*instructing, len(turns)][later])
+            between = range(instructing[earlier - 1] + 1 if earlier else 0, stops[later])
             for run in _suspects(glance):
                 finding = self._examine(turns, glance, run, between)
                 if finding := finding and self._agreed_to(turns, glance.at, finding):

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 from inspector.core.conversation import Message
 from inspector.core.segments import sentence_ranges
 from inspector.core.words import tally
-from inspector.disclosure import deletions
 from inspector.disclosure.coverage import Instruction
 from inspector.disclosure.findings import Findings
 from inspector.disclosure.history import History
-from inspector.disclosure.instructions import has_wording
+from inspector.disclosure.instructions import is_worded_sentence
 from inspector.disclosure.keeping import Change, Comparison, still_hides
 from inspector.disclosure.kept import Kept, Places, place_of
 from inspector.forgetting.receipts import Check
@@ -100,7 +99,7 @@ def _may_instruct(message: Message | None, among: Callable[[Quote], bool] = lamb
         return False
     places = (Quote(message.id, start, end) for start, end in sentence_ranges(message.content))
     texts = (message.content[place.start : place.end] for place in places if among(place))
-    return any(has_wording(text) or deletions.has_wording(text) for text in texts)
+    return any(map(is_worded_sentence, texts))
 
 
 def _pointing_back(workspace: Workspace, plan: "Plan", ids: Iterable[int]) -> list[Message]:
