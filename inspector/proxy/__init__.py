@@ -1,0 +1,1 @@
+"""The masking proxy under /v1, between an app and its cloud."""
