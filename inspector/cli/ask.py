@@ -9,6 +9,7 @@ import typer
 
 from inspector.cli import common
 from inspector.core.errors import InputError
+from inspector.core.thoughts import without_thoughts
 from inspector.detect import DETECTORS
 from inspector.masking.mask import Mode
 from inspector.masking.restore import restore
@@ -71,7 +72,7 @@ def ask(
             url = model.url if detector == "llm" else ""
             finder = common.chosen_detector(detector, None, None, url, allow_remote, opened)
             sent = ask.masked_prompt(opened, answer, finder, opened.policy, Mode.TYPED)
-            reply = "".join(model.stream(sent.chat))
+            reply = without_thoughts("".join(model.stream(sent.chat)))
             result |= {"answer": restore(reply, sent.vault), "request": sent.chat, "cloud_reply": reply}
         if review:
             result["withheld"] = [

@@ -17,6 +17,7 @@ import httpx
 
 from inspector.core.errors import InputError, ModelError
 from inspector.core.progress import interruptible, pause
+from inspector.core.thoughts import after_thoughts, without_thoughts
 from inspector.core.words import Phrase
 
 Chat = Sequence[Mapping[str, str]]
@@ -25,6 +26,10 @@ Chat = Sequence[Mapping[str, str]]
 _LONGEST_REPLY = 2**24
 _LONGEST_PAUSE = 20
 _BROKEN = "The endpoint's reply is not a whole chat completion; check its address and its log."
+_CUT_SHORT = "The endpoint cut its reply short; give the model a longer context or output limit."
+_FAILED = "The endpoint reported an error instead of a reply; its log may say why, such as a context that is too short."
+# OpenAI's reasoning models take no temperature, and call the output limit by another name.
+_REFUSABLE = {"temperature": "", "max_tokens": "max_completion_tokens"}
 _SETUP_FAULTS = {
     401: "The endpoint refused the key (401); put a valid one in INSPECTOR_API_KEY.",
     403: "The endpoint does not allow this request (403); check INSPECTOR_API_KEY and what it may use.",
@@ -51,6 +56,10 @@ class BusyError(ReplyError):
         self.seconds = seconds
 
 
+class _OptionRefused(ReplyError):
+    """The endpoint takes the request only without one of its options, which is left out from now on."""
+
+
 @dataclass(frozen=True)
 class Endpoint:
     """`url` is the base address, such as http://127.0.0.1:8000/v1. `timeout` is in seconds.
@@ -63,6 +72,7 @@ class Endpoint:
     key: str = field(default="", repr=False)
     timeout: float = 60
     allow_remote: bool = False
+    _refused: set[str] = field(default_factory=set, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         try:
@@ -123,18 +133,18 @@ class Endpoint:
         return replace(self, model=names[0])
 
     def complete(self, chat: Chat, retries: int = 0, **options: object) -> str:
-        """The model's whole reply. `options`, such as temperature, go into the request.
+        """The model's whole answer, without its thoughts. `options`, such as temperature, go into the request.
 
+        An answer that is cut short is an error, unless `max_tokens` asked for that.
         An endpoint that is busy is asked again up to `retries` times, after the pause that it asks for.
         """
         try:
             with self._response("chat/completions", self._request(chat, options)) as chunks:
                 choice = json.loads(self._body(chunks))["choices"][0]
-                if choice.get("finish_reason") in ("length", "content_filter"):
-                    raise ReplyError(
-                        "The endpoint cut its reply short; give the model a longer context or output limit."
-                    )
-                return _text(choice["message"]["content"])
+                _refuse_cut(choice, options)
+                return without_thoughts(_text(choice["message"]["content"]))
+        except _OptionRefused:
+            return self.complete(chat, retries, **options)
         except BusyError as busy:
             if not retries:
                 raise
@@ -142,22 +152,23 @@ class Endpoint:
         return self.complete(chat, retries - 1, **options)
 
     def stream(self, chat: Chat, **options: object) -> Iterator[str]:
-        """The reply as it is written. The timeout then applies to each pause."""
-        with self._response("chat/completions", self._request(chat, options | {"stream": True})) as chunks:
-            finished = False
-            for line in _lines(chunks):
-                if line.startswith("data:") and (data := line[5:].strip()):
-                    if data == "[DONE]":
-                        return
-                    for choice in json.loads(data)["choices"][:1]:
-                        finished = finished or bool(choice.get("finish_reason"))
-                        if piece := choice.get("delta", {}).get("content"):
-                            yield _text(piece)
-            if not finished:
-                raise ReplyError(_BROKEN)
+        """The answer as it is written. The timeout then applies to each pause."""
+        is_blank = True
+        try:
+            with self._response("chat/completions", self._request(chat, options | {"stream": True})) as chunks:
+                for piece in after_thoughts(_deltas(_lines(chunks), options)):
+                    is_blank = is_blank and piece.isspace()
+                    yield piece
+        except _OptionRefused:
+            yield from self.stream(chat, **options)
+        else:
+            if is_blank and "max_tokens" not in options:
+                raise ReplyError("The model gave no answer; ask again, or serve another model.")
 
     def _request(self, chat: Chat, options: Mapping[str, object]) -> dict[str, object]:
-        return {"model": self.with_model().model, "messages": list(map(dict, chat)), **options}
+        renamed = ((_REFUSABLE[name] if name in self._refused else name, value) for name, value in options.items())
+        taken = {name: value for name, value in renamed if name}
+        return {"model": self.with_model().model, "messages": list(map(dict, chat)), **taken}
 
     def _body(self, chunks: Iterable[bytes]) -> bytearray:
         body, deadline = bytearray(), time.monotonic() + self.timeout
@@ -170,7 +181,7 @@ class Endpoint:
         return body
 
     @contextmanager
-    def _response(self, path: str, request: object = None) -> Iterator[Iterable[bytes]]:
+    def _response(self, path: str, request: Mapping[str, object] | None = None) -> Iterator[Iterable[bytes]]:
         """The reply's body as it arrives. A job that waits for it can be cancelled.
 
         A reply of the wrong shape becomes an error too. No error passes on the server's words, which may quote.
@@ -191,8 +202,15 @@ class Endpoint:
                     extensions={"trace": line.trace},
                 )
                 response = interruptible(partial(client.send, sent, stream=True, follow_redirects=False))
+                chunks = iter(partial(interruptible, partial(next, response.iter_bytes(), b"")), b"")
+                if response.status_code == 400 and (doubted := _REFUSABLE.keys() & (request or {}).keys()):
+                    complaint = self._body(chunks).lower()
+                    named = {option for option in doubted if option.encode() in complaint and b"support" in complaint}
+                    if named:
+                        self._refused.update(named)
+                        raise _OptionRefused
                 _check(response)
-                yield iter(partial(interruptible, partial(next, response.iter_bytes(), b"")), b"")
+                yield chunks
         except (httpx.ConnectError, httpx.ConnectTimeout):
             raise ModelError(
                 Phrase("The endpoint on {host} cannot be reached; start it, or check its address.", host=self.host)
@@ -239,6 +257,30 @@ def _check(response: httpx.Response) -> None:
         raise BusyError(int(pause) if pause.isdecimal() else 1)
     if status != 200:
         raise ReplyError(Phrase("The endpoint answered with error {status}; its log may say why.", status=str(status)))
+
+
+def _refuse_cut(choice: Mapping[str, Any], options: Mapping[str, object]) -> None:
+    reason = choice.get("finish_reason")
+    if reason == "content_filter" or (reason == "length" and "max_tokens" not in options):
+        raise ReplyError(_CUT_SHORT)
+
+
+def _deltas(lines: Iterable[str], options: Mapping[str, object]) -> Iterator[str]:
+    """llama.cpp reports a fault on a line of its own kind, and other servers in an event's data."""
+    finished = False
+    for name, _, data in (line.strip().partition(":") for line in lines):
+        if name == "data" and data.strip() == "[DONE]":
+            return
+        event = json.loads(data) if name == "data" and data else {"choices": []}
+        if name == "error" or event.get("error"):
+            raise ReplyError(_FAILED)
+        for choice in event["choices"][:1]:
+            finished = finished or bool(choice.get("finish_reason"))
+            if piece := choice.get("delta", {}).get("content"):
+                yield _text(piece)
+            _refuse_cut(choice, options)
+    if not finished:
+        raise ReplyError(_BROKEN)
 
 
 def _lines(chunks: Iterable[bytes]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from inspector.core.endpoint import Endpoint
 from inspector.core.errors import InputError
 from inspector.core.progress import Progress
+from inspector.core.thoughts import without_thoughts
 from inspector.disclosure.prompt import MaskedPrompt
 from inspector.masking.restore import Piece, pieces
 from inspector.service.ask import Answer, masked_prompt
@@ -65,7 +66,7 @@ def reply_so_far(session: Session) -> Reply:
     if not (kept := session.workspace.cache.peek(_kind(session))):
         raise InputError("No reply is on its way; ask again.")
     job, (vault, chunks) = replace(session.jobs[_kind(session)]), kept
-    text = "".join(chunks)
+    text = without_thoughts("".join(chunks))
     if not job.running:
         session.workspace.cache.drop(_kind(session))
     return Reply(job, text, list(pieces(text, vault, 0, vault.scanner.settled(text, 0) if job.running else None)))
