@@ -47,3 +47,19 @@ def without_entries(value: Any, holds: Callable[[str], bool]) -> Any:
     if isinstance(value, list):
         return [each for each in value if not any(map(holds, strings(each)))]
     return value
+
+
+def as_lines(value: Any, name: str = "") -> str:
+    """A JSON value as text to read: a line for each text or number in it, after its key unless that is "content"."""
+    if isinstance(value, dict):
+        lines = (as_lines(each, name if key == "content" else str(key)) for key, each in value.items())
+    elif isinstance(value, list):
+        lines = (as_lines(each, name) for each in value)
+    else:
+        return "" if value in (None, "") else f"{name}: {value}" if name else str(value)
+    return "\n".join(filter(None, lines))
+
+
+def langmem_text(value: dict[str, Any]) -> str:
+    """What an item of a LangGraph store says. LangMem's manager wraps it with the name of its schema, as "kind"."""
+    return as_lines(value["content"] if value.keys() == {"kind", "content"} else value)

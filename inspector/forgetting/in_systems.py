@@ -13,7 +13,7 @@ from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check
 from inspector.systems.adapter import Connection
 from inspector.systems.model import configured_model
-from inspector.systems.registry import PLUGINS_FOLDER, SYSTEMS
+from inspector.systems.registry import MEM0, PLUGINS_FOLDER, SYSTEMS
 from inspector.workspace import Workspace
 from inspector.workspace.mirror import Mirror, Sent, withdrawn
 
@@ -28,8 +28,9 @@ class _Work(TypedDict):
 
 def _folders(workspace: Workspace) -> list[Path]:
     """Those of the connected systems, a plugin that has been uninstalled since among them."""
-    built_in = (workspace.folder / system.folder for system in SYSTEMS.built_in.values())
-    return list(filter(Path.is_dir, [*built_in, *sorted((workspace.folder / PLUGINS_FOLDER).glob("*"))]))
+    return list(
+        filter(Path.is_dir, [workspace.folder / MEM0.folder, *sorted((workspace.folder / PLUGINS_FOLDER).glob("*"))])
+    )
 
 
 def prepare(workspace: Workspace, plan: Plan) -> _Work | None:

@@ -1,1 +1,1 @@
-"""Memory systems of other makers, kept in a folder of the workspace and given only masked text."""
+"""Memory systems of other makers: one contract (`adapter`), an adapter for each, and their `registry`."""

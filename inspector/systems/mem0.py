@@ -1,99 +1,96 @@
-"""The adapter for Mem0: embedded Qdrant and SQLite in one folder, a local embedder, and no request of its own."""
+"""The adapter for Mem0. Its settings are Mem0's own configuration: `vector_store`, `history_db_path` and `embedder`."""
 
-import json
-import logging
 import os
-import warnings
-from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
-from importlib.util import find_spec
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from inspector.core.errors import InspectorError
-from inspector.core.text import fold
-from inspector.retrieval.encoder import WIDTH, load_encoder
-from inspector.systems.adapter import Complete, OutgoingMessage, StoredMemory
-from inspector.systems.mem0_files import HistoryTable, rewrite
+from inspector.core.fields import as_lines
+from inspector.core.words import Phrase
+from inspector.retrieval.encoder import WIDTH
+from inspector.systems import mem0_library, sqlite_files
+from inspector.systems.adapter import (
+    NOBODY,
+    PAGE,
+    WRITER,
+    Complete,
+    Config,
+    Connection,
+    OutgoingMessage,
+    StoredMemory,
+    Verifiable,
+    all_of,
+    as_ours,
+    in_pages,
+)
+from inspector.systems.mem0_files import HISTORY, MESSAGES, HistoryTable, user_in
+from inspector.systems.settings import existing
+from inspector.systems.vectors import OURS
 
-_ALL = 10**9
-_WRITER = "memory-privacy-inspector"
-
-
-class Embedder:
-    """The encoder that our own retrieval uses. It loads on first use, as reading and erasing need none."""
-
-    def __init__(self, config: object) -> None:
-        self.config = config
-
-    def embed(self, text: str, memory_action: str = "") -> list[float]:
-        return self.embed_batch([text])[0]
-
-    def embed_batch(self, texts: list[str], memory_action: str = "") -> list[list[float]]:
-        vectors: list[list[float]] = load_encoder()(texts).tolist()
-        return vectors
-
-
-class LanguageModel:
-    """Mem0's own client takes its host from the environment, where OPENROUTER_API_KEY overrides any setting."""
-
-    complete: Complete
-
-    def __init__(self, config: object) -> None:
-        self.config = config
-
-    def generate_response(self, messages: list[dict[str, str]], **_: object) -> str:
-        return self.complete(messages)
+ENTITIES = "entities"
+_BOOKKEEPING = frozenset(
+    "data text_lemmatized hash created_at updated_at expiration_date user_id agent_id run_id role attributed_to".split()
+)
 
 
-def _memory(folder: Path) -> Any:
-    # Both are read on import, when Mem0 would write ~/.mem0 and start its telemetry.
-    os.environ.update(MEM0_DIR=str(folder), MEM0_TELEMETRY="False")
-    logging.getLogger("mem0").setLevel(logging.CRITICAL + 1)  # Its warnings quote the text.
-    warnings.filterwarnings("ignore", "Payload indexes have no effect")
-    from mem0 import Memory
-    from mem0.configs.base import MemoryConfig
-    from mem0.embeddings.configs import EmbedderConfig
-    from mem0.llms.configs import LlmConfig
-    from mem0.utils import factory, spacy_models
-    from mem0.vector_stores.qdrant import Qdrant
-
-    # The first `add` would download a spaCy pipeline and install it, and a BM25 model if fastembed is there.
-    spacy_models._load_failed_full = spacy_models._load_failed_lemma = not find_spec("en_core_web_sm")
-    Qdrant._get_bm25_encoder = lambda self: None
-    factory.EmbedderFactory.provider_to_class[_WRITER] = f"{__name__}.Embedder"
-    factory.LlmFactory.register_provider(_WRITER, f"{__name__}.LanguageModel")
+def embedded(folder: Path) -> dict[str, Any]:
     vectors = {"path": str(folder / "qdrant"), "embedding_model_dims": WIDTH, "on_disk": True}
-    return Memory(
-        MemoryConfig(
-            vector_store={"provider": "qdrant", "config": vectors},
-            embedder=EmbedderConfig.model_construct(provider=_WRITER, config={}),
-            llm=LlmConfig.model_construct(provider=_WRITER, config={}),
-            history_db_path=str(folder / "history.db"),
-            custom_instructions="Words such as <Email_1> stand for private values. Copy them exactly as they are.",
-        )
-    )
+    return {
+        "vector_store": {"provider": "qdrant", "config": vectors},
+        "embedder": {"provider": OURS},
+        "history_db_path": str(folder / "history.db"),
+    }
 
 
 @contextmanager
-def connect(folder: Path) -> Iterator["Mem0"]:
-    with closing(_memory(folder)) as memory, closing(memory.vector_store.client):
-        yield Mem0(memory, folder)
+def connect(config: Config) -> Iterator["Mem0"]:
+    mem0_library.load()
+    with ExitStack() as closing:
+        yield Mem0(config, closing)
 
 
-def _points(store: Any) -> dict[str, dict[str, Any]]:
-    return {point.id: point.payload for point in store.list(top_k=_ALL)[0]}
+class Mem0(Connection):
+    """Listing and erasing go to the stores directly, so they need neither the user's embedder nor a language model."""
 
+    places = HISTORY, MESSAGES, ENTITIES
 
-def _run(conversation: int) -> str:
-    return f"conversation-{conversation}"
+    def __init__(self, config: Config, closing: ExitStack) -> None:
+        self._config, self._closing = config, closing
+        vectors = mem0_library.vector_config(config.settings)
+        self._provider, self._folder = vectors.provider, mem0_library.folder_of(vectors)
+        named = config.settings.get("history_db_path")
+        self._history_file = Path(named or Path(os.environ.get("MEM0_DIR") or Path.home() / ".mem0", "history.db"))
+        self._history: HistoryTable | None = None
+        if config.own:
+            self.memory  # noqa: B018
+            return
+        if self._folder:
+            existing(self._folder / "meta.json" if self._provider == "qdrant" else self._folder, "vector_store")
+        if named:
+            existing(self._history_file, "history_db_path")
+        self._vectors, self._entities = mem0_library.existing_stores(vectors, read_only=config.read_only)
+        for store in self._vectors, self._entities:
+            closing.callback(mem0_library.close, store)
+        if self._history_file.exists():
+            db = sqlite_files.opened(self._history_file, read_only=config.read_only)
+            closing.callback(db.close)
+            self._history = HistoryTable(db)
 
-
-class Mem0:
-    def __init__(self, memory: Any, folder: Path) -> None:
-        self.memory = memory
-        self._folder = folder
+    @cached_property
+    def memory(self) -> Any:
+        """Mem0's `Memory`. Its stores take the place of those that were open, as embedded Qdrant has one client."""
+        self._closing.close()
+        memory = mem0_library.full_memory(self._config.settings, self._history_file)
+        self._closing.callback(memory.close)
+        self._closing.callback(mem0_library.close, memory.vector_store)
+        self._vectors, self._entities = memory.vector_store, memory.entity_store
         self._history = HistoryTable(memory.db.connection)
+        return memory
 
     def add(self, entry: OutgoingMessage, model: Complete | None) -> None:
         if model:
@@ -103,43 +100,87 @@ class Mem0:
         try:
             self.memory.add(
                 {"role": role, "content": entry.text},
-                user_id=f"owner-{entry.owner}",
-                run_id=_run(entry.conversation),
-                metadata=sources | {"writer": _WRITER},
+                user_id=entry.user,
+                run_id=f"conversation-{entry.conversation}",
+                metadata=sources | {"writer": WRITER},
                 infer=bool(model),
             )
         except Exception as error:
             raise error.__cause__ if isinstance(error.__cause__, InspectorError) else error from None
 
-    def held(self) -> list[StoredMemory]:
-        points = sorted(_points(self.memory.vector_store).items(), key=lambda point: point[1].get("created_at", ""))
-        return [
-            StoredMemory(id, point["data"], point["conversation"], tuple(point["sources"]), point["inferred"])
-            if point.get("writer") == _WRITER
-            else StoredMemory(
-                id, point.get("data", ""), notes=json.dumps([*point.values()], ensure_ascii=False, default=str)
-            )
-            for id, point in points
+    def search(self, user: str, query: str, limit: int = 10) -> list[StoredMemory]:
+        found = self.memory.search(query, filters=_scope(user), top_k=limit)["results"] if query.strip() else []
+        return [_memory(each["id"], self._vectors.get(each["id"]).payload) for each in found]
+
+    def users(self) -> list[str]:
+        return sorted({each.user for each in self._items(None)})
+
+    def pages(self, user: str, size: int = PAGE) -> Iterator[Sequence[StoredMemory]]:
+        return in_pages((each for each in self._items(_scope(user) or None) if each.user == user), size)
+
+    def _items(self, scope: dict[str, str] | None) -> Iterator[StoredMemory]:
+        user_of = {}
+        for id, point in self._points(self._vectors, scope):
+            user_of[id] = user_in(point)
+            yield _memory(id, point)
+        for id, entity in self._points(self._entities, scope):
+            links = tuple(entity.get("linked_memory_ids") or ())
+            yield StoredMemory(id, entity.get("data", ""), user=user_in(entity), place=ENTITIES, links=links)
+        if self._history:
+            yield from chain(self._history.changes(user_of), self._history.messages())
+
+    def _points(self, store: Any, scope: dict[str, str] | None) -> Iterator[tuple[str, dict[str, Any]]]:
+        from mem0.memory.main import _vector_store_list_rows
+
+        if store is None:
+            return
+        if self._provider != "qdrant":
+            rows = all_of(lambda most: _vector_store_list_rows(store.list(filters=scope, top_k=most)))
+            yield from ((str(row.id), row.payload) for row in rows)
+            return
+        # Mem0's `list` drops the cursor that Qdrant gives with each page.
+        wanted, cursor = store._create_filter(scope) if scope else None, None
+        while True:
+            rows, cursor = store.client.scroll(store.collection_name, wanted, PAGE, offset=cursor)
+            yield from ((str(row.id), row.payload) for row in rows)
+            if cursor is None:
+                return
+
+    def remove(self, items: Collection[StoredMemory]) -> None:
+        """The memories go last: should this fail halfway, their history still has its user."""
+        gone = {each.id for each in items if not each.place}
+        doomed = {each.id for each in items if each.place == ENTITIES}
+        if self._history:
+            self._history.remove(items)
+        for id, entity in list(self._points(self._entities, None)):
+            if id in doomed:
+                self._entities.delete(id)
+            elif not gone.isdisjoint(linked := entity.get("linked_memory_ids") or ()):
+                kept = [each for each in linked if each not in gone]
+                self._entities.update(id, payload=entity | {"linked_memory_ids": kept})
+        for id in gone:
+            self._vectors.delete(id)  # `Memory.delete` would copy the text into the history once more.
+        files = self._folder.glob("collection/*/storage.sqlite") if self._folder else ()
+        for path in filter(Path.exists, (self._history_file, *files)):
+            sqlite_files.rewrite(path)
+
+    def verifiable(self) -> Verifiable:
+        files = (*sqlite_files.with_journals(self._history_file), *filter(None, [self._folder]))
+        unchecked = [
+            "" if self._folder else Phrase("the vector store's own files, logs and snapshots"),
+            "" if self._history else Phrase("Mem0's history file, which is not on this machine"),
         ]
+        return Verifiable(files, tuple(filter(None, unchecked)))
 
-    def traces(self) -> dict[str, list[str]]:
-        entities = [entity["data"] for entity in _points(self.memory.entity_store).values()]
-        return {"history": self._history.changes(), "saved messages": self._history.messages(), "entities": entities}
 
-    def erase(self, ids: Collection[str], conversations: Collection[int], doomed: Callable[[str], bool]) -> None:
-        for id in ids:
-            self.memory.vector_store.delete(id)  # `Memory.delete` would copy the text into the history once more.
-        live = {each.id: each.text for each in self.held()}
-        entities = self.memory.entity_store
-        for id, entity in _points(entities).items():
-            linked = entity["linked_memory_ids"]
-            kept = [each for each in linked if each in live]
-            # Mem0 merges entities that are alike, so a shared one may be spelled as only the deleted memory had it.
-            orphaned = kept != linked and not any(fold(entity["data"]) in fold(live[each]) for each in kept)
-            if orphaned or doomed(entity["data"]):
-                entities.delete(id)
-            elif kept != linked:
-                entities.update(id, payload=entity | {"linked_memory_ids": kept})
-        self._history.erase(live, {f"run_id={_run(id)}" for id in conversations}, doomed)
-        for path in self._folder / "history.db", *self._folder.rglob("*.sqlite"):
-            rewrite(path)
+def _scope(user: str) -> dict[str, str]:
+    kind, _, id = user.partition(":")
+    return {} if user == NOBODY else {f"{kind}_id": id} if id and kind in ("agent", "run") else {"user_id": user}
+
+
+def _memory(id: str, point: Mapping[str, Any]) -> StoredMemory:
+    run, time = point.get("run_id") or "", point.get("created_at") or ""
+    memory = StoredMemory(id, point.get("data", ""), user=user_in(point), at=run, time=time)
+    if point.get("writer") == WRITER:
+        return as_ours(memory, point)
+    return replace(memory, notes=as_lines({key: each for key, each in point.items() if key not in _BOOKKEEPING}))

@@ -1,45 +1,56 @@
-"""The SQL for Mem0's own SQLite files. Mem0 has no call that removes history or saved messages."""
+"""The SQL for Mem0's history file. Mem0 has no call that lists or removes its history or its saved messages."""
 
+import re
 import sqlite3
-from collections.abc import Callable, Collection
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+from urllib.parse import unquote
+
+from inspector.systems import sqlite_files
+from inspector.systems.adapter import NOBODY, StoredMemory
+
+HISTORY, MESSAGES = "history", "saved messages"
+
+
+def user_in(scope: Mapping[str, Any]) -> str:
+    """Mem0 files a memory under a user, or else under an agent or a run."""
+    kinds = {"user_id": "", "agent_id": "agent:", "run_id": "run:"}
+    return next((f"{prefix}{scope[key]}" for key, prefix in kinds.items() if scope.get(key)), NOBODY)
+
+
+def _joined(*texts: str | None) -> str:
+    return "\n".join(filter(None, texts))
 
 
 class HistoryTable:
+    """An older Mem0's file has no table of messages."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
 
-    def changes(self) -> list[str]:
-        return [text for _, _, text in self._changes()]
+    def changes(self, user_of: Mapping[str, str]) -> Iterator[StoredMemory]:
+        """A row names no user, so it is that of its memory, or nobody's once that is deleted."""
+        rows = self._rows("history", "id, memory_id, old_memory, new_memory, actor_id")
+        for id, memory, old, new, actor in rows:
+            user = user_of.get(memory, NOBODY)
+            yield StoredMemory(id, _joined(old, new), notes=actor or "", user=user, place=HISTORY, links=(memory,))
 
-    def messages(self) -> list[str]:
-        return [text for _, _, text in self._messages()]
+    def messages(self) -> Iterator[StoredMemory]:
+        for id, scope, content, name in self._rows("messages", "id, session_scope, content, name"):
+            ids = {key: unquote(value) for key, value in re.findall(r"([^&=]+)=([^&]*)", scope or "")}
+            ours = re.fullmatch(r"conversation-([0-9]+)", run := ids.get("run_id", ""))
+            conversation = int(ours[1]) if ours else 0
+            yield StoredMemory(
+                id, content or "", conversation, notes=name or "", user=user_in(ids), place=MESSAGES, at=run
+            )
 
-    def _changes(self) -> list[tuple[str, str, str]]:
-        return self._rows("SELECT id, memory_id, old_memory, new_memory, actor_id FROM history")
+    def _rows(self, table: str, columns: str) -> list[Any]:
+        there = table in sqlite_files.tables(self._db)
+        return self._db.execute(f"SELECT {columns} FROM {table}").fetchall() if there else []
 
-    def _messages(self) -> list[tuple[str, str, str]]:
-        return self._rows("SELECT id, session_scope, content, name FROM messages")
-
-    def _rows(self, sql: str) -> list[tuple[str, str, str]]:
-        return [(id, about, "\n".join(filter(None, texts))) for id, about, *texts in self._db.execute(sql)]
-
-    def erase(self, live: Collection[str], scopes: Collection[str], doomed: Callable[[str], bool]) -> None:
-        """Keep only the history of `live` memories, and no saved message whose scope has one of these parts."""
-        changes = [(id,) for id, memory, text in self._changes() if memory not in live or doomed(text)]
-        messages = [
-            (id,)
-            for id, scope, text in self._messages()
-            if any(part in scopes for part in scope.split("&")) or doomed(f"{scope}\n{text}")
-        ]
+    def remove(self, items: Collection[StoredMemory]) -> None:
         with self._db:
-            self._db.executemany("DELETE FROM history WHERE id = ?", changes)
-            self._db.executemany("DELETE FROM messages WHERE id = ?", messages)
-
-
-def rewrite(path: Path) -> None:
-    """Unless it was built to zero them, SQLite leaves deleted rows in free pages. VACUUM copies only the live ones."""
-    with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA temp_store = MEMORY")  # The copy would otherwise pass through the system's temporary folder.
-        db.execute("VACUUM")
+            self._db.execute("BEGIN IMMEDIATE")
+            for table, place in ("history", HISTORY), ("messages", MESSAGES):
+                if ids := [(each.id,) for each in items if each.place == place]:
+                    self._db.executemany(f"DELETE FROM {table} WHERE id = ?", ids)

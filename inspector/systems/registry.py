@@ -1,25 +1,43 @@
-"""The memory systems that can be connected."""
+"""The memory systems that can be connected, and what each is like. None is imported until it is opened."""
 
-from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import Any, Literal
 
-from inspector.core.plugins import Registry, plugin_errors
+from inspector.core.errors import InputError
+from inspector.core.plugins import Registry
 from inspector.core.words import Phrase
-from inspector.systems.adapter import Complete, Connection, OutgoingMessage, StoredMemory
+from inspector.systems.adapter import Config, Connection
+from inspector.systems.plugin import PluginAdapter
 
 
 @dataclass(frozen=True)
 class System:
-    """`folder` is its place within a workspace. `needs` is a package that is installed with the extra of that name."""
+    """A kind of memory system. `adapter` gives an object with `connect(config)`, and perhaps `embedded(folder)`.
+
+    `folder` is the place of our own copy within a workspace, or empty if the system cannot be embedded. `needs` is a
+    package that is installed with the extra of that name. `model` says whose language model draws its memories: one
+    with its "own" keeps no sources, and mixes all that a user said. `advice` is said when ours fails it.
+
+    `example` is a configuration, or empty if it takes none. Of a user's configuration it keeps the `settings`, and
+    passes over the `unused`; `paths` are the dotted names of those that are files or folders.
+    """
 
     title: str
     folder: str
-    connect: Callable[[Path], AbstractContextManager[Connection]]
+    adapter: Callable[[], Any]
     needs: str = ""
+    model: Literal["ours", "own", "none"] = "ours"
+    advice: str = ""
+    example: str = ""
+    settings: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
 
     @property
     def missing(self) -> str:
@@ -32,48 +50,118 @@ class System:
             needs=self.needs,
         )
 
+    def _loaded(self) -> Any:
+        if self.missing:
+            raise InputError(self.missing)
+        return self.adapter()
 
-def _mem0(folder: Path) -> AbstractContextManager[Connection]:
-    from inspector.systems.mem0 import connect
+    def open(self, config: Config) -> AbstractContextManager[Connection]:
+        """The store that the configuration names. Its library's errors pass through, and may quote private text."""
+        opening: AbstractContextManager[Connection] = self._loaded().connect(config)
+        return opening
 
-    return connect(folder)
+    def connect(self, folder: Path) -> AbstractContextManager[Connection]:
+        """An embedded instance of our own in that folder, which has to exist."""
+        if not self.folder:
+            raise InputError(
+                Phrase("{title} runs only as a server; connect yours with `inspector store connect`.", title=self.title)
+            )
+        return self.open(Config(self._loaded().embedded(folder), own=True))
 
-
-class _PluginConnection:
-    """A plugin gives its memories as dictionaries, and its errors may quote them."""
-
-    def __init__(self, name: str, connection: Any) -> None:
-        self._name, self._connection = name, connection
-
-    def add(self, entry: OutgoingMessage, model: Complete | None) -> None:
-        with plugin_errors(self._name):
-            self._connection.add(entry, model)
-
-    def held(self) -> list[StoredMemory]:
-        with plugin_errors(self._name):
-            memories = (StoredMemory(**each) for each in self._connection.held())
-            return [replace(each, sources=tuple(each.sources)) for each in memories]
-
-    def traces(self) -> dict[str, list[str]]:
-        with plugin_errors(self._name):
-            return dict(self._connection.traces())
-
-    def erase(self, ids: Collection[str], conversations: Collection[int], doomed: Callable[[str], bool]) -> None:
-        with plugin_errors(self._name):
-            self._connection.erase(ids, conversations, doomed)
-
-
-def _plugin(name: str, connect: Callable[[Path], AbstractContextManager[Any]]) -> System:
     @contextmanager
-    def connected(folder: Path) -> Iterator[Connection]:
-        with ExitStack() as stack:
-            with plugin_errors(name):
-                connection = stack.enter_context(connect(folder))
-            yield _PluginConnection(name, connection)
+    def temporary(self) -> Iterator[Connection]:
+        """An empty embedded instance that is deleted afterwards. This is how a benchmark measures any system:
 
-    return System(name, f"{PLUGINS_FOLDER}/{name}", connected)
+            with SYSTEMS[name].temporary() as system:
+                for number, turn in enumerate(turns, 1):
+                    system.add(OutgoingMessage(owner, conversation, number, "user", turn), None)  # Verbatim.
+                system.flush()
+                numbers = [each.sources for each in system.search(user_of(owner), question, 10)]
+
+        A search keeps to one owner. It is an `InputError` if the system has no embedded form, or no search.
+        """
+        with TemporaryDirectory() as folder, self.connect(Path(folder).resolve()) as connection:
+            yield connection
+
+
+def _mem0() -> ModuleType:
+    from inspector.systems import mem0
+
+    return mem0
+
+
+def _langmem() -> ModuleType:
+    from inspector.systems import langmem
+
+    return langmem
+
+
+def _memobase() -> ModuleType:
+    from inspector.systems import memobase
+
+    return memobase
+
+
+def _memsearch() -> ModuleType:
+    from inspector.systems import memsearch
+
+    return memsearch
+
+
+def _plugin(name: str, entry: Any) -> System:
+    adapter = PluginAdapter(name, entry)
+    example = str(getattr(entry, "example", "") or "{}") if adapter.takes_settings else ""
+    paths = tuple(getattr(entry, "paths", ()))
+    return System(name, f"{PLUGINS_FOLDER}/{name}" * adapter.embeds, lambda: adapter, example=example, paths=paths)
 
 
 PLUGINS_FOLDER = "systems"
-MEM0 = System("Mem0", "mem0", _mem0, needs="mem0")
-SYSTEMS = Registry("system", {"mem0": MEM0}, _plugin)
+MEM0 = System(
+    "Mem0",
+    "mem0",
+    _mem0,
+    needs="mem0",
+    advice=Phrase(
+        "Mem0's prompt needs a context of over 9,000 tokens, more than Ollama gives by default; set "
+        "OLLAMA_CONTEXT_LENGTH=16384 there."
+    ),
+    example="""history_db_path = "/srv/assistant/history.db"
+
+[vector_store]
+provider = "qdrant"
+config = { path = "/srv/assistant/qdrant", collection_name = "mem0" }""",
+    settings=("vector_store", "history_db_path", "embedder"),
+    unused=("llm", "reranker", "version", "custom_instructions", "custom_fact_extraction_prompt"),
+    paths=("history_db_path", "vector_store.config.path"),
+)
+_LANGMEM = System(
+    "LangMem",
+    f"{PLUGINS_FOLDER}/langmem",
+    _langmem,
+    needs="langmem",
+    example="""url = "env:DATABASE_URL"  # or path = "/srv/assistant/store.sqlite"
+namespace = ["memories", "{user_id}"]""",
+    settings=("path", "url", "password", "namespace"),
+    paths=("path",),
+)
+_MEMOBASE = System(
+    "Memobase",
+    "",
+    _memobase,
+    needs="memobase",
+    model="own",
+    example='url = "http://localhost:8019"\napi_key = "env:MEMOBASE_API_KEY"',
+    settings=("url", "api_key"),
+)
+_MEMSEARCH = System(
+    "MemSearch",
+    f"{PLUGINS_FOLDER}/memsearch",
+    _memsearch,
+    needs="memsearch",
+    model="none",
+    example='paths = ["/srv/assistant/memory"]\nmilvus = { uri = "~/.memsearch/milvus.db" }',
+    settings=("paths", "user_folders", "milvus", "embedding", "chunking", "indexing"),
+    unused=("compact", "watch", "reranker", "llm", "prompts", "plugins"),
+    paths=("paths", "milvus.uri"),
+)
+SYSTEMS = Registry("system", {each.needs: each for each in (MEM0, _LANGMEM, _MEMOBASE, _MEMSEARCH)}, _plugin)

@@ -158,6 +158,7 @@ class Mirror:
                     self.write(connection, entry, ledger[entry.conversation], model)
             finally:
                 self.save(ledger)
+            connection.flush()
         return replace(outcome, written=len(due), removed=len(removed))
 
 

@@ -34,10 +34,14 @@ class Notebook:
 
     def add(self, message, model):
         memory = {"id": uuid4().hex, "text": message.text, "conversation": message.conversation}
-        self.path.write_text(json.dumps([*self.held(), memory | {"sources": [message.message]}]))
+        self.path.write_text(json.dumps([*self.held(), memory | {"sources": [message.message], "user": message.user}]))
 
     def held(self):
         return json.loads(self.path.read_text()) if self.path.exists() else []
+
+    def search(self, user, query, limit):
+        theirs = [memory for memory in self.held() if memory["user"] == user]
+        return sorted(theirs, key=lambda memory: -len(set(memory["text"].split()) & set(query.split())))[:limit]
 
     def traces(self):
         return {}
