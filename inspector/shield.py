@@ -2,10 +2,11 @@
 
 import warnings
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
+from typing import Any, Self
 
 from inspector.core.conversation import DEFAULT_OWNER
 from inspector.core.errors import WorkspaceError
@@ -14,8 +15,9 @@ from inspector.detect import load_detector
 from inspector.detect.base import Detector
 from inspector.detect.languages import is_unmeasured
 from inspector.masking.mask import Mode
-from inspector.masking.restore import pieces, restore, restore_stream
+from inspector.masking.restore import arestore_stream, pieces, restore, restore_stream
 from inspector.masking.restore_json import restore_json
+from inspector.masking.wire.request import masked_messages
 from inspector.service.masking import TextMasker
 
 
@@ -25,7 +27,7 @@ class Shield:
     `level` is the lowest level to hide. `mode` is "typed", "untyped" or "irreversible". `detector` is "default",
     "rules", "llm", a plugin's name or a `Detector`. The vault starts empty and lives in memory. With `workspace`, it is
     `owner`'s vault there, which all Shields in the process share; that workspace's policy, model, word lists and
-    blocklist apply, and it stays open until the last of them is closed.
+    blocklist apply, and it stays open until the last of them is closed, as the end of a `with` block does.
     """
 
     def __init__(
@@ -48,16 +50,28 @@ class Shield:
                 model = adopted_model(opened, detector) if isinstance(detector, str) else None
             found = load_detector(detector, model) if isinstance(detector, str) else detector
             self._masker = TextMasker(found, policy, how, owner, opened)
-            self._vault = self._masker.vault
+            self._vault, self._policy = self._masker.vault, policy
             self._release = weakref.finalize(self, stack.pop_all().close) if opened else None
 
     def mask(self, text: str) -> str:
         """The text with its private spans, and every value found in earlier calls, replaced."""
+        self._check(text)
+        return self._masker.mask(text)
+
+    def mask_messages(self, messages: Iterable[Any]) -> list[Any]:
+        """A masked copy of OpenAI-style messages, which are dictionaries or an SDK's objects, with their tool calls.
+
+        Arguments stay valid JSON. Issued placeholders stay as they are in a system message, and are literals elsewhere.
+        An image, a sound or a file raises `InputError`, unless the workspace's policy lets it pass.
+        """
+        self._check("")
+        return masked_messages(messages, self._policy, self._masker.mask_texts)
+
+    def _check(self, text: str) -> None:
         if self._release and not self._release.alive:
             raise WorkspaceError("This Shield is closed, so it cannot store a placeholder; make a new one.")
         if is_unmeasured(text):
-            warnings.warn("The detector was not measured on this text's language, and may miss more.", stacklevel=2)
-        return self._masker.mask(text)
+            warnings.warn("The detector was not measured on this text's language, and may miss more.", stacklevel=3)
 
     def restore(self, reply: str) -> str:
         """The reply with the values back in. Placeholders that the vault does not hold stay as they are."""
@@ -71,6 +85,10 @@ class Shield:
         """`restore` for a reply that arrives in chunks, which may split a placeholder anywhere. None is skipped."""
         return restore_stream(chunks, lambda: self._vault())
 
+    def arestore_stream(self, chunks: AsyncIterable[str | None]) -> AsyncIterator[str]:
+        """`restore_stream` for an asynchronous stream."""
+        return arestore_stream(chunks, lambda: self._vault())
+
     def unrestored(self, reply: str) -> list[str]:
         """The placeholders in a reply that `restore` has to leave."""
         return [piece.text for piece in pieces(reply, self._vault()) if piece.lost]
@@ -83,3 +101,9 @@ class Shield:
                 self._vault = lambda: last
             finally:
                 self._release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

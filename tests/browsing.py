@@ -55,16 +55,16 @@ def upload(page, path):
     page.locator("#upload input[type=file]").set_input_files(path)
 
 
-def select(page, words, place=0):
-    cell(page, "original", place).evaluate(_SELECT, words)
-    expect(page.locator(".span-card")).to_be_visible()
+def select(page, words, place=0, within=None):
+    cell(within or page, "original", place).evaluate(_SELECT, words)
+    expect((within or page).locator(".span-card")).to_be_visible()
 
 
-def label(page, words, type, place=0):
-    select(page, words, place)
+def label(page, words, type, place=0, within=None):
+    select(page, words, place, within)
     page.keyboard.type(type)
     page.keyboard.press("Enter")
-    expect(cell(page, "original", place).locator(f'mark.active[title="{type}"]')).to_be_visible()
+    expect(cell(within or page, "original", place).locator(f'mark.active[title="{type}"]')).to_be_visible()
 
 
 def preview(page, value):

@@ -62,6 +62,12 @@ export class Editor {
 
   isOn = (row, span) => row.id === this.id && this.span && same(span, this.span);
 
+  /** A row's spans, with the cursor among them. */
+  spansToDraw(row) {
+    const spans = row.spans.map((span) => (this.isOn(row, span) ? { ...span, look: "active" } : span));
+    return row.id === this.id && this.draft ? [...spans, { ...this.draft, look: "draft" }] : spans;
+  }
+
   async goTo(id, { span = null, draft = null } = {}, scroll = true) {
     const left = this.id;
     if (id !== null && !(await this.list.row(id))) return;

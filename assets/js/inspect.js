@@ -1,18 +1,18 @@
 // The Inspect tab: three aligned columns, with the label editor on the first.
 import { blindSwitch } from "./blind.js";
-import { selectedIn, snapped } from "./boundaries.js";
+import { snapped } from "./boundaries.js";
 import { button, debounced, empty, fill, h } from "./dom.js";
 import { Editor } from "./editor.js";
 import { authorOf, showHistory } from "./editor-dialogs.js";
+import { attach } from "./editor-input.js";
 import { cursorLine, keyboard } from "./editor-keys.js";
-import { legend, marked, pieces } from "./marks.js";
+import { legend, marked, pieces, speakerOf } from "./marks.js";
 import { MessageList } from "./message-list.js";
 import { unlessUnanswered } from "./panel.js";
 import { QueueWalk } from "./queue-walk.js";
 import { SpanCard } from "./span-card.js";
 import { on, open, setView, view } from "./state.js";
 import { replyRestorer, summary } from "./summary.js";
-import { typeahead } from "./typeahead.js";
 import { t } from "./words.js";
 
 const overruledBy = (set) =>
@@ -45,8 +45,7 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
 
   function drawRow(row) {
     const here = row.id === editor.id;
-    const spans = row.spans.map((span) => (editor.isOn(row, span) ? { ...span, look: "active" } : span));
-    if (here && editor.draft) spans.push({ ...editor.draft, look: "draft" });
+    const spans = editor.spansToDraw(row);
     matches.forEach(([id, start, end], index) => id === row.id && spans.push({ start, end, look: index === match ? "found.now" : "found" }));
     const onRow = (label, step, attributes) => button(label, act(async () => {
       await editor.goTo(row.id, {}, false);
@@ -54,9 +53,8 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
       await step();
     }), "quiet", { tabindex: here ? 0 : -1, ...attributes });
     const column = (name, content) => h("div.words", { "data-view": name, "data-title": titles[name][0], dir: "auto" }, content);
-    const speaker = row.speaker || { assistant: t("Assistant"), tool: t("Tool"), system: t("System") }[row.role];
     return h(`article.message${here ? ".here" : ""}`, { "data-id": row.id, "data-role": row.role },
-      h("header", h("b", { dir: "auto" }, speaker), h("span", `#${row.id}`), row.time && h("span", row.time.replace("T", " ")),
+      h("header", h("b", { dir: "auto" }, speakerOf(row)), h("span", `#${row.id}`), row.time && h("span", row.time.replace("T", " ")),
         row.by && h("span", authorOf(row.by)), row.overruled && h("span.overruled", overruledBy(row.overruled)),
         row.overruled && row.overruled.kind !== "list" && onRow(t("Adjudicate…"), () => open("review", { message: row.id })),
         h("span.actions",
@@ -66,30 +64,6 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
           !view.blind && onRow(t("Forget…"), () => open("memory", { request: { messages: [row.id] } })))),
       h("div.three", column("original", marked(row.text, spans)),
         row.analysed ? row.cloud && [column("cloud", pieces(row.cloud)), column("restored", pieces(row.restored))] : h("p.hint.waiting", t("Not analysed yet, so nothing of it is sent."))));
-  }
-
-  function pointed(event) {
-    const original = getSelection().anchorNode?.parentElement?.closest("[data-view=original]");
-    const range = original && selectedIn(original);
-    const message = (range ? original : event.target).closest?.("article.message");
-    if (event.button || event.target.closest(".span-card, dialog, button")) return;
-    if (!message) return card.isOpen && card.dismiss();
-    if (!range && !getSelection().isCollapsed) return; // Text in another column is being copied.
-    const id = Number(message.dataset.id);
-    const clicked = event.target.closest("mark[data-twin]")?.span;
-    editor.inTurn(async () => {
-      const { spans } = await list.row(id);
-      const span = clicked && spans.find((each) => each.start === clicked.start && each.twin === clicked.twin && (!clicked.type || each.type === clicked.type));
-      card.close();
-      await (range ? editor.select(id, range, event.altKey) : editor.goTo(id, { span }, false));
-      card.open();
-    });
-  }
-
-  function light(event) {
-    const twin = event.target.closest("mark[data-twin]")?.dataset.twin;
-    for (const mark of root.querySelectorAll("mark.twin")) mark.classList.remove("twin");
-    if (twin) for (const mark of root.querySelectorAll(`mark[data-twin="${twin}"]`)) mark.classList.add("twin");
   }
 
   const tally = h("span.hint", { "aria-live": "polite" });
@@ -158,7 +132,7 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
     }
     overview.draw().catch(unlessUnanswered);
   }
-  on("view data", () => (stale = true));
+  on("view data arrived", () => (stale = true));
   keepDrawn("view data", act(draw));
   // An edit shows at once in its own message. Its echoes elsewhere and the summary follow.
   const [echoes, totals] = [debounced(() => list.refresh(), 300), debounced(overview.draw, 1200)];
@@ -178,10 +152,5 @@ export default function inspect({ root, call, shown, keepDrawn, onErrand }) {
   // An errand names a message and perhaps a range in it, or starts the review queue.
   onErrand((errand) => editor.inTurn(() => (errand.queue ? walk.start(errand.queue) : visit(errand))));
 
-  root.addEventListener("mouseup", pointed);
-  root.addEventListener("mouseover", light);
-  addEventListener("scroll", () => card.follow(), true);
-  const ours = ({ target }) => shown() && (target.closest("dialog, .span-card") || target === finder || !target.closest("input, textarea, select, [role=tab]"));
-  addEventListener("keydown", typeahead(editor, ours), true);
-  addEventListener("keydown", (event) => shown() && page.isConnected && keys.press(event));
+  attach(root, editor, card, keys, () => shown() && page.isConnected, finder);
 }

@@ -54,3 +54,5 @@ export const pieces = (parts) => parts.map((part) => (part.level || part.lost ? 
 /** A range in its context, as `excerpt` in inspector/ui/editor.py gives it. */
 export const quoted = ({ before, text, after, level }) =>
   h("span.words", { dir: "auto" }, before, mark(level ? { level } : { look: "found" }, text), after);
+
+export const speakerOf = (row) => row.speaker || { assistant: t("Assistant"), tool: t("Tool"), system: t("System") }[row.role];

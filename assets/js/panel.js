@@ -106,6 +106,7 @@ export async function start(script, { element, server }) {
         attempt(draw);
       };
       on("forgotten", () => (forgotten = drawn));
+      if (events.includes("data")) on("arrived", () => (stale ||= !shown()));
       on(events, (_, event) => {
         stale = true;
         catchUp(forgotten && event === "data");

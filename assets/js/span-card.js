@@ -33,6 +33,7 @@ export class SpanCard {
   close() {
     if (this.element.contains(document.activeElement)) this.editor.list.scroller.focus({ preventScroll: true });
     this.element.hidden = true;
+    fill(this.top);
   }
 
   draw() {

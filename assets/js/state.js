@@ -1,6 +1,6 @@
 // What the tabs share. Events: "view" (a control changed), "labels" (an edit was saved), "data" (messages came or went,
 // or the server answers again after "unanswered"), "forgotten" (on this page or another; "data" follows), "erased" (the
-// visitor's workspace is gone).
+// visitor's workspace is gone), "arrived" (a program has brought messages; a view takes them in when it is next shown).
 
 /** The toolbar's controls. They go to the server with every call. */
 export const view = { conversation: 0, level: null, mode: "typed", name: "", blind: false, undo_after: 0 };

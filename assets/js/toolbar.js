@@ -9,13 +9,16 @@ export default async function toolbar({ root, call }) {
   const picker = h("select.picker", { onchange: () => setView({ conversation: Number(picker.value) }) });
   const notices = h("div.notices", { "aria-live": "polite" });
 
-  async function list(wanted = view.conversation) {
+  async function list(wanted) {
     site.conversations = await call("conversations");
+    wanted ??= view.conversation;
     const option = ({ id, title, owner, size }) =>
       h("option", { value: id }, [title, owner !== title && owner, t("{n} message|{n} messages", { n: size })].filter(Boolean).join(" · "));
     const own = site.conversations.filter((each) => !each.sample);
     const samples = site.conversations.filter((each) => each.sample);
-    fill(picker, [[t("Your conversations"), own], [t("Samples"), samples]].map(([label, each]) => each.length > 0 && h("optgroup", { label }, each.map(option))));
+    const listed = JSON.stringify(site.conversations.map(({ id, title, owner, sample, size }) => [id, title, owner, sample, document.activeElement === picker || size]));
+    // Traffic changes the counts all the time, and new options would close a list that is open.
+    if (picker.listed !== (picker.listed = listed)) fill(picker, [[t("Your conversations"), own], [t("Samples"), samples]].map(([label, each]) => each.length > 0 && h("optgroup", { label }, each.map(option))));
     view.conversation = (site.conversations.find(({ id }) => id === wanted) ?? own[0] ?? samples[0])?.id ?? 0;
     picker.value = view.conversation;
     remember("view", view);
@@ -44,6 +47,7 @@ export default async function toolbar({ root, call }) {
     if (status.refused) return fill(notices, notice("error", status.refused, button(t("Reload"), () => location.reload())));
     site.status = status;
     fill(notices, describe(status));
+    if (status.arrivals !== before.arrivals && "arrivals" in before) list().then(() => emit("arrived"), () => {});
     if (status.waiting < before.waiting) emit("labels");
     emit("status");
   }

@@ -24,12 +24,24 @@ class StalePlanError(InputError):
     """A forgetting plan that no longer says what the request would do."""
 
 
+class NotAllowedError(InputError):
+    """Something that the caller's role, or the policy, forbids."""
+
+
+class TokenError(InputError):
+    """A program that shows no valid token to a team's server."""
+
+
 class ModelError(InspectorError):
     """A model or an endpoint that cannot be loaded or reached."""
 
 
 class WorkspaceError(InspectorError):
     """A workspace that is missing, in use, damaged, full or from a newer version."""
+
+
+class WorkspaceInUseError(WorkspaceError):
+    """Another process has the workspace open."""
 
 
 class Cancelled(InspectorError):
@@ -61,6 +73,12 @@ def sentence_of(error: Exception) -> str:
     if is_disk_full(error):
         return DISK_FULL
     return error.sentence if isinstance(error, InspectorError) else unexpected(error)
+
+
+def status_of(error: Exception) -> int:
+    """The HTTP status that goes with any error."""
+    kinds = (TokenError, 401), (NotAllowedError, 403), (StalePlanError, 409), (InputError, 400), (InspectorError, 503)
+    return next((status for kind, status in kinds if isinstance(error, kind)), 500)
 
 
 def unexpected(error: BaseException) -> str:

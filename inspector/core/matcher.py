@@ -33,6 +33,7 @@ OPENING = 3
 _SPACED = 9  # Below this many letters, the spaces count too: "a good man" is not "Goodman".
 _SIEVED = 16  # More characters or more alternatives would outgrow RE2's fast automaton.
 _GAP = re.compile(r"[\s_+.-]+")
+_NO_LETTER = re.compile(r"[\W_]+")
 _JOINED = re.compile("[a-z0-9][+]")
 _TOKENS: dict[KeyKind, re.Pattern[str]] = {
     "words": re.compile(rf"{LETTER}+|[^\s{COLOUR}_+.-]|(?<![^\W_])[.-]|[.-](?![^\W_])|(?<=\d)[.-](?=\d)"),
@@ -154,6 +155,15 @@ def searchable(text: str) -> str:
     """What the store keeps beside a text: `fold` of it, and then whatever else a match could be spelled from."""
     others = ("".join(Folded(reading, bare=True).text.split()) for reading in Unescaped(text).readings)
     return " ".join(dict.fromkeys([fold(text), *others]))
+
+
+def letters(text: str) -> str:
+    """A text holds a value only if its letters hold one of the value's `telltales`, which is quick to test."""
+    return _NO_LETTER.sub("", searchable(text))
+
+
+def telltales(value: str) -> set[str]:
+    return {_NO_LETTER.sub("", fold(key.text)) for key in keys(value)}
 
 
 def sieves(values: Iterable[str]) -> Iterator[str]:

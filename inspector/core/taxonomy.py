@@ -151,6 +151,31 @@ def _closeness(table: Mapping[str, Any]) -> tuple[tuple[str, str, Layer], ...]:
 
 
 @dataclass(frozen=True)
+class ProxyPolicy:
+    """The table `[proxy]`, as docs/proxy.md describes it. With `keep_days` of 0, traffic never expires."""
+
+    record: bool = True
+    keep_days: float = 0
+    headers: bool = True
+    binary: bool = False
+    instruction: bool = True
+    placeholders_in: tuple[str, ...] = ("system",)
+
+
+def _proxy(table: Mapping[str, Any]) -> ProxyPolicy:
+    switches = "record", "headers", "binary", "instruction"
+    _refuse_unknown(table, *switches, "keep_days", "placeholders_in")
+    if wrong := [name for name in switches if not isinstance(table.get(name, True), bool)]:
+        raise InputError(Phrase("'{name}' is a switch; write true or false, without quotes", name=wrong[0]))
+    if type(days := table.get("keep_days", 1)) not in (int, float) or not 0 < days <= 36_500:
+        raise InputError("'keep_days' is not a positive number of days; write keep_days = 30, or leave it out")
+    roles = _texts(table, "placeholders_in")
+    if set(roles) - {"system", "user", "assistant", "tool"}:
+        raise InputError("'placeholders_in' names an unknown role; use system, user, assistant or tool")
+    return ProxyPolicy(**{**table, "placeholders_in": ("system", *roles)})
+
+
+@dataclass(frozen=True)
 class Policy:
     """The lowest level to hide, the types to hide (True) or show (False) whatever their level, and a team's roles.
 
@@ -163,6 +188,7 @@ class Policy:
     roles: Mapping[str, RoleRule] = field(default_factory=dict)
     allowed: tuple[str, ...] = ()
     closeness: tuple[tuple[str, str, Layer], ...] = ()
+    proxy: ProxyPolicy = ProxyPolicy()
 
     def __post_init__(self) -> None:
         if self.level == Level.PL1:
@@ -177,10 +203,10 @@ class Policy:
 
 
 def read_policy(path: Path) -> Policy:
-    """A team's policy file, as described in docs/masking.md and docs/disclosure.md."""
+    """A team's policy file, as described in docs/masking.md, docs/disclosure.md and docs/proxy.md."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        _refuse_unknown(table, "level", "hide", "show", "allow", "types", "roles", "closeness")
+        _refuse_unknown(table, "level", "hide", "show", "allow", "types", "roles", "closeness", "proxy")
         types = {**TYPES, **_types(table.get("types", {}), TYPES)}
         overrides = dict.fromkeys(table.get("show", []), False) | dict.fromkeys(table.get("hide", []), True)
         if unknown := overrides.keys() - types.keys():
@@ -189,7 +215,7 @@ def read_policy(path: Path) -> Policy:
             )
         roles = _roles(table.get("roles", {}), topics_of(types))
         level, closeness = Level.parse(table.get("level", Level.PL2)), _closeness(table.get("closeness", {}))
-        return Policy(level, overrides, types, roles, _texts(table, "allow"), closeness)
+        return Policy(level, overrides, types, roles, _texts(table, "allow"), closeness, _proxy(table.get("proxy", {})))
     except InputError as error:
         raise at_place(path, error) from None
     except (OSError, ValueError) as error:

@@ -24,6 +24,8 @@ def blocks_of(
     scope: int,
 ) -> tuple[Block, ...]:
     """`messages` are those that change, as they are now. The blocks hold for the owner `scope`, or with 0 for all."""
+    if found.expired:
+        return ()
     blocklist = workspace.blocklist
     blocks = [block for value in sorted(found.values) for block in blocklist.value_blocks(value, scope)]
     people = {blocklist.family(name, scope): person for person in found.people for name in sorted(person.blocked)}

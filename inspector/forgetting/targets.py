@@ -29,6 +29,8 @@ class Request:
 
     The certain matches go unless they are `unticked`, and the doubtful ones if they are `ticked`. None ticks all of
     those, except in other owners' memories and in those that do not know the person.
+
+    Messages that have merely `expired` take no copies with them, and may be said again.
     """
 
     values: tuple[str, ...] = ()
@@ -39,6 +41,7 @@ class Request:
     ticked: frozenset[Quote] | None = frozenset()
     unticked: frozenset[Quote] = frozenset()
     owner_id: int = 0
+    expired: bool = False
 
     def ticks(self, match: Match) -> bool:
         if match.quote in self.unticked:
@@ -52,7 +55,7 @@ class Request:
 class Targets:
     """`values` are blocked from now on. `statements` are those of the `cuts` that are more than a value.
 
-    `chosen` are the `deleted` messages that the request names one by one.
+    `chosen` are the `deleted` messages that the request names one by one. What has `expired` is not blocked.
     """
 
     values: set[str] = field(default_factory=set)
@@ -62,6 +65,7 @@ class Targets:
     statements: defaultdict[int, set[Range]] = field(default_factory=lambda: defaultdict(set))
     matches: list[Match] = field(default_factory=list)
     people: list[Person] = field(default_factory=list)
+    expired: bool = False
 
 
 def is_distinctive(content: str, times: int = 1) -> bool:
@@ -74,6 +78,8 @@ def targets(workspace: Workspace, request: Request) -> Targets:
         raise InputError("A value or name to forget is empty; type the text to forget.")
     named = {value.strip() for value in request.values}
     entities = _name_parts(store, request, found)
+    if request.expired:
+        return replace(found, expired=True)
     found.people = [find_person(workspace, name.strip(), request.owner_id) for name in request.people]
     found.values = named | {value for value in entities if not is_everyday(value)}
     matches = [match for _, match in find_matches(store, named | entities, named)]

@@ -15,11 +15,13 @@ _REASON = "The same value is labelled elsewhere."
 class KnownValues:
     """The values that labels mark, and those `detected` in text that is not stored, such as a Shield's.
 
-    Each is known, and so are its cores, at the highest level that anything gives it.
+    Each is known, and so are its cores, at the highest level that anything gives it. `changes` lists each text as
+    it comes to be sought, ceases to be, or changes its type or level.
     """
 
     def __init__(self) -> None:
         self.detected: dict[str, tuple[str, Level]] = {}
+        self.changes: list[str] = []
         self._labels: defaultdict[str, Counter[tuple[str, Level]]] = defaultdict(Counter)
         self._mentions: dict[str, list[Mention]] = {}
         self._by_text: defaultdict[str, Counter[Mention]] = defaultdict(Counter)
@@ -37,6 +39,9 @@ class KnownValues:
             self._update(value)
         return is_new
 
+    def knows(self, value: str) -> bool:
+        return bool(self._mentions.get(value))
+
     def release(self, value: str) -> bool:
         """Stop knowing a detected value, unless a label still marks it. Says whether that happened."""
         if released := value in self.detected and not +self._labels[value]:
@@ -50,6 +55,7 @@ class KnownValues:
         new = self._mentions[value] = mentions(value, *max(claims, key=lambda claim: claim[1])) if claims else []
         for mention, change in [*zip(new, repeat(1)), *zip(old, repeat(-1))] if new != old else ():
             self._by_text[mention.text][mention] += change
+            self.changes.append(mention.text)
             if left := +self._by_text[mention.text]:
                 self._matcher.add(mention.text, max(left, key=lambda each: (each.level, not each.is_core)))
             else:

@@ -1,6 +1,6 @@
 """From a message and its labels to the text that the cloud gets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -10,7 +10,7 @@ from inspector.core.escapes import Unescaped
 from inspector.core.taxonomy import Level, Policy
 from inspector.masking.known import KnownValues
 from inspector.masking.placeholders import BLANK, LITERAL
-from inspector.masking.vault import Vault
+from inspector.masking.vault import Entry, Vault
 
 
 class Mode(StrEnum):
@@ -53,9 +53,9 @@ class Masked:
 
 
 def mask(message: Message, known: KnownValues, vault: Vault, policy: Policy, mode: Mode) -> Masked:
-    """Hide a message's labels and the known values in it, as far as the policy asks. All masking goes through here."""
+    """Hide a message's labels and the known values in it, as far as the policy asks."""
     spans = known.spans(message)
-    return Masked(message, spans, _swaps(message.content, spans, vault, policy, mode))
+    return Masked(message, spans, _swaps(message.content, to_hide(message.content, spans, policy), vault, mode))
 
 
 def outermost(spans: Iterable[Span]) -> list[Span]:
@@ -70,23 +70,36 @@ def outermost(spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
-def _swaps(content: str, spans: Iterable[Span], vault: Vault, policy: Policy, mode: Mode) -> list[Swap]:
-    """The swaps, in order, that hide what the policy asks and any text that would restore as something else."""
-    hidden = outermost(_whole(content, [span for span in spans if policy.hides(span.type, span.level)]))
-    if mode is Mode.IRREVERSIBLE:
-        return [Swap(span, BLANK) for span in hidden]
+def to_hide(content: str, spans: Iterable[Span], policy: Policy) -> list[Span]:
+    """The ranges that the policy hides, in order and without overlaps."""
+    return outermost(_whole(content, [span for span in spans if policy.hides(span.type, span.level)]))
+
+
+def with_literals(content: str, hidden: list[Span], vault: Vault) -> list[Span]:
+    """The hidden ranges and, between them, any text that would restore as something else."""
     vault.expect(span.type for span in hidden)
     gaps = list(zip([0, *(span.end for span in hidden)], [*(span.start for span in hidden), len(content)], strict=True))
     literals = [literal for start, end in gaps for literal in _literals(content, start, end, vault)]
+    return sorted(hidden + literals, key=lambda span: span.start)
 
-    def swap(span: Span) -> Swap:
-        entry = vault.issue(span.text(content), span.type, span.level, typed=mode is Mode.TYPED)
-        return Swap(span, str(entry.placeholder))
 
-    ordered, issued = sorted(hidden + literals, key=lambda span: span.start), len(vault.unsaved)
-    swaps = list(map(swap, ordered))
+def issued(values: Sequence[tuple[str, Span]], vault: Vault, mode: Mode) -> list[Entry]:
+    """The entry of each value, as the type and level of its span."""
+
+    def issue() -> list[Entry]:
+        return [vault.issue(value, span.type, span.level, typed=mode is Mode.TYPED) for value, span in values]
+
+    before, entries = len(vault.unsaved), issue()
     # A new full name may have made an earlier short one ambiguous, which then has another placeholder.
-    return swaps if len(vault.unsaved) == issued else list(map(swap, ordered))
+    return entries if len(vault.unsaved) == before else issue()
+
+
+def _swaps(content: str, hidden: list[Span], vault: Vault, mode: Mode) -> list[Swap]:
+    if mode is Mode.IRREVERSIBLE:
+        return [Swap(span, BLANK) for span in hidden]
+    spans = with_literals(content, hidden, vault)
+    entries = issued([(span.text(content), span) for span in spans], vault, mode)
+    return [Swap(span, str(entry.placeholder)) for span, entry in zip(spans, entries, strict=True)]
 
 
 def _whole(content: str, spans: list[Span]) -> Iterator[Span]:

@@ -106,6 +106,8 @@ class Scanner:
 
     def settled(self, text: str, start: int) -> int:
         """How much of a growing text reads the same whatever comes next."""
+        if text.endswith(">"):  # It closes any placeholder that it is a part of.
+            return len(text)
         unfinished = self._unfinished.search(text, start, partial=True)
         cut = unfinished.start() if unfinished else len(text)
         return next((seen.start for seen in self.find(text, start) if seen.start < cut < seen.end), cut)

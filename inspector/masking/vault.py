@@ -48,6 +48,10 @@ class Vault:
     def scanner(self) -> Scanner:
         return scanner(self._stems)
 
+    def settled(self, text: str, start: int) -> int:
+        """How much of a growing reply restores the same whatever comes next."""
+        return self.scanner.settled(text, start)
+
     def entries(self) -> list[Entry]:
         return list(self._by_key.values())
 

@@ -81,7 +81,7 @@ def restore_backup(session: Session, files: list[tuple[str, bytes]]) -> None:
     """On a running server, whose background work starts afresh."""
     if len(files) != 1:
         raise InputError("Choose one backup file.")
-    session.jobs.stop()
+    session.runtime.stop()
     try:
         restore(session.workspace, BytesIO(files[0][1]))
     finally:

@@ -6,6 +6,7 @@ from typing import Any
 
 from inspector.core.errors import ModelError
 from inspector.core.progress import interruptible
+from inspector.core.words import joined
 from inspector.detect import load_detector
 from inspector.detect.base import Detector
 from inspector.workspace import Workspace
@@ -42,6 +43,16 @@ class DetectorChoice:
 
     def get(self) -> Detector:
         return self._detector or interruptible(self._load)
+
+    def at_full_strength(self) -> Detector:
+        """For text that leaves at once, where nobody would see the page's warning."""
+        detector = self.get()
+        if self.warning:
+            refusal = (
+                "Only the rules could be loaded, so nothing was masked; to accept that, serve with --detector rules."
+            )
+            raise ModelError(joined(" ", [refusal, self.warning]))
+        return detector
 
     def _load(self) -> Detector:
         with self._lock:

@@ -48,7 +48,6 @@ class PublicDeployment(Deployment):
         super().__init__(open_workspace(Path(self._folder.name, "samples"), create=True), detector)
         self._visitors: dict[str, _Visitor] = {}
         self._lock = threading.Lock()
-        self._stopped = threading.Event()
         threading.Thread(target=self._keep_sweeping, name="sweeper", daemon=True).start()
 
     @contextmanager

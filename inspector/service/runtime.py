@@ -1,5 +1,7 @@
 """A workspace that a server has open, with its background work."""
 
+from functools import partial
+
 from inspector.core.errors import Cancelled, ModelError
 from inspector.core.progress import Progress, part
 from inspector.core.words import joined, tally
@@ -7,6 +9,8 @@ from inspector.detect import remarks
 from inspector.service.analysis import analyse, read_imported, waiting
 from inspector.service.detectors import DetectorChoice
 from inspector.service.jobs import Jobs
+from inspector.service.traffic.expiry import expire, expired_before
+from inspector.service.traffic.recording import Recorder
 from inspector.workspace import Workspace
 from inspector.workspace.indexes import embed_missing
 
@@ -15,16 +19,34 @@ _MESSAGES_AT_ONCE = 100
 
 
 class Runtime:
-    """It analyses what is new, the conversation `first` before the rest, and then indexes it for search."""
+    """It analyses what is new, the conversation `first` before the rest, and then indexes it for search.
+
+    `arrivals` counts how often a program, and not the page, has brought conversations. `upstreams` are the
+    proxy's hosts by provider.
+    """
 
     def __init__(self, workspace: Workspace, detector: DetectorChoice) -> None:
         self.workspace, self.detector = workspace, detector
-        self.first = 0
+        self.first = self.arrivals = 0
+        self.upstreams: dict[str, str] = {}
         self.start()
 
     def start(self) -> None:
-        self.jobs = Jobs()
+        self.jobs, self.recorder = Jobs(), Recorder(self.workspace, self.index)
         self.wake()
+
+    def arrived(self) -> None:
+        """Call this when a program may have brought conversations."""
+        self.arrivals += 1
+        self.wake()
+
+    def stop(self) -> None:
+        self.recorder.stop()
+        self.jobs.stop()
+
+    def expire_traffic(self) -> None:
+        if time := expired_before(self.workspace):
+            self.jobs.ensure("expiry", "Forgetting old traffic", partial(expire, self.workspace, time))
 
     def wake(self) -> None:
         """Call this when messages came, or are to be read again."""

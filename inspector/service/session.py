@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, get_args
 from pydantic_core import core_schema
 
 from inspector.core.conversation import ConversationInfo
-from inspector.core.errors import InputError
+from inspector.core.errors import InputError, NotAllowedError
 from inspector.core.taxonomy import Level, Policy
 from inspector.formats import MAX_FILE_BYTES
 from inspector.labels.editing import Annotator
@@ -94,7 +94,7 @@ class Session:
 
     def require(self, right: Right) -> None:
         if right not in self.rights:
-            raise InputError("You may not do that on this server; ask whoever runs it.")
+            raise NotAllowedError("You may not do that on this server; ask whoever runs it.")
 
     def refuse_blind(self) -> None:
         if self.view.blind:

@@ -19,6 +19,7 @@ from inspector.store.releases import Releases
 from inspector.store.requests import Requests
 from inspector.store.review import Review
 from inspector.store.steps import Steps
+from inspector.store.traffic import Traffic
 from inspector.store.vaults import Vaults
 from inspector.store.vectors import VectorTable
 
@@ -37,4 +38,5 @@ class Store:
         self.blocks = Blocks(db)
         self.corrections, self.verdicts = Corrections(db), Verdicts(db)
         self.findings, self.kept_rules = FindingTable(db), KeptRules(db)
+        self.traffic = Traffic(db)
         self.erasure, self.requests = Erasure(db), Requests(db)

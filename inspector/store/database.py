@@ -11,7 +11,7 @@ from typing import Any
 
 import duckdb
 
-from inspector.core.errors import InputError, WorkspaceError
+from inspector.core.errors import InputError, WorkspaceError, WorkspaceInUseError
 from inspector.core.text import well_formed
 from inspector.core.words import Phrase
 from inspector.store.migrations import MIGRATIONS
@@ -102,8 +102,9 @@ class Database:
         try:
             yield
         except (duckdb.Error, OSError) as error:
-            said = str(error).lower()
+            said, kind = str(error).lower(), WorkspaceError
             if "conflicting lock" in said or "could not set lock" in said or "another process" in said:
+                kind = WorkspaceInUseError
                 advice = (
                     "{path} is open in another program; "
                     "stop the server or do this in its page, or use another --workspace."
@@ -127,7 +128,7 @@ class Database:
                 advice = "{path} has other tables than a workspace and was left as it is; use another --workspace."
             else:
                 advice = "{path} refused a change ({error}), and nothing was saved; try again."
-            raise WorkspaceError(Phrase(advice, path=self.path, error=type(error).__name__)) from None
+            raise kind(Phrase(advice, path=self.path, error=type(error).__name__)) from None
 
     def run(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         with self.lock, self._explained():

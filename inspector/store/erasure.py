@@ -87,6 +87,7 @@ class Erasure(Tables):
         of_messages = f"message_id IN (SELECT id FROM messages WHERE {_of_owner(owner_id)})"
         theirs = {table: of_messages for table, _ in self.columns("message_id")}
         theirs |= {"conversations": _of_owner(owner_id, "id"), "owners": f"id = {int(owner_id)}"}
+        theirs["exchanges"] = f"owner_id = {int(owner_id)}"
         for table, column in self.columns(_FREE_TEXT):
             if not owner_id:
                 yield table, column, "true"
@@ -162,11 +163,13 @@ class Erasure(Tables):
         return emptied
 
     def erase_owners(self, forgotten: Iterable[int], touched: Iterable[int]) -> None:
-        """The `forgotten` owners lose their name and their values, and so do those `touched` who have nothing left.
+        """The `forgotten` owners lose their name, values and traffic, and so do those `touched` who have nothing left.
 
         Their rows stay, so that an owner who comes back is never given a placeholder's number a second time.
         """
         busy = "SELECT owner_id FROM conversations UNION SELECT owner_id FROM vault WHERE detected IS NOT NULL"
         ids = [*forgotten, *self._db.column(f"SELECT id FROM owners WHERE {among('id', touched)} EXCEPT ({busy})")]
         self._db.run(f"{_EMPTY_VAULT} WHERE {among('owner_id', ids)}")
+        for table in "exchanges", "reply_notes":
+            self._db.run(f"DELETE FROM {table} WHERE {among('owner_id', ids)}")
         self._db.run(f"UPDATE owners SET name = ? WHERE {among('id', ids)}", MARK)

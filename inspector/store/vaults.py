@@ -1,7 +1,7 @@
 """Each owner's vault."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from inspector.core.matcher import searchable
 from inspector.core.taxonomy import Level
@@ -22,7 +22,8 @@ class Vaults(Tables):
             for stem, number, letter, value, escaped, type, level, typed in rows
         )
 
-    def save(self, owner_id: int, vault: Vault) -> None:
+    def save(self, owner_id: int, vault: Vault, detected: Mapping[str, Level] = {}) -> None:
+        """`detected` are the values that were found in text that is not stored."""
         with self._db.transaction():
             rows = [
                 {
@@ -33,7 +34,7 @@ class Vaults(Tables):
                     "letter": entry.placeholder.letter,
                     "value": entry.value and well_formed(entry.value),
                     "escaped": _escaped(entry.value or ""),
-                    "detected": None,
+                    "detected": detected.get(entry.value or ""),
                     "folded": entry.value and searchable(entry.value),
                     "type": entry.type,
                     "level": entry.level,
@@ -42,6 +43,9 @@ class Vaults(Tables):
                 for id, entry in zip(self._db.ids("entry", len(vault.unsaved)), vault.unsaved, strict=True)
             ]
             self._db.insert("vault", rows)
+            earlier = detected.keys() - {entry.value for entry in vault.unsaved}
+            for level in {detected[value] for value in earlier}:
+                self.set_detected(owner_id, (value for value in earlier if detected[value] is level), level)
         vault.unsaved.clear()
 
     def detected(self, owner_id: int) -> list[tuple[str, str, Level]]:

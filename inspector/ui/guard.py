@@ -15,6 +15,7 @@ _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-ac
 _OPEN = re.compile(
     r"/gradio_api/(component_server|startup-events|app_id|info|login_check|heartbeat/\w+)/?|(?!/gradio_api/).*"
 )
+_FOR_PROGRAMS = re.compile(r"(?:/api)?/v1(?:/|$)")
 
 
 def _is_foreign(headers: Headers, local: bool) -> bool:
@@ -52,7 +53,9 @@ class Guard:
 
         app = self._app
         if scope["type"] == "http":
-            if _is_foreign(Headers(scope=scope), self._local):
+            # An image or a link on another site's page sends no Origin, but the browser says whose page it is.
+            site = Headers(scope=scope).get("sec-fetch-site", "none") if _FOR_PROGRAMS.match(scope["path"]) else "none"
+            if site not in ("none", "same-origin") or _is_foreign(Headers(scope=scope), self._local):
                 app = PlainTextResponse("This server answers only its own page, at its own address.", 403)
             elif not _OPEN.fullmatch(scope["path"]):
                 app = PlainTextResponse("This server does not offer that.", 403)

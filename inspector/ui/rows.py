@@ -59,7 +59,7 @@ def _row(view: MessageView, annotator: Annotator, mode: Mode) -> Json:
     }
     if annotator.blind:
         return row
-    cloud = list(_cloud(masked))
+    cloud = list(cloud_pieces(masked))
     return row | {"cloud": cloud, "restored": list(_restored(cloud, restored, mode))}
 
 
@@ -79,7 +79,7 @@ def _overruled(message: Message, shown: Sequence[Span]) -> Json | None:
     return {"kind": "list", "author": ""}
 
 
-def _cloud(masked: Masked) -> Iterator[Json]:
+def cloud_pieces(masked: Masked) -> Iterator[Json]:
     content, done = masked.message.content, 0
     for swap in masked.swaps:
         yield {"text": content[done : swap.span.start]}

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib.resources import files as package_files
@@ -19,12 +19,12 @@ from inspector.core.endpoint import is_loopback
 from inspector.core.errors import InputError
 from inspector.core.resources import ASSETS
 from inspector.service.deployment import Deployment, TeamDeployment
-from inspector.ui import ask, benchmark, detector, files, forget, inspect, login, memory, review, toolbar
+from inspector.ui import ask, benchmark, detector, files, forget, inspect, live, login, memory, review, toolbar
 from inspector.ui.guard import Guard
 from inspector.ui.identity import VisitorCookie
 
 TITLE = "Memory Privacy Inspector"
-_TABS = [inspect, memory, ask, forget, detector, review, benchmark, files]
+_TABS = [inspect, live, memory, ask, forget, detector, review, benchmark, files]
 
 
 def _theme() -> gr.themes.Base:
@@ -59,8 +59,8 @@ def build(deployment: Deployment) -> gr.Blocks:
 
 
 @contextmanager
-def running(deployment: Deployment, host: str, port: int) -> Iterator[str]:
-    """Serve until the block ends. Gives the page's address."""
+def running(deployment: Deployment, host: str, port: int, routes: Sequence[BaseRoute] = ()) -> Iterator[str]:
+    """Serve the page, and any `routes` beside it, until the block ends. Gives the page's address."""
     with ExitStack() as stack:
         stack.callback(deployment.stop)
         if deployment.kind == "own" and not is_loopback(host):
@@ -68,11 +68,12 @@ def running(deployment: Deployment, host: str, port: int) -> Iterator[str]:
         os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
         page = build(deployment)
         stack.callback(page.close, verbose=False)
-        yield _launch(page, deployment, host, port)
+        yield _launch(page, deployment, host, port, routes)
 
 
-def _launch(page: gr.Blocks, deployment: Deployment, host: str, port: int) -> str:
+def _launch(page: gr.Blocks, deployment: Deployment, host: str, port: int, others: Sequence[BaseRoute]) -> str:
     routes: list[BaseRoute] = [
+        *others,
         Mount("/inspector/plotly", StaticFiles(directory=str(package_files("plotly") / "package_data"))),
         *(Mount(f"/inspector/{folder}", StaticFiles(directory=ASSETS / folder)) for folder in ("js", "css")),
     ]
@@ -114,9 +115,9 @@ def _launch(page: gr.Blocks, deployment: Deployment, host: str, port: int) -> st
     return address
 
 
-def serve(deployment: Deployment, host: str, port: int) -> None:
+def serve(deployment: Deployment, host: str, port: int, routes: Sequence[BaseRoute] = ()) -> None:
     """Serve until interrupted or terminated."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with running(deployment, host, port) as address, suppress(KeyboardInterrupt):
+    with running(deployment, host, port, routes) as address, suppress(KeyboardInterrupt):
         print(f"{TITLE} is at {address} (Ctrl+C stops it).", file=sys.stderr, flush=True)
         threading.Event().wait()

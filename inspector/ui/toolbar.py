@@ -63,6 +63,7 @@ def status(session: Session) -> Json:
     return {
         "workspace": _workspace_mark(session),
         "forgettings": _forgettings(session),
+        "arrivals": runtime.arrivals + runtime.recorder.writes,
         "loading": not runtime.detector.ready,
         "warning": runtime.detector.warning,
         "waiting": runtime.waiting,

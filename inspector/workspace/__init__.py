@@ -235,6 +235,28 @@ class Workspace:
             self._save(owner_id)
         return masked
 
+    @contextmanager
+    def issuing(self, owner_id: int) -> Iterator[Callable[[Iterable[tuple[str, Span]]], None]]:
+        """For masking text that is not stored. It gives a function that makes values known, as their spans say.
+
+        At its end, they and every new placeholder are saved. If that fails, none of it has happened.
+        """
+        new: dict[str, Level] = {}
+
+        def learn(found: Iterable[tuple[str, Span]]) -> None:
+            known = self.known(owner_id)
+            new.update((value, span.level) for value, span in found if known.detect(value, span.type, span.level))
+
+        with self.lock:
+            try:
+                yield learn
+            except BaseException:
+                self._written.clear()
+                raise
+            if new or self.vault(owner_id).unsaved:
+                with self.writing():
+                    self.store.vaults.save(owner_id, self.vault(owner_id), new)
+
     def _save(self, owner_id: int) -> None:
         if (vault := self.vault(owner_id)).unsaved:
             with self.writing():

@@ -128,9 +128,9 @@ def test_half_an_emoji_in_a_password_is_masked_and_restored_exactly(shield, cli,
 
 
 def test_a_placeholder_that_could_not_be_saved_is_not_used_and_harms_no_later_call(workspace, shield, monkeypatch):
-    guard = shield()
+    guard, insert = shield(), workspace.store.db.insert
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(workspace.store.vaults, "set_detected", lambda *_: 1 / 0)
+        patch.setattr(workspace.store.db, "insert", lambda table, rows: insert(table, rows) or 1 / (table != "vault"))
         guard.mask("ana@example.com")
     assert (guard.mask("bob@example.com"), guard.restore("<Email_1>")) == ("<Email_1>", "bob@example.com")
 

@@ -1,0 +1,1 @@
+"""Traffic through the proxy: masking a request, recording it, showing it, and letting it expire."""
