@@ -18,7 +18,7 @@ def test_the_page_and_the_commands_touch_neither_the_store_nor_its_lock():
         (str(path), node.attr)
         for path, tree in TREES.items()
         for node in ast.walk(tree)
-        if path.parts[0] in ("ui", "cli", "shield.py") and isinstance(node, ast.Attribute)
+        if path.parts[0] in ("ui", "cli", "api", "proxy", "shield.py") and isinstance(node, ast.Attribute)
         if node.attr in ("store", "lock", "writing", "cache")
     }
     assert touched == set()

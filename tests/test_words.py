@@ -31,6 +31,7 @@ TYPE_NAMES = {f"type:{name}" for name in Policy().types}
 
 NEVER_IN_THE_PAGE = re.compile(
     r"""cli/ | shield\.py | masking/restore_json | detect/expectations | service/(batch|checking|cluster)
+    | api/ | proxy/ | masking/wire/ | service/(detecting|traffic/outbound)
     | ui/(server|guard)\.py | bench/(?!costs|masking|unlearning_run|backflow)
     | labels/card\.py | disclosure/prompt\.py  # The data card is an export, and the prompt is for a model.""",
     re.VERBOSE,

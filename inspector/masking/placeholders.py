@@ -29,7 +29,12 @@ class Placeholder:
     @property
     def key(self) -> Key:
         """What every rewriting of this placeholder has in common."""
-        return re.sub("[^a-z0-9]", "", self.stem.lower()), self.number, self.letter
+        return _squeezed(self.stem), self.number, self.letter
+
+
+@lru_cache(maxsize=1024)
+def _squeezed(stem: str) -> str:
+    return re.sub("[^a-z0-9]", "", stem.lower())
 
 
 class Sighting(NamedTuple):

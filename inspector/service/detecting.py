@@ -8,7 +8,7 @@ from inspector.core.words import joined
 from inspector.detect import Detector, label_sets, load_detector, remarks
 from inspector.masking.wire.texts import Text
 
-_CONTEXT = 100  # So much of the assistant's last words is read again: they may ask for a code.
+_CONTEXT = 300  # So much of the assistant's last words is read again: they may ask for a code.
 
 
 def detected(texts: Sequence[Text], wanted: dict[int, str], detector: Detector, owner: str) -> dict[int, LabelSet]:
@@ -16,6 +16,8 @@ def detected(texts: Sequence[Text], wanted: dict[int, str], detector: Detector, 
 
     A schema or a one-word setting is read by the rules alone: a model would take its jargon for names.
     """
+    from inspector.detect.rules import asks_for_a_value  # Compiling the rules would slow the import of the package.
+
     batches: dict[bool, list[tuple[int, Message]]] = {True: [], False: []}
     found = {}
     for at, content in wanted.items():
@@ -25,8 +27,9 @@ def detected(texts: Sequence[Text], wanted: dict[int, str], detector: Detector, 
             continue
         is_setting = place.kind == "aside" and content.isascii() and " " not in content
         batch = batches[place.kind == "schema" or is_setting]
-        if at and at - 1 not in wanted and (place.role, texts[at - 1].place.role) == ("user", "assistant"):
-            batch.append((-1, Message("assistant", texts[at - 1].content[-_CONTEXT:])))
+        answers = at and at - 1 not in wanted and (place.role, texts[at - 1].place.role) == ("user", "assistant")
+        if answers and asks_for_a_value(asked := texts[at - 1].content[-_CONTEXT:]):
+            batch.append((-1, Message("assistant", asked)))
         batch.append((at, Message(place.role, content)))
     for by_rules, batch in filter(lambda each: each[1], batches.items()):
         reader = load_detector("rules") if by_rules else detector

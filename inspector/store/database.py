@@ -58,6 +58,7 @@ class Database:
         self.lock = threading.RLock()
         self._depth = 0
         self._shapes: dict[str, str] = {}
+        self._last_ids: dict[str, int] = {}
         if (shown := well_formed(str(folder.absolute()))) != str(folder.absolute()):
             raise WorkspaceError(
                 Phrase("{folder}: the folder's name is not UTF-8; rename it, or use another --workspace.", folder=shown)
@@ -162,9 +163,17 @@ class Database:
     def ids(self, series: str, count: int = 1) -> range:
         """New ids. None is given twice, even after its row was forgotten."""
         with self.transaction():
-            last = self.setting(f"last {series}") or 0
+            last = self.last_id(series)
             self.set_setting(f"last {series}", last + count)
+            self._last_ids[series] = last + count
         return range(last + 1, last + count + 1)
+
+    def last_id(self, series: str) -> int:
+        """Kept in memory, as each request to the proxy asks for one, and a statement takes a millisecond."""
+        with self.lock:
+            if series not in self._last_ids:
+                self._last_ids[series] = self.setting(f"last {series}") or 0
+            return self._last_ids[series]
 
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Iterator[None]:
@@ -175,16 +184,17 @@ class Database:
                 yield
                 return
             self.run("BEGIN")
-            self._depth = 1
+            self._depth, before = 1, dict(self._last_ids)
             try:
                 yield
                 self.run("COMMIT" if keep else "ROLLBACK")
+                before = self._last_ids if keep else before
             except BaseException:
                 with suppress(duckdb.Error):
                     self._db.execute("ROLLBACK")
                 raise
             finally:
-                self._depth = 0
+                self._depth, self._last_ids = 0, before
 
     def copy_to(self, path: Path) -> None:
         """Write the live rows, and nothing else, to a new file."""
@@ -222,7 +232,7 @@ class Database:
             try:
                 yield
             finally:
-                self._db = self._connect()
+                self._db, self._last_ids = self._connect(), {}
 
     def is_fresh(self) -> bool:
         """Whether nothing has been written since `erase`, so that no deleted row can be in a file."""

@@ -114,7 +114,7 @@ class Labels(Tables):
 
     def last_event(self) -> int:
         """Grows with every change to any label."""
-        return self._db.setting("last event") or 0
+        return self._db.last_id("event")
 
     def add_note(self, message_id: int, note: Note) -> None:
         with self._db.transaction():

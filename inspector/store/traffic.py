@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from inspector.store.database import Tables, among, now
 
@@ -39,7 +39,7 @@ class Traffic(Tables):
     def save(self, rows: Sequence[ExchangeRow], replacing: Iterable[int]) -> None:
         if ids := list(replacing):
             self._db.run(f"DELETE FROM exchanges WHERE {among('id', ids)}")
-        self._db.insert("exchanges", list(map(asdict, rows)))
+        self._db.insert("exchanges", list(map(vars, rows)))
 
     def newest(self, count: int, owner_id: int = 0, before: int = 0) -> list[tuple[ExchangeRow, str]]:
         """With each one's owner, and without the lists of sendings."""

@@ -51,7 +51,7 @@ def plots(session: Session, owner: int = 0, minutes_west: int = 0) -> Json:
         figure.update_layout(barmode="stack", height=230, xaxis=axis, yaxis=counts_axis, showlegend=True)
     levels = [Phrase("{level} hidden", level=level.value) for level in HIDDEN_LEVELS]
     return {
-        "traffic": drawn(traffic, [Phrase("Sent"), Phrase("Failed")]),
+        "traffic": drawn(traffic, [Phrase("Sent"), Phrase("Errors")]),
         "exposure": drawn(exposure, [*levels, Phrase("Found, and let through")]),
     }
 

@@ -25,7 +25,7 @@ from inspector.detect.rules.engine import Reading, Rulebook
 from inspector.detect.rules.names import Names
 from inspector.detect.rules.rule import Named
 
-__all__ = ["NearMiss", "RuleDetector", "candidates", "each_message", "near_misses"]
+__all__ = ["NearMiss", "RuleDetector", "asks_for_a_value", "candidates", "each_message", "near_misses"]
 
 _RULES = Rulebook(
     *contact.RULES,
@@ -82,6 +82,11 @@ def each_message(conversation: Conversation) -> Iterator[list[Span]]:
             requested = []
         elif message.role == "assistant":
             requested = reading.requests()
+
+
+def asks_for_a_value(text: str) -> bool:
+    """Whether an assistant that says this makes the rules read the answer differently, as "What is your PIN?" does."""
+    return bool(Reading(text, _RULES).requests())
 
 
 def near_misses(text: str, start: int, end: int) -> list[NearMiss]:

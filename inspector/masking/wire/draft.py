@@ -38,6 +38,8 @@ class Draft:
         return [] if mode is Mode.IRREVERSIBLE else issued(self.values, vault, mode)
 
     def masked(self, vault: Vault, mode: Mode) -> tuple[Masked, list[Entry]]:
+        if not self.values:
+            return Masked(self.message, [], []), []
         entries = self.issue(vault, mode)
         texts = [str(entry.placeholder) for entry in entries] or [BLANK] * len(self.values)
         spans = [span for _, span in self.values]

@@ -63,6 +63,8 @@ class Place(NamedTuple):
 
 
 ASIDE, SCHEMA = Place("user", "aside", fixed=_ELSEWHERE), Place("tool", "schema", fixed=_IN_A_TOOL)
+_TURNS = {role: Place(role, by_cloud=role == "assistant") for role in ROLES.values()}
+_PLAIN_TURN = {"role", "content"}
 
 
 @dataclass(slots=True)
@@ -121,7 +123,10 @@ class Texts:
         for inner, at in ((value, at) for at in range(len(value))) if isinstance(value, list) else [(holder, key)]:
             turn = inner[at]
             own = ROLES.get(str(turn["role"]).lower(), "user") if isinstance(turn, dict) and "role" in turn else role
-            self.add(inner, at, Place(own, by_cloud=own == "assistant"), key)
+            if isinstance(turn, dict) and turn.keys() == _PLAIN_TURN:  # Most are, and a long history has many.
+                self.add(turn, "content", _TURNS[own], "content", 1)
+            else:
+                self.add(inner, at, _TURNS[own], key)
 
     def add(self, holder: Any, key: Any, place: Place, name: str, depth: int = 0) -> None:
         """All the texts in `holder[key]`, which is, or is in, the field `name`."""
@@ -143,13 +148,13 @@ class Texts:
             self.found.append(Text(holder, key, place, well_formed(json.dumps(value, ensure_ascii=False)), True))
 
     def _add_string(self, holder: Any, key: Any, place: Place, name: str) -> None:
-        text = holder[key]
+        text, is_said = holder[key], _SAID.fullmatch(name)
         if name == "arguments" and isinstance(parsed := parsed_json(text), dict | list):
             self.add_json(holder, key, place, parsed)
-        elif place.kind != "schema" and not _SAID.fullmatch(name) and _BASE64.match(text):
+        elif place.kind != "schema" and not is_said and _BASE64.match(text):
             self.unread += 1
         elif content := text.strip():
-            is_aside = place.kind == "turn" and name != "messages" and not _SAID.fullmatch(name)
+            is_aside = place.kind == "turn" and name != "messages" and not is_said
             self.found.append(
                 Text(holder, key, place._replace(kind="aside") if is_aside else place, well_formed(content))
             )

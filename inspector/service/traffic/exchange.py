@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from inspector.core.conversation import LabelSet, Message
@@ -44,7 +44,7 @@ class Exchange:
     clear: Counter[Level]
     forgettings: int
     time: str = field(default_factory=now)
-    received: list[Sending] = field(default_factory=list)
+    replies: list[Masked] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)
     lost: list[str] = field(default_factory=list)
     status: int = 0
@@ -64,14 +64,20 @@ class Exchange:
             sent.entries = {key: each for key, each in sent.entries.items() if vault.lookup(each.placeholder) == each}
             self._followed = self.workspace.forgettings
 
+    def received(self) -> list[Sending]:
+        """The reply's turns, labelled with what was restored, and with the digests that they will have as history."""
+        turns = [*self.turns, *(each.message for each in self.replies)]
+        digests = self.workspace.blocklist.message_digests(self.line.uuid, turns)[len(self.turns) :]
+        labels = (LabelSet("detector", self.detector, tuple(each.spans), action="detect") for each in self.replies)
+        return [
+            Sending(digest, replace(each, message=each.message.with_versions([found])))
+            for digest, each, found in zip(digests, self.replies, labels, strict=True)
+        ]
+
     def end(self, status: int) -> None:
         """Note what was restored where, before the client can send it back. It takes no lock."""
         blocklist, written = self.workspace.blocklist, list(self.reply.written())
-        turns = [each.masked for each in written if each.is_turn]
-        digests = blocklist.message_digests(self.line.uuid, [*self.turns, *(each.message for each in turns)])
-        for digest, masked in zip(digests[len(self.turns) :], turns, strict=True):
-            found = LabelSet("detector", self.detector, tuple(masked.spans), action="detect")
-            self.received.append(Sending(digest, Masked(masked.message.with_versions([found]), [], masked.swaps)))
+        self.replies = [each.masked for each in written if each.is_turn]
         notes = {blocklist.digest("reply", m.message.content): [s.label for s in m.spans] for m, *_ in written}
         self.notes = {digest: json.dumps(note) for digest, note in notes.items()}
         if self.reply.handles:

@@ -75,8 +75,6 @@ def mask_request(
                         vault.reserve(each.message.content)
                         learn(labelled_values(each.message, policy))
                 drafts = _drafts(workspace, line.owner_id, texts, seen, policy)
-                for drafted in drafts:  # A later full name may change what an earlier short one is masked as.
-                    drafted.issue(vault, Mode.TYPED)
                 results = [each.masked(vault, Mode.TYPED) for each in drafts]
             named = (line.note(workspace.blocklist.digest("handle", handle)) or () for handle in request.handles)
             kept = [Placeholder(*key) for keys in named for key in keys]
@@ -144,6 +142,7 @@ def _drafts(
         wanted = _rules_of(policy), known, keep
         if not each.draft or each.drafted_for != wanted or any(map(each.letters.__contains__, sought(each.changes))):
             each.draft, each.drafted_for = draft(each.message, known, vault, policy, keep, each.restored), wanted
+            each.draft.issue(vault, Mode.TYPED)  # A later full name may change what an earlier short one is masked as.
             each.letters = each.letters or letters(each.message.content)
         each.changes = len(known.changes)
         drafts.append(each.draft)

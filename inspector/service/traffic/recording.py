@@ -4,13 +4,13 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from inspector.core.conversation import Conversation, ConversationInfo, Message
 from inspector.core.errors import sentence_of
 from inspector.core.taxonomy import Level
 from inspector.core.text import well_formed
 from inspector.forgetting.execution import receipts
-from inspector.masking.mask import Masked
 from inspector.service.traffic.exchange import Exchange, Sending
 from inspector.store.bulk_import import NewConversation
 from inspector.store.database import now
@@ -86,57 +86,68 @@ class Recorder:
         self.flush()
 
 
+class _Entry(NamedTuple):
+    """An exchange as it stood at one moment, with what may be kept of it. Its reply may end meanwhile."""
+
+    exchange: Exchange
+    status: int
+    sent: list[Sending]
+    received: list[Sending]
+    lost: list[str]
+    notes: dict[str, str]
+
+
 def _record(workspace: Workspace, exchanges: Sequence[Exchange], new_ids: dict[Exchange, int]) -> None:
     """Exchanges of one owner."""
     with workspace.lock:
-        # The reply may end in another thread meanwhile, and the exchange then comes again.
-        taken = [(each, _as_it_may_be_kept(workspace, each)) for each in exchanges]
-        if not (kept := [(each, copy) for each, copy in taken if copy]):
+        if not (entries := list(filter(None, (_entry(workspace, each) for each in exchanges)))):
             return
-        memory = traffic_memory(workspace)
+        memory, traffic, owner = traffic_memory(workspace), workspace.store.traffic, exchanges[0].owner
         try:
             with workspace.writing():
                 memory.follow_labels()
-                line = memory.line(exchanges[0].owner)
-                turns = [(turn, copy.time) for _, copy in kept for turn in (*copy.sent, *copy.received)]
-                memory.were_stored(line, _store_turns(workspace, line, exchanges[0].owner, turns))
-                rows = [_row(workspace, line, each.id or new_ids[each], copy) for each, copy in kept]
-                workspace.store.traffic.save(rows, (each.id for each, _ in kept if each.id))
-                notes = {digest: note for _, copy in kept for digest, note in copy.notes.items()}
-                workspace.store.traffic.add_notes(line.owner_id, notes)
+                line = memory.line(owner)
+                turns = [(turn, each.exchange.time) for each in entries for turn in (*each.sent, *each.received)]
+                memory.were_stored(line, _store_turns(workspace, line, owner, turns))
+                ways = dict.fromkeys(_way(line, turn) for turn, _ in turns)
+                new = [way for way in ways if way[0] and way not in line.sendings]
+                line.sendings.update(zip(new, traffic.add_sendings(new), strict=True))
+                rows = [_row(workspace, line, each.exchange.id or new_ids[each.exchange], each) for each in entries]
+                traffic.save(rows, filter(None, (each.exchange.id for each in entries)))
+                notes = {digest: note for each in entries for digest, note in each.notes.items()}
+                traffic.add_notes(line.owner_id, notes)
                 line.notes.update(notes)
         except BaseException:
             drop_traffic_memory(workspace)
             raise
-        for (each, _), row in zip(kept, rows, strict=True):
-            if not each.id and each.forgettings == workspace.forgettings:
-                memory.keep_bodies(row.id, each.bodies)
-            each.id = row.id
+        for (exchange, *_), row in zip(entries, rows, strict=True):
+            if not exchange.id and exchange.forgettings == workspace.forgettings:
+                memory.keep_bodies(row.id, exchange.bodies)
+            exchange.id = row.id
 
 
-def _as_it_may_be_kept(workspace: Workspace, exchange: Exchange) -> Exchange | None:
-    """A copy without what the policy does not record, or what a forgetting request since may have been about."""
-    copy = replace(exchange)
-    if not copy.status:
-        copy.received, copy.notes, copy.lost = [], {}, []
-    blocklist, owner_id, records = workspace.blocklist, copy.line.owner_id, copy.policy.proxy.record
-    doubted = copy.received
-    if copy.forgettings != workspace.forgettings:
-        since = [each for _, each in receipts(workspace) if each.time >= copy.time and owner_id in each.owner_ids]
+def _entry(workspace: Workspace, exchange: Exchange) -> _Entry | None:
+    """Without the texts that the policy does not record, or that a forgetting request since may have been about."""
+    blocklist, owner_id, records = workspace.blocklist, exchange.line.owner_id, exchange.policy.proxy.record
+    status, is_behind = exchange.status, exchange.forgettings != workspace.forgettings
+    if is_behind:
+        since = [each for _, each in receipts(workspace) if each.time >= exchange.time and owner_id in each.owner_ids]
         if any("people" in each.asked for each in since):
             return None
-        doubted, records = [*copy.sent, *copy.received], records and not since
-    refused = {
-        digest
-        for digest, masked in (doubted if records else ())
-        if blocklist.find(text := masked.message.content, owner_id) or blocklist.refuses([digest], [text], owner_id)
-    }
-    copy.sent, copy.received = (
-        [each if records and each.digest not in refused else Sending("", each.masked) for each in sendings]
-        for sendings in (copy.sent, copy.received)
-    )
-    copy.lost = [each for each in copy.lost if not blocklist.find(each, owner_id)]
-    return copy
+        records = records and not since
+
+    def kept(turn: Sending, is_screened: bool) -> Sending:
+        text = turn.masked.message.content
+        is_fit = is_screened or not (
+            blocklist.find(text, owner_id) or blocklist.refuses([turn.digest], [text], owner_id)
+        )
+        return turn if records and is_fit else turn._replace(digest="")
+
+    sent = [kept(turn, not is_behind) for turn in exchange.sent]
+    if not status:
+        return _Entry(exchange, status, sent, [], [], {})
+    lost = [each for each in exchange.lost if not blocklist.find(each, owner_id)]
+    return _Entry(exchange, status, sent, [kept(turn, False) for turn in exchange.received()], lost, exchange.notes)
 
 
 def _store_turns(
@@ -164,15 +175,14 @@ def _store_turns(
     return list(zip(new, ids, strict=True))
 
 
-def _swaps(masked: Masked) -> Swaps:
-    return tuple((swap.span.start, swap.span.end, swap.span.level.value, swap.text) for swap in masked.swaps)
+def _way(line: Line, turn: Sending) -> tuple[int, Swaps]:
+    """The turn's message, or 0, and how it was masked."""
+    swaps = tuple((each.span.start, each.span.end, each.span.level, each.text) for each in turn.masked.swaps)
+    return line.stored.get(turn.digest, 0), swaps
 
 
-def _row(workspace: Workspace, line: Line, id: int, exchange: Exchange) -> ExchangeRow:
-    turns = [(line.stored.get(digest, 0), _swaps(masked)) for digest, masked in (*exchange.sent, *exchange.received)]
-    new = [each for each in dict.fromkeys(turns) if each[0] and each not in line.sendings]
-    line.sendings.update(zip(new, workspace.store.traffic.add_sendings(new), strict=True))
-    sendings, request = [line.sendings.get(each, 0) for each in turns], exchange.reply.request
+def _row(workspace: Workspace, line: Line, id: int, entry: _Entry) -> ExchangeRow:
+    exchange, request = entry.exchange, entry.exchange.reply.request
     return ExchangeRow(
         id,
         line.owner_id,
@@ -181,12 +191,12 @@ def _row(workspace: Workspace, line: Line, id: int, exchange: Exchange) -> Excha
         request.api,
         workspace.blocklist.cut_name(well_formed(str(request.body.get("model", "")))[:_LONGEST_NAME], line.owner_id),
         exchange.policy.level.value,
-        exchange.status,
+        entry.status,
         1000 * exchange.added,
         [exchange.hidden[level] for level in HIDDEN_LEVELS],
         [exchange.clear[level] for level in HIDDEN_LEVELS],
         request.texts.unread,
-        "\n".join(exchange.lost[:_MOST_LOST]),
-        sendings[: len(exchange.sent)],
-        sendings[len(exchange.sent) :],
+        "\n".join(entry.lost[:_MOST_LOST]),
+        [line.sendings.get(_way(line, turn), 0) for turn in entry.sent],
+        [line.sendings.get(_way(line, turn), 0) for turn in entry.received],
     )
