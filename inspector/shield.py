@@ -17,7 +17,7 @@ from inspector.detect.languages import is_unmeasured
 from inspector.masking.mask import Mode
 from inspector.masking.restore import arestore_stream, pieces, restore, restore_stream
 from inspector.masking.restore_json import restore_json
-from inspector.masking.wire.request import masked_messages
+from inspector.masking.wire.request import copied_messages
 from inspector.service.masking import TextMasker
 
 
@@ -64,8 +64,10 @@ class Shield:
         Arguments stay valid JSON. Issued placeholders stay as they are in a system message, and are literals elsewhere.
         An image, a sound or a file raises `InputError`, unless the workspace's policy lets it pass.
         """
-        self._check("")
-        return masked_messages(messages, self._policy, self._masker.mask_texts)
+        copy, texts = copied_messages(messages, self._policy)
+        self._check(texts[-1].content if texts else "")
+        self._masker.mask_texts(texts)
+        return copy
 
     def _check(self, text: str) -> None:
         if self._release and not self._release.alive:

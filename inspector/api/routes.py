@@ -16,7 +16,7 @@ from inspector.forgetting.receipts import Receipt
 from inspector.masking.mask import Mode
 from inspector.masking.restore import pieces, restore
 from inspector.masking.restore_json import restore_json
-from inspector.masking.wire.request import masked_messages
+from inspector.masking.wire.request import copied_messages
 from inspector.service import access, export, uploads
 from inspector.service.forget import audit_of, quoted_matches, with_ticks
 from inspector.service.masking import TextMasker
@@ -69,7 +69,9 @@ def mask(session: Caller, given: shapes.ToMask) -> shapes.MaskedText:
     masker = TextMasker(session.detector.at_full_strength(), policy, given.mode, owner, session.workspace)
     if given.text is not None:
         return shapes.MaskedText(text=masker.mask(given.text))
-    return shapes.MaskedText(messages=masked_messages(given.messages or (), policy, masker.mask_texts))
+    messages, texts = copied_messages(given.messages or (), policy)
+    masker.mask_texts(texts)
+    return shapes.MaskedText(messages=messages)
 
 
 @router.post("/restore")

@@ -18,7 +18,7 @@ TOKEN = re.compile(f"{LETTER}+|\\S")
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _STROKES = str.maketrans("øłđħı", "oldhi")
 _INSIDE_WORD = re.compile(f"(?<={LETTER}){LETTER}")
-_HAN = re.compile("[\u3400-\u9fff]")
+HAN_CHARACTER = re.compile("[\u3400-\u9fff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 
@@ -86,7 +86,7 @@ def is_word(text: str, start: int, end: int) -> bool:
 
 def language(text: str) -> str:
     """ "zh" where Chinese characters outnumber Latin words, else "en"."""
-    return "zh" if len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
+    return "zh" if len(HAN_CHARACTER.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
 
 
 def counted(count: int, noun: str) -> str:

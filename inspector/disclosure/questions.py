@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from inspector.core.segments import sentence_ranges
+from inspector.core.text import HAN_CHARACTER
 from inspector.disclosure import wording
 from inspector.disclosure.wording import either
 from inspector.retrieval.terms import terms
@@ -64,7 +65,6 @@ _ASKS_HOW_IT_STANDS = either(
 _TAG = either(r"right\?|n't \w+\?", "对吧|对吗")
 _YES_OR_NO = either(r"^\W*(?:is|are|was|were|has|have|did|does|do|will)", "吗|是不是")
 _FEW = 6
-_HAN = re.compile("[\u3400-\u9fff]")
 
 
 class _Subject(NamedTuple):
@@ -123,7 +123,10 @@ def parse(question: str, mentions: Collection[tuple[int, int, list[str]]]) -> Qu
     rest = wording.NAME.sub(lambda name: "" if name.start() else name[0], rest) if _TAG.search(question) else rest
     words = _FRAME.sub(" ", _ASKING.sub(" ", rest))
     beyond_topic = _CHINESE_NAMES.sub(" ", words)
-    details = len(set(terms(_HAN.sub(" ", beyond_topic))) - _NAME_STEMS) + (len(_HAN.findall(beyond_topic)) + 1) // 3
+    details = (
+        len(set(terms(HAN_CHARACTER.sub(" ", beyond_topic))) - _NAME_STEMS)
+        + (len(HAN_CHARACTER.findall(beyond_topic)) + 1) // 3
+    )
     wants_news = _ASKS_FOR_NEWS.search(rest) and not _ASKS_FOR_DETAIL.search(question)
     allowed = 2 if wants_news or _ASKS_HOW_IT_STANDS.search(question) else int(bool(_YES_OR_NO.search(question)))
     is_about_somebody = bool(mentions) and not field

@@ -10,7 +10,7 @@ from faker import Faker
 from stdnum import iban, luhn
 
 from inspector.core.escapes import unescape
-from inspector.core.text import Folded, fold
+from inspector.core.text import HAN_CHARACTER, Folded, fold
 from inspector.labels.cores import CHINESE_TITLES, HEAD, MEDICAL, NAME, OTHER_PEOPLE, PLACE, PROPER
 from inspector.labels.figures import AGE, MONEY, RATE, Figure, figures
 
@@ -20,7 +20,6 @@ _ONLY_NAME = re.compile(
 )
 _LAST_NAME = re.compile(r"(?<= )(?:[A-ZÀ-Þ][a-zß-ÿ]+ ?)+$")
 _ARMOUR = re.compile(r"(-----(?:BEGIN|END) [A-Z ]{0,20}KEY-----)")
-_HAN = re.compile("[\u3400-\u9fff]")
 _WORDY = re.compile("[a-z]{3}|[\u3400-\u9fff]{2}")
 _NAME_PART = re.compile(r"[\u3400-\u9fff]+|\d+|(?:[^\W\d_\u3400-\u9fff]|[\u0300-\u036f])+")
 _CHINESE_NAME = re.compile(f"([小老阿]?)(.)(.*?)({CHINESE_TITLES}|总|哥|姐)?")
@@ -87,7 +86,7 @@ class Fakes:
     def _drawn(self, key: str, draw: Callable[[Faker], str]) -> str:
         """Another draw is made while the fake is in use or holds a real value. Few types run out of choices."""
         if key not in self._made:
-            faker = self._fakers["zh" if _HAN.search(key) else "en"]
+            faker = self._fakers["zh" if HAN_CHARACTER.search(key) else "en"]
             faker.seed_instance(self._seed(key))
             faults = {}
             for _ in range(_TRIES):
@@ -106,7 +105,7 @@ class Fakes:
             word = match[0]
             if word.lower() in TITLES:
                 return word
-            if chinese := _HAN.match(word) and _CHINESE_NAME.fullmatch(word):
+            if chinese := HAN_CHARACTER.match(word) and _CHINESE_NAME.fullmatch(word):
                 if word not in self._made:
                     before, family, given, after = chinese.groups("")
                     given = given and self._drawn(given, lambda faker: faker.first_name())
@@ -123,7 +122,7 @@ class Fakes:
         """A bank stays a bank and a street a street, and "Chase" goes with "Chase Bank"."""
         head = HEAD.search(name)
         stem = HEAD.sub("", name).strip() or name
-        if _HAN.search(stem):
+        if HAN_CHARACTER.search(stem):
             key = stem[-2:] if name.endswith("银行") else stem
             fake = self._drawn(f"{key} stem", lambda faker: faker.city_name() + faker.random_element(_QUARTERS))
             return fake + (head[0] if head else "" if kind == PLACE else "银行")
@@ -149,7 +148,7 @@ class Fakes:
             return "".join(
                 part if _ARMOUR.match(part) else part and _shaped(part, faker) for part in _ARMOUR.split(value)
             )
-        pattern = faker.random_element(row.get("zh" if _HAN.search(value) else "en") or row["en"])
+        pattern = faker.random_element(row.get("zh" if HAN_CHARACTER.search(value) else "en") or row["en"])
         pattern = re.sub(r"\(([^()]*)\)", lambda choice: faker.random_element(choice[1].split("|")), pattern)
         pattern = re.sub(r"[#%^]", lambda mark: _shaped({"#": "0", "%": "1", "^": "A"}[mark[0]], faker), pattern)
         fake = str(faker.parse(pattern) if "zh" in row else self._english(pattern, faker))
@@ -157,7 +156,7 @@ class Fakes:
             return fake
         amount = next((self.figure(each, type) for each in figures(value) if each.unit == MONEY), None)
         return fake.replace(
-            "¤", amount or ("{}元" if _HAN.search(value) else "${:,}").format(faker.random_int(100, 9900, 10))
+            "¤", amount or ("{}元" if HAN_CHARACTER.search(value) else "${:,}").format(faker.random_int(100, 9900, 10))
         )
 
     def _english(self, pattern: str, faker: Faker) -> str:
@@ -195,7 +194,7 @@ def _shaped(value: str, faker: Faker) -> str:
             return str(faker.random_int(int(leads), 9))
         if not char.isalnum() or char in _UNITS:
             return char
-        if _HAN.match(char):
+        if HAN_CHARACTER.match(char):
             return str(faker.last_name()[0])
         return str(faker.random.choice(letters.upper() if char.isupper() else letters))
 

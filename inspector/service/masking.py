@@ -26,6 +26,7 @@ from inspector.service.detecting import detected
 if TYPE_CHECKING:  # A Shield without a workspace loads no database.
     from inspector.workspace import Workspace
 
+_MOST_REMEMBERED = 100_000
 _Hide = Callable[[int, Message, KnownValues, Vault], Masked]
 
 
@@ -70,10 +71,12 @@ class TextMasker:
         keys = [
             sha256(repr((t.place[:2], content)).encode()).digest() for t, content in zip(texts, contents, strict=True)
         ]
-        found = {at: self._found[key] for at, key in enumerate(keys) if key in self._found}
+        found = {at: labels for at, key in enumerate(keys) if (labels := self._found.get(key))}
         found |= detected(
             texts, {at: each for at, each in enumerate(contents) if at not in found}, self._detector, owner
         )
+        if len(self._found) > _MOST_REMEMBERED:
+            self._found = {}
         messages, vault = [], self.vault()
         for at, (text, content) in enumerate(zip(texts, contents, strict=True)):
             self._found[keys[at]] = found[at]

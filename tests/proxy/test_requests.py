@@ -160,6 +160,7 @@ def test_headers_set_the_level_and_the_types_in_clear_unless_the_policy_forbids(
         (CHAT, {"type": "image_url", "image_url": {"url": PICTURE}}),
         (CHAT, {"type": "file", "file": {"file_data": PICTURE, "filename": "for ana@example.com"}}),
         (CHAT, {"type": "hologram", "source": PICTURE}),
+        (CHAT, {"type": "hologram", "data": "AKIAIOSFODNN7EXAMPLE" * 60}),
         ("/v1/messages", {"type": "document", "source": {"type": "base64", "data": PICTURE}}),
         ("/v1/messages", {"type": "tool_result", "content": [{"type": "image", "source": {"data": PICTURE}}]}),
     ],

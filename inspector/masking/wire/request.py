@@ -121,15 +121,14 @@ class Request:
             body[key] = f"{body[key]}\n\n{INSTRUCTION}" if body.get(key) else INSTRUCTION
 
 
-def masked_messages(messages: Iterable[Any], policy: Policy, mask: Callable[[list[Text]], None]) -> list[Any]:
-    """A copy of OpenAI-style messages, dictionaries or an SDK's objects, after `mask` has changed its texts."""
+def copied_messages(messages: Iterable[Any], policy: Policy) -> tuple[list[Any], list[Text]]:
+    """A copy of OpenAI-style messages, which are dictionaries or an SDK's objects, and the texts to mask in it."""
     copy = json.loads(json.dumps(list(messages), default=_as_json))
     if not all(isinstance(each, dict) for each in copy):
         raise InputError('A message is not a dictionary; give a list such as [{"role": "user", "content": "Hi"}].')
     texts = Request("chat", {"messages": copy}).texts
     texts.refuse_unread(policy)
-    mask(texts.found)
-    return list(copy)
+    return copy, texts.found
 
 
 def _as_json(value: Any) -> Any:

@@ -151,7 +151,7 @@ class Texts:
         text, is_said = holder[key], _SAID.fullmatch(name)
         if name == "arguments" and isinstance(parsed := parsed_json(text), dict | list):
             self.add_json(holder, key, place, parsed)
-        elif place.kind != "schema" and not is_said and _BASE64.match(text):
+        elif place.kind != "schema" and (name == "data" or not is_said) and _BASE64.match(text):
             self.unread += 1
         elif content := text.strip():
             is_aside = place.kind == "turn" and name != "messages" and not is_said
@@ -180,6 +180,8 @@ class Texts:
             if key == "name" and place.fixed is _IN_A_TURN and (place.by_cloud or not depth):
                 if place.role == "user" and isinstance(value[key], str) and is_name(value[key]):
                     self.add(value, key, place._replace(kind="name"), key, depth + 1)
+            elif key == "tools" and place.fixed is _IN_A_TURN:
+                self.add(value, key, SCHEMA, key, depth + 1)
             elif not (place.fixed.fullmatch(key) and _is_plain(value[key])):
                 self.add(value, key, place, key, depth + 1)
 
