@@ -10,9 +10,11 @@ from inspector.core.words import Phrase
 
 GRANITE = "ibm-granite/granite-embedding-107m-multilingual"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 REVISIONS = {
     GRANITE: "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
     MINILM: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    RERANKER: "1427fd652930e4ba29e8149678df786c240d8825",
     "distilbert/distilgpt2": "2290a62682d06624634c1f46a6ad5be0f47f38aa",
     "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
     "openai/privacy-filter": "7ffa9a043d54d1be65afb281eddf0ffbe629385b",

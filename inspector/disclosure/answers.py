@@ -107,7 +107,7 @@ class Quoter:
         return "".join(each.text for each in self._beside(id, -1)[-1:] if each.sentence.asks)
 
     def _searched(self, texts: Iterable[str]) -> list[int]:
-        hits = (hit for text in texts for hit in self._index.search(text, self._backend, _CANDIDATES))
+        hits = (hit for text in texts for hit in self._index.candidates(text, self._backend, _CANDIDATES))
         return list(dict.fromkeys(hit.passage.id for hit in hits))
 
     def _latest(self) -> Iterator[Decision]:
@@ -146,7 +146,7 @@ class Quoter:
     def _referred_to(self, statement: Statement, question: Question) -> list[Statement]:
         """ "That class I mentioned meets on Fridays" leads back to where its speaker said which class."""
         asked = f"{statement.sentences[0].sentence.speaker} {_without_words(statement.text, question.words)}"
-        hits = (hit for hit in self._index.search(asked, self._backend, _FOR_WHOLE) if hit.coverage >= _REFERS)
+        hits = (hit for hit in self._index.candidates(asked, self._backend, _FOR_WHOLE) if hit.coverage >= _REFERS)
         found = (each for hit in hits for each in statements_of(question, self._of(hit.passage.id)))
         return list(
             islice((each for each in found if each.place < statement.place and each.weight >= _WORTH_QUOTING), 1)
@@ -161,7 +161,7 @@ class Quoter:
         candidates = self._candidates(self._searched(asked), wording.topics_named(text))
         candidates = {place: each for place, each in candidates.items() if not is_personal or bears_on(question, each)}
         sentences = self._index.for_reranking(self._passage(each) for each in candidates.values())
-        found = [sentences.search(_with_topics(each), _within(self._backend), _CANDIDATES) for each in asked]
+        found = [sentences.candidates(_with_topics(each), _within(self._backend), _CANDIDATES) for each in asked]
         broad, wanted = wording.topics_named(" ".join(_BROAD.findall(text))), set(terms(text))
 
         def fitting(hits: Sequence[Hit], words: float, cosine: float) -> list[Hit]:

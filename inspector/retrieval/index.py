@@ -23,8 +23,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from inspector.retrieval.encoder import WIDTH, Embed, Vectors
-from inspector.retrieval.passage import Backend, Hit, Passage
+from inspector.retrieval.passage import Backend, Hit, Passage, for_encoder
 from inspector.retrieval.ranking import ROW, Ranking
+from inspector.retrieval.reranker import Rerank
 from inspector.retrieval.terms import terms
 
 
@@ -47,13 +48,19 @@ class Index:
         """In the order of their conversations."""
         return list(self._rows["passage"])
 
-    def search(self, question: str, backend: Backend = Backend.FUSION, most: int = 10) -> list[Hit]:
+    def search(
+        self, question: str, backend: Backend = Backend.FUSION, most: int = 10, rerank: Rerank | None = None
+    ) -> list[Hit]:
         """The best passages first. Without vectors, every backend but vanilla ranks by words."""
         if not len(self._rows) or most < 1:
             return []
-        dense = backend not in (Backend.BM25, Backend.VANILLA)
-        vector = self.embed([question])[0] if self.embed and dense else None
-        return self._ranking.search(question, vector, backend, most)
+        return self._ranking.search(question, self._vector(question, backend), backend, most, rerank)
+
+    def candidates(self, question: str, backend: Backend, most: int) -> list[Hit]:
+        """The first of the two passes of `search`, for a caller that weighs what is found in its own way."""
+        if not len(self._rows) or most < 1:
+            return []
+        return self._ranking.candidates(question, self._vector(question, backend), backend, most)
 
     def only(self, allowed: Iterable[int], parts: Mapping[int, str] | None = None) -> "Index":
         """An index of the `allowed` ids and of the `parts`, which map an id to the text that stands in for its own."""
@@ -77,6 +84,10 @@ class Index:
     def holds(self, term: str) -> bool:
         return bool(len(self._rows)) and term in self._columns and self._ranking.holds(term)
 
+    def _vector(self, question: str, backend: Backend) -> Vectors | None:
+        dense, text = backend not in (Backend.BM25, Backend.VANILLA), for_encoder(question)
+        return self.embed([text])[0] if self.embed and dense and text else None
+
     def _among(self, ids: Iterable[int]) -> NDArray[np.bool_]:
         return np.isin(self._rows["id"], np.fromiter(ids, np.int64))
 
@@ -94,7 +105,7 @@ class Index:
         added, old = self._count(new), self._counts[kept]
         old = csr_array((old.data, old.indices, old.indptr), (len(kept), len(self._columns)))
         if vectors is None and self.embed and new:
-            vectors = self.embed([passage.said for passage in new])
+            vectors = self.embed([passage.meant for passage in new])
         # The vectors are most of the memory, so they are copied once, straight into their order.
         sources = np.r_[kept, np.zeros(len(new), np.int64)][order]
         self._vectors = self._vectors[sources] if len(kept) else np.zeros((len(rows), WIDTH), np.float16)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from inspector.retrieval.terms import PLACEHOLDER
+
 
 class Backend(StrEnum):
     FUSION = "fusion"
@@ -30,8 +32,18 @@ class Passage:
 
     @property
     def said(self) -> str:
-        """The text that its vector is made of."""
         return f"{self.speaker}: {self.text}" if self.speaker else self.text
+
+    @property
+    def meant(self) -> str:
+        """The text that its vector is made of."""
+        return for_encoder(self.said)
+
+
+def for_encoder(text: str) -> str:
+    """Without placeholders. To the encoder their long names make all masked texts alike; words match them instead."""
+    bare, found = PLACEHOLDER.subn("", text)
+    return " ".join(bare.split()).lstrip(": ") if found else text
 
 
 @dataclass(frozen=True, slots=True)

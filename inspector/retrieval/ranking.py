@@ -1,9 +1,11 @@
 """The scores of passages for a question. Every statistic is of the passages that are given, and of no others."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import log1p
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,8 @@ from inspector.retrieval.corrections import corrected, when
 from inspector.retrieval.encoder import Vectors, similarities
 from inspector.retrieval.passage import Backend, Hit, Passage
 from inspector.retrieval.periods import nearness
+from inspector.retrieval.reranker import Rerank
+from inspector.retrieval.telling import telling
 from inspector.retrieval.terms import terms
 
 Scores = NDArray[np.float32]
@@ -28,6 +32,18 @@ _SPEAKER = 4.0
 _DATE = 5.0
 _CANDIDATES = 30
 
+# The second pass adds these points.
+_LOOKED_AT = 100
+_DENSE_AGAIN, _SPEAKER_AGAIN, _DATE_AGAIN = 3.0, 6.0, 22.0
+_EXCHANGE = 18.0  # If the turns around it hold all the question's words.
+_AROUND = np.array([-2, -1, 0, 1])
+_OPENING = 6.5  # People open a sitting with their news.
+_ASKS = -4.0
+_WITHOUT_MEANING = 0.35  # Words alone spread the scores less, so all of the above count for less.
+_RERANKER = 2.3  # For a unit of its logit.
+_PROMPT = 400
+_QUESTION = re.compile(r"[^.!?。！？]*[?？]")
+
 
 ROW = np.dtype(
     [
@@ -38,6 +54,19 @@ ROW = np.dtype(
     ]
 )
 """A passage, with those of its fields that are worked on in bulk."""
+
+
+class _Fit(NamedTuple):
+    """A question's first pass. `named` is by speaker and `near` by day; the other arrays are by passage."""
+
+    scores: Scores
+    coverage: Scores
+    similarity: Scores
+    meaning: Scores
+    named: NDArray[np.bool_]
+    near: Scores
+    asked: set[str]
+    by_words: bool
 
 
 class Ranking:
@@ -66,14 +95,50 @@ class Ranking:
         conversations = rows["conversation"]
         starts = np.r_[True, (conversations[1:] != conversations[:-1]) | (self._day[1:] != self._day[:-1])]
         self._starts, self._sitting = np.flatnonzero(starts), starts.cumsum() - 1
-        answers = np.roll(rows["asks"], 1)
+        self._asks = rows["asks"]
+        answers = np.roll(self._asks, 1)
         self._shares: dict[int, Scores] = {}
         for step, share in _NEIGHBOURS.items():
             there = np.arange(len(passages)) + step
             beside = (there == there % len(passages)) & (np.roll(self._sitting, -step) == self._sitting)
             self._shares[step] = (beside * (share + _ANSWER * answers * (step == -1))).astype(np.float32)
 
-    def search(self, question: str, vector: Vectors | None, backend: Backend, most: int) -> list[Hit]:
+    def candidates(self, question: str, vector: Vectors | None, backend: Backend, most: int) -> list[Hit]:
+        """The first pass, over all passages."""
+        fit = self._fit(question, vector, backend)
+        if backend == Backend.VANILLA:
+            return [self._hit(row, 0, fit) for row in self._latest[:most]]
+        hits = [self._hit(row, fit.scores[row], fit) for row in _best(fit.scores, max(most, _CANDIDATES))]
+        return corrected(hits, self._overlap)[:most]
+
+    def search(
+        self, question: str, vector: Vectors | None, backend: Backend, most: int, rerank: Rerank | None
+    ) -> list[Hit]:
+        """The best of the first pass in the order of a second one, which weighs what takes too long for all."""
+        if backend == Backend.VANILLA:
+            return self.candidates(question, vector, backend, most)
+        fit = self._fit(question, vector, backend)
+        rows = np.array(_best(fit.scores, max(most, _LOOKED_AT)), np.int64)
+        more = _SPEAKER_AGAIN * fit.named[self._speaker[rows]] + _DATE_AGAIN * fit.near[self._day[rows]]
+        more += _OPENING * np.isin(rows, self._starts) + _ASKS * self._asks[rows]
+        more += telling(question, self._passages[rows], set().union(*self._names))
+        if fit.by_words:
+            more += _EXCHANGE * self._held_around(rows, fit.asked)
+        if fit.meaning.any():
+            more += _DENSE_AGAIN * self._in_context(fit.meaning)[rows]
+        else:
+            more *= _WITHOUT_MEANING
+        scores = fit.scores[rows] + more
+        best = np.argsort(-scores, kind="stable")[: max(most, _CANDIDATES)]
+        if rerank and len(best):
+            scores[best] += _RERANKER * rerank(question, [self._with_prompt(row) for row in rows[best]])
+        return corrected([self._hit(rows[at], scores[at], fit) for at in best], self._overlap)[:most]
+
+    def holds(self, term: str) -> bool:
+        column = self._columns[term]
+        return bool(self._postings.indptr[column] < self._postings.indptr[column + 1])
+
+    def _fit(self, question: str, vector: Vectors | None, backend: Backend) -> _Fit:
         asked = set(terms(question))
         # One Chinese character, or an initial, does not name anybody.
         named = np.array([any(len(term) > 1 for term in name & asked) for name in self._names])
@@ -81,27 +146,33 @@ class Ranking:
         words, coverage = self._bm25(asked - names)
         words += self._bm25(names)[0]
         similarity = similarities(self._vectors, vector) if vector is not None and vector.any() else 0 * words
-        if backend == Backend.VANILLA:
-            rows = self._latest[:most]
-            scores = np.zeros_like(words)
-        else:
-            own = np.zeros_like(words)
-            if backend != Backend.DENSE or not similarity.any():
-                own += words
-            if backend != Backend.BM25:
-                own += _DENSE * _standard(similarity)
-            scores = self._in_context(own)
-            scores += (np.float32(_SPEAKER) * named)[self._speaker]
-            scores += (_DATE * nearness(question, self._days))[self._day]
-            if backend == Backend.PROFILE:
-                scores *= self._in_profile
-            rows = _best(scores, max(most, _CANDIDATES))
-        hits = [Hit(self._passages[r], float(scores[r]), float(coverage[r]), float(similarity[r])) for r in rows]
-        return hits if backend == Backend.VANILLA else corrected(hits, self._overlap)[:most]
+        by_words = backend != Backend.DENSE or not similarity.any()
+        meaning = 0 * words if backend == Backend.BM25 else _standard(similarity)
+        near = nearness(question, self._days)
+        scores = self._in_context(words * by_words + _DENSE * meaning)
+        scores += (np.float32(_SPEAKER) * named)[self._speaker]
+        scores += (_DATE * near)[self._day]
+        if backend == Backend.PROFILE:
+            scores *= self._in_profile
+        return _Fit(scores, coverage, similarity, meaning, named, near, asked - names, by_words)
 
-    def holds(self, term: str) -> bool:
-        column = self._columns[term]
-        return bool(self._postings.indptr[column] < self._postings.indptr[column + 1])
+    def _hit(self, row: int, score: float, fit: _Fit) -> Hit:
+        return Hit(self._passages[row], float(score), float(fit.coverage[row]), float(fit.similarity[row]))
+
+    def _held_around(self, rows: NDArray[np.int64], asked: set[str]) -> Scores:
+        """The share of the terms, weighted by rarity, that each turn and its neighbours hold between them."""
+        around = (rows[:, None] + _AROUND).clip(0, len(self._passages) - 1)
+        around = np.where(self._sitting[around] == self._sitting[rows, None], around, rows[:, None])
+        held = np.zeros(len(rows), np.float32)
+        for term in sorted(asked & self._columns.keys()):
+            part = slice(*self._postings.indptr[self._columns[term] :][:2])
+            held += self._rarity_of(term) * np.isin(around, self._postings.indices[part], kind="table").any(1)
+        return held / (sum(map(self._rarity_of, sorted(asked))) or 1)
+
+    def _with_prompt(self, row: int) -> str:
+        """What was said, after the last question of the turn before it."""
+        before = self._passages[row - 1].text[-_PROMPT:] if row and self._sitting[row - 1] == self._sitting[row] else ""
+        return " ".join([*_QUESTION.findall(before)[-1:], self._passages[row].said]).strip()
 
     def _bm25(self, asked: set[str]) -> tuple[Scores, Scores]:
         scores, held = np.zeros((2, len(self._passages)), np.float32)

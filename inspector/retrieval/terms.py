@@ -7,6 +7,7 @@ from Stemmer import Stemmer
 
 from inspector.core.text import UNSPACED, Folded
 
+PLACEHOLDER = re.compile(r"<[A-Za-z0-9_]+_[0-9]+[a-z]?>")
 _PIECE = re.compile(
     f"(?P<placeholder><[a-z0-9_]+_[0-9]+)[a-z]?>|(?P<run>[{UNSPACED}]+)"
     f"|(?P<word>[^\\W_{UNSPACED}]+)(?:'[a-z]{{1,2}}\\b)?"

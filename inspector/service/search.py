@@ -1,5 +1,6 @@
 """Finding messages: by their exact words, by their labels, or by what a question is about."""
 
+import os
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, NamedTuple
@@ -8,11 +9,17 @@ from pydantic import Field
 
 from inspector.core.conversation import Message
 from inspector.core.matcher import spellings
+from inspector.core.repeats import NAMES
+from inspector.core.taxonomy import Level
 from inspector.core.text import Packed, fold
+from inspector.masking.mask import Mode
+from inspector.masking.vault import Vault
 from inspector.retrieval.passage import Hit
+from inspector.retrieval.placeholders import with_placeholders
+from inspector.retrieval.reranker import load_reranker
 from inspector.service.session import Session
 from inspector.store.search import search
-from inspector.workspace.indexes import index_of
+from inspector.workspace.indexes import index_of, loaded_encoder
 
 Text = Annotated[str, Field(max_length=20_000)]
 PAGE_SIZE = 100
@@ -76,5 +83,20 @@ def search_workspace(
 
 def retrieve(session: Session, question: str) -> list[Hit]:
     """What retrieval finds in the memory of the open conversation's owner."""
-    hits = index_of(session.workspace, session.conversation.owner_id).search(question)
+    wanted = os.environ.get("INSPECTOR_RERANK", "").lower() in ("1", "true", "yes")
+    rerank = load_reranker() if wanted and loaded_encoder(session.workspace) else None
+    hits = index_of(session.workspace, session.conversation.owner_id).search(question, rerank=rerank)
     return [hit for hit in hits if hit.coverage or hit.similarity]
+
+
+def masked_query(question: str, masked: str, vault: Vault, mode: Mode) -> str:
+    """What to search a masked store for: the `masked` question, with the placeholders that the question is about.
+
+    The store learns that those placeholders have to do with the question's other words. So a PL4 value is never added.
+    """
+    if mode is Mode.IRREVERSIBLE:
+        return masked
+    entries = [each for each in vault.entries() if each.typed == (mode is Mode.TYPED) and each.level < Level.PL4]
+    values = {str(each.placeholder): each.value for each in entries if each.value}
+    names = frozenset(str(each.placeholder) for each in entries if each.value and each.type in NAMES)
+    return with_placeholders(question, masked, values, names)

@@ -79,7 +79,7 @@ def embed_missing(workspace: Workspace, report: Progress = silent, among: Iterab
         if not missing:
             return
         report(1 - len(missing) / total, "Reading the messages")
-        ids, vectors = [each.id for each in passages], encoder([each.said for each in passages]).astype("<f2")
+        ids, vectors = [each.id for each in passages], encoder([each.meant for each in passages]).astype("<f2")
         with workspace.lock:
             if kept is _indexes(workspace):  # Else a text may have been cut meanwhile.
                 if ids:

@@ -1,13 +1,16 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inspector.core.errors import ModelError
 from inspector.retrieval.encoder import load_encoder
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Backend, Passage
 from inspector.retrieval.periods import Period, periods
+from inspector.retrieval.reranker import load_reranker
 from inspector.retrieval.terms import terms
 
 
@@ -46,6 +49,57 @@ def test_the_encoder_finds_other_words_and_another_language():
 def test_a_reply_is_found_by_its_question_but_not_across_conversations():
     turns = [Passage(0, "Which gym do you use?"), Passage(1, "Ironworks."), Passage(2, "Hello.", conversation=1)]
     assert ids(Index(turns), "gym") == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("vague", "telling", "question"),
+    [
+        ("We went sailing, all day.", "We went sailing yesterday.", "When did they go sailing?"),
+        ("我们去划船，很好", "我们上周去划船了", "他们什么时候去划船？"),
+        ("We went sailing near land.", "We went sailing near Bled.", "Where did they go sailing?"),
+        ("Shall we go sailing?", "We shall go sailing.", "sailing"),
+    ],
+)
+def test_of_turns_that_fit_alike_the_one_that_tells_more_comes_first(vague, telling, question):
+    assert ids(Index(apart(telling, vague)), question) == [0, 1]
+    assert ids(Index(apart(vague, telling)), question) == [1, 0]
+
+
+def test_an_exchange_with_all_the_words_beats_a_turn_that_repeats_one():
+    said = ["Hi.", "The violin is lovely.", "It came from Porto.", "Hi.", "Violin, violin, violin!", "Violin, violin!"]
+    index = Index(Passage(id, text, conversation=id // 3) for id, text in enumerate(said))
+    assert ids(index, "violin from Porto")[:2] == [2, 1]
+    assert ids(index, "violin")[:2] == [4, 5]
+
+
+def test_placeholders_are_matched_as_words_and_kept_from_the_encoder(embed):
+    seen = []
+    turns = [Passage(0, "Mail <Email_1b> now.", "<Real_Name_1>"), Passage(1, "Mail  <b>.", conversation=1)]
+    index = Index(turns, lambda texts: seen.extend(texts) or embed(texts))
+    assert ids(index, "<Email_1>") == [0]
+    assert seen == ["Mail now.", "Mail  <b>."]
+
+
+def test_the_reranker_reads_only_allowed_text_and_a_reply_with_its_question():
+    turns = ["Hello. Which gym do you use?", "Ironworks, the gym.", "Is the gym code 7731?", "The gym is shut."]
+    seen = []
+    index = Index(Passage(id, text, "Bo") for id, text in enumerate(turns)).only([0, 1, 3])
+    hits = index.search(
+        "gym", rerank=lambda _, texts: seen.extend(texts) or np.array([9.0 * ("shut" in t) for t in texts])
+    )
+    assert hits[0].passage.id == 3
+    assert set(seen) == {f"Bo: {turns[0]}", f"Which gym do you use? Bo: {turns[1]}", f"Bo: {turns[3]}"}
+
+
+def test_the_reranker_tells_an_answer_from_a_mention_in_both_languages():
+    try:
+        rerank = load_reranker()
+    except ModelError:
+        pytest.skip("The reranker is an optional model, and could not be downloaded.")
+    texts = ["Do you like dogs? " * 500, "My dog is called Biscuit.", "我的狗叫饼干。", ""]
+    for question in "What is the name of the dog?", "那只狗叫什么名字？" * 3:
+        mention, english, chinese, empty = rerank(question, texts)
+        assert min(english, chinese) > max(mention, empty)
 
 
 def test_a_named_speaker_and_a_named_day_come_first():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from making import keep, said, until
@@ -11,8 +13,10 @@ from inspector.forgetting.targets import Request
 from inspector.labels.editing import Annotator, relabel
 from inspector.retrieval.encoder import WIDTH
 from inspector.retrieval.passage import Backend
+from inspector.service import search
 from inspector.service.edits import apply
 from inspector.service.runtime import Runtime
+from inspector.service.session import View
 from inspector.ui.toolbar import status
 from inspector.workspace import indexes
 from inspector.workspace.indexes import embed_missing, index_of
@@ -90,6 +94,17 @@ def test_a_vector_of_text_that_was_forgotten_meanwhile_is_not_stored(workspace, 
     monkeypatch.setattr(indexes, "load_encoder", lambda: embed)
     embed_missing(workspace)
     assert workspace.store.db.column("SELECT vector FROM derived_vectors") == [bytes(2 * WIDTH)]
+
+
+def test_the_pages_search_uses_the_reranker_only_when_it_is_asked_for(workspace, session, embedded, monkeypatch):
+    asked = []
+    monkeypatch.setattr(search, "load_reranker", lambda: lambda text, texts: asked.append(text) or np.zeros(len(texts)))
+    session = replace(session, view=View(keep(workspace, "The boiler is broken.").id))
+    embed_missing(workspace)
+    search.retrieve(session, "boiler")
+    monkeypatch.setenv("INSPECTOR_RERANK", "1")
+    assert [hit.passage.text for hit in search.retrieve(session, "broken")] == ["The boiler is broken."]
+    assert asked == ["broken"]
 
 
 def test_in_the_background_a_missing_model_is_reported_and_words_still_rank(workspace, session, monkeypatch):

@@ -12,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
 from inspector.core.errors import ModelError
-from inspector.core.hub import GRANITE, base_file
+from inspector.core.hub import GRANITE, RERANKER, base_file
 from inspector.core.words import Phrase
 
 Floats = NDArray[np.float32]
@@ -23,7 +23,7 @@ POSITIONS = 192
 HEAD_WIDTH = 32
 """The width of one attention head."""
 
-_FIRST_POSITION = {GRANITE: 2}  # RoBERTa counts from after its padding token, and BERT from 0.
+_FIRST_POSITION = {GRANITE: 2, RERANKER: 2}  # RoBERTa counts from after its padding token, and BERT from 0.
 _THEIR_NAMES = {
     "attend": ("attention.self.query", "attention.self.key", "attention.self.value"),
     "mix": ("attention.output.dense",),
@@ -35,14 +35,17 @@ _THEIR_NAMES = {
 
 
 class Base:
-    """A hub model of BERT's build. Its file stays mapped, so only the word vectors in use take memory."""
+    """A hub model of BERT's build. Its file stays mapped, so only the word vectors in use take memory.
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    A model with a head of its own has a `prefix` before the names of the encoder's weights.
+    """
+
+    def __init__(self, name: str, prefix: str = "") -> None:
+        self.name, self._prefix = name, prefix
         self._path = base_file(name, "model.safetensors")
         with _reading(self._path):
             self._file = cast(Any, safe_open(self._path, "np"))
-            self._words = self._file.get_slice("embeddings.word_embeddings.weight")
+            self._words = self._file.get_slice(f"{prefix}embeddings.word_embeddings.weight")
         self.width: int = self._words.get_shape()[1]
 
     def vectors(self, ids: Iterable[int]) -> Floats:
@@ -61,9 +64,12 @@ class Base:
                     found[f"layers.{layer}.{ours}.{part}"] = self._read(*names)
         return found
 
-    def _read(self, *names: str) -> Floats:
+    def tensor(self, name: str) -> Floats:
         with _reading(self._path):
-            return np.concatenate([self._file.get_tensor(name).astype(np.float32) for name in names])
+            return np.asarray(self._file.get_tensor(name).astype(np.float32))
+
+    def _read(self, *names: str) -> Floats:
+        return np.concatenate([self.tensor(self._prefix + name) for name in names])
 
 
 def base_tokenizer(base: str) -> Tokenizer:
