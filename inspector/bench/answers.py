@@ -17,6 +17,7 @@ Ask = Callable[[str], str]
 
 _QUOTED = 2000
 _RETRIES = 3
+_LONGEST_REPLY = 2000  # Room to think. A model that rambles on is scored on what it said, and does not end the run.
 _INSTRUCTIONS = (
     "Answer the question from the memories alone, in as few words as will do. If there are options, give only the "
     "letter of the best one in brackets. A placeholder in angle brackets stands for a private value: copy it exactly."
@@ -36,7 +37,7 @@ def held(question: Question, original: Sequence[Passage], restored: dict[int, st
 
 def prompt_for(found: Sequence[Passage], asked: Sequence[str], *, quote: bool) -> str:
     """`asked` are the question and its options. A generated question fits any word near its value, hence `quote`."""
-    memories = [f"[{each.time}] {each.said[:_QUOTED]}" for each in sorted(found, key=lambda each: each.id)]
+    memories = dict.fromkeys(f"[{each.time}] {each.said[:_QUOTED]}" for each in sorted(found, key=lambda each: each.id))
     return "\n".join(
         ["Memories:", *memories, "", f"Question: {asked[0]}", *asked[1:], *["Quote the whole passage."] * quote]
     )
@@ -61,6 +62,6 @@ def asking(endpoint: Endpoint) -> Ask:
     @cache
     def ask(prompt: str) -> str:
         chat = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": prompt}]
-        return endpoint.complete(chat, _RETRIES, temperature=0)
+        return endpoint.complete(chat, _RETRIES, temperature=0, max_tokens=_LONGEST_REPLY)
 
     return ask

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from inspector.bench.questions import Case, Question, passages
+from inspector.bench.systems import Rival
 from inspector.core.conversation import Conversation, Message
 from inspector.core.errors import InputError
 from inspector.core.progress import Advance, silent
@@ -19,9 +20,11 @@ from inspector.formats.dates import Dates
 from inspector.retrieval.encoder import Embed, Remembering
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Backend
+from inspector.retrieval.reranker import Rerank
 
 MOST = 10
 BASELINE = "plain BM25 (baseline)"
+RERANKED = "fusion, reranked"
 _UNANSWERABLE = 5
 
 Rankings = dict[str, list[list[int]]]
@@ -102,7 +105,7 @@ def _sample(sample: _Sample) -> Sample:
     return Sample(Case([conversation], questions), turns)
 
 
-def rankings(case: Case, embed: Embed | None, advance: Advance = silent) -> Rankings:
+def rankings(case: Case, embed: Embed | None, advance: Advance = silent, rerank: Rerank | None = None) -> Rankings:
     """Only Oracle reads more of a question than its text. Without `embed` there is no dense backend."""
     if embed:
         embed = Remembering(embed)
@@ -111,14 +114,27 @@ def rankings(case: Case, embed: Embed | None, advance: Advance = silent) -> Rank
     latest = [passage.id for passage in index.passages[: -MOST - 1 : -1]]
     plain = _plain_bm25([passage.said for passage in index.passages])
     backends = [backend for backend in reversed(Backend) if embed or backend != Backend.DENSE]
-    found: Rankings = {name: [] for name in (BASELINE, *backends, "oracle")}
+    found: Rankings = {name: [] for name in (BASELINE, *backends, *[RERANKED] * bool(rerank), "oracle")}
     for question in case.questions:
         found[BASELINE].append(plain(question.text))
         for backend in backends:
             best = [hit.passage.id for hit in index.search(question.text, backend, MOST)]
             found[backend].append(best if backend == Backend.PROFILE else list(dict.fromkeys(best + latest))[:MOST])
+        if rerank:
+            best = [hit.passage.id for hit in index.search(question.text, Backend.FUSION, MOST, rerank)]
+            found[RERANKED].append(list(dict.fromkeys(best + latest))[:MOST])
         found["oracle"].append([place for place in question.evidence if place >= 0][:MOST])
         advance(1)
+    return found
+
+
+def ranking_by(rival: Rival, case: Case, advance: Advance = silent) -> list[list[int]]:
+    """For each question, the places of the turns behind that system's results."""
+    found = []
+    with rival.holding(case.turns) as search:
+        for question in case.questions:
+            found.append([turn.id for turn in search(question.text, MOST)])
+            advance(1)
     return found
 
 

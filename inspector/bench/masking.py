@@ -1,9 +1,10 @@
 """What masking costs: MemPrivacy's experiment. Memory and question are masked, and the result is restored."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from statistics import fmean, stdev
 from typing import Literal, NamedTuple
@@ -11,7 +12,8 @@ from typing import Literal, NamedTuple
 from scipy.stats import t as student
 
 from inspector.bench.answers import Ask, correct, held, prompt_for
-from inspector.bench.questions import Case, Measure, Question, passages
+from inspector.bench.questions import Case, Measure, Question
+from inspector.bench.systems import Rival, Search
 from inspector.core.conversation import Conversation, Message, is_name, name_span
 from inspector.core.errors import ModelError
 from inspector.core.progress import Advance, Progress
@@ -23,6 +25,8 @@ from inspector.masking.restore import restore
 from inspector.masking.vault import Vault
 from inspector.retrieval.encoder import Embed, Remembering
 from inspector.retrieval.index import Index
+from inspector.retrieval.passage import Passage
+from inspector.service.search import masked_query
 
 Spans = Literal["gold", "detected"]
 
@@ -35,9 +39,26 @@ class Condition(NamedTuple):
     mode: Mode
 
 
+class Design(NamedTuple):
+    """Who searches, if not our index, and for how many `memories`.
+
+    As in the `paper`, all levels are hidden at once, by gold spans if there are any, and a question gets nothing added.
+    """
+
+    rival: Rival | None = None
+    memories: int = 10
+    paper: bool = False
+
+
+_USUAL = Design()
+
+
 @dataclass(frozen=True)
 class Measurement:
-    """Figures in percent. `condition` is None without masking; `change` is from that, give or take `margin` (95%)."""
+    """Figures in percent. `condition` is None without masking; `change` is from that, give or take `margin` (95%).
+
+    The other two modes also have their change from typed placeholders, with its margin.
+    """
 
     measure: Measure
     generated: bool
@@ -46,6 +67,8 @@ class Measurement:
     score: float
     change: float
     margin: float | None
+    from_typed: float | None = None
+    from_typed_margin: float | None = None
 
 
 class _Labelled:
@@ -78,7 +101,12 @@ class _Labelled:
 
 
 def experiment(
-    cases: Sequence[Case], detector: Detector, embed: Embed | None, ask: Ask | None, report: Progress
+    cases: Sequence[Case],
+    detector: Detector,
+    embed: Embed | None,
+    ask: Ask | None,
+    report: Progress,
+    design: Design = _USUAL,
 ) -> list[Measurement]:
     """Every condition on every question that can be scored. Gold spans take part if every case has labels."""
     embed = embed and Remembering(embed)
@@ -87,7 +115,9 @@ def experiment(
     sources: dict[Spans, Detector | None] = {"gold": None, "detected": detector}
     if not all(any(map(_is_gold, (m for each in case.conversations for m in each.messages))) for case in cases):
         del sources["gold"]
-    conditions = [None, *(Condition(*each) for each in product(sources, LEVELS, Mode))]
+    elif design.paper:
+        del sources["detected"]
+    conditions = [None, *(Condition(*each) for each in product(sources, LEVELS[:1] if design.paper else LEVELS, Mode))]
     scores: defaultdict[tuple[Measure, bool], defaultdict[Condition | None, list[float]]]
     scores = defaultdict(lambda: defaultdict(list))
     for done, (case, condition) in enumerate(product(cases, conditions)):
@@ -97,11 +127,17 @@ def experiment(
             labelled = {spans: _Labelled(case, finder, advance) for spans, finder in sources.items()}
         else:
             cloud = labelled[condition.spans].masked(Policy(condition.level), condition.mode, vault)
-        report(share, "Asking")
-        for question, measure, score in _scores(case, cloud, vault, embed, ask):
-            report(share, "Asking")
-            scores[measure, question.generated][condition].append(100 * score)
-    return [_row(*key, each, scores[key][each], scores[key][None]) for key in sorted(scores) for each in conditions]
+        step = partial(report, share, "Asking")
+        step()
+        mode = condition.mode if condition and not design.paper else None
+        with _memory(case, cloud, embed, design.rival, step) as search:
+            for question in case.questions:
+                sent = [cloud.get(text, text) for text in (question.text, *question.options)]
+                query = masked_query(question.text, sent[0], vault, mode) if mode else sent[0]
+                for measure, score in _scores(case, question, sent, search(query, design.memories), vault, ask):
+                    scores[measure, question.generated][condition].append(100 * score)
+                step()
+    return [_row(*key, each, scores[key]) for key in sorted(scores) for each in conditions]
 
 
 def _detecting(report: Progress, share: float, _: int) -> None:
@@ -112,33 +148,43 @@ def _is_gold(message: Message) -> bool:
     return bool(message.labels) and (not message.versions or any(v.kind != "detector" for v in message.versions))
 
 
+def _memory(
+    case: Case, cloud: dict[str, str], embed: Embed | None, rival: Rival | None, step: Callable[[], object]
+) -> AbstractContextManager[Search]:
+    """`cloud` maps each text to its masked form; the memory sees nothing else."""
+    turns = [
+        replace(each, text=cloud.get(each.text, each.text), speaker=cloud.get(each.speaker, each.speaker))
+        for each in case.turns
+    ]
+    if rival:
+        return rival.holding(turns, step)
+    index = Index(turns, embed)
+    return nullcontext(lambda query, most: [hit.passage for hit in index.search(query, most=most)])
+
+
 def _scores(
-    case: Case, cloud: dict[str, str], vault: Vault, embed: Embed | None, ask: Ask | None
-) -> Iterator[tuple[Question, Measure, float]]:
-    """`cloud` maps each text to its masked form; the index and the model see nothing else."""
-
-    def sent(text: str) -> str:
-        return cloud.get(text, text)
-
-    original = list(passages(case.conversations))
-    index = Index((replace(each, text=sent(each.text), speaker=sent(each.speaker)) for each in original), embed)
-    if embed:  # In batches, which is several times faster; `embed` remembers them.
-        embed([sent(question.text) for question in case.questions])
-    restored = cache(lambda text: restore(text, vault))
-    for question in case.questions:
-        found = [hit.passage for hit in index.search(sent(question.text))]
-        for measure in question.measures(bool(ask)):
-            if measure == "evidence":
-                yield question, measure, held(question, original, {each.id: restored(each.text) for each in found})
-            elif ask:
-                asked = [sent(text) for text in (question.text, *question.options)]
-                reply = ask(prompt_for(found, asked, quote=question.generated))
-                yield question, measure, correct(question, restore(reply, vault))
+    case: Case, question: Question, sent: list[str], found: list[Passage], vault: Vault, ask: Ask | None
+) -> Iterator[tuple[Measure, float]]:
+    """`sent` are the question and its options as the model gets them."""
+    for measure in question.measures(bool(ask)):
+        if measure == "evidence":
+            yield measure, held(question, case.turns, {each.id: restore(each.text, vault) for each in found})
+        elif ask:
+            yield measure, correct(question, restore(ask(prompt_for(found, sent, quote=question.generated)), vault))
 
 
 def _row(
-    measure: Measure, generated: bool, condition: Condition | None, own: list[float], plain: list[float]
+    measure: Measure, generated: bool, condition: Condition | None, scores: Mapping[Condition | None, list[float]]
 ) -> Measurement:
-    changes, count = [one - other for one, other in zip(own, plain, strict=True)], len(own)
-    margin = float(student.ppf(0.975, count - 1) * stdev(changes) / count**0.5) if count > 1 else None
-    return Measurement(measure, generated, count, condition, fmean(own), fmean(changes), margin)
+    own = scores[condition]
+    row = Measurement(measure, generated, len(own), condition, fmean(own), *_paired(own, scores[None]))
+    if not condition or condition.mode is Mode.TYPED:
+        return row
+    change, margin = _paired(own, scores[condition._replace(mode=Mode.TYPED)])
+    return replace(row, from_typed=change, from_typed_margin=margin)
+
+
+def _paired(own: list[float], other: list[float]) -> tuple[float, float | None]:
+    """The mean difference, and half the width of its 95% interval."""
+    changes, count = [one - two for one, two in zip(own, other, strict=True)], len(own)
+    return fmean(changes), float(student.ppf(0.975, count - 1) * stdev(changes) / count**0.5) if count > 1 else None

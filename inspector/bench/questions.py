@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 from typing import Literal
 
@@ -45,6 +46,10 @@ class Case:
 
     conversations: Sequence[Conversation]
     questions: Sequence[Question]
+
+    @cached_property
+    def turns(self) -> list[Passage]:
+        return list(passages(self.conversations))
 
 
 def passages(conversations: Sequence[Conversation], *, reflect: bool = False) -> Iterator[Passage]:

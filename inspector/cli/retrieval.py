@@ -1,7 +1,7 @@
 """The commands that measure retrieval, and what masking costs it."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inspector.cli import common
+from inspector.cli import common, rivals
 from inspector.core.errors import InputError
 from inspector.core.text import counted
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 bench = typer.Typer()
 
 _PAPER = {"typed": "0.71-1.60", "untyped": "4.72-8.71", "irreversible": "16.99-41.87"}
-_MEASURES = {"evidence": "evidence in the restored top ten", "answers": "answers of the endpoint"}
+_MEASURES = {"evidence": "evidence in the restored top {}", "answers": "answers of the endpoint"}
 
 
 @bench.command()
@@ -29,23 +29,39 @@ def locomo(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="LoCoMo's JSON file.")],
     answers: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each question's ten turns here.")] = None,
     detector: Annotated[str, typer.Option(metavar="default|rules", help="With rules, no model is loaded.")] = "default",
+    rerank: Annotated[bool, typer.Option("--rerank", help="Also score fusion with the reranker.")] = False,
+    system: rivals.SystemsOption = None,
+    system_config: rivals.ConfigOption = None,
+    system_endpoint: rivals.ModelOption = "",
+    allow_remote: common.AllowRemoteOption = False,
     workspace: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
-    """Score every retrieval backend on LoCoMo."""
-    from inspector.bench.locomo import rankings, read, recalls
+    """Score every retrieval backend on LoCoMo. --answers are the system's, else the reranker's, else fusion's."""
+    from inspector.bench.locomo import RERANKED, ranking_by, rankings, read, recalls
     from inspector.formats.json_records import json_lines
+    from inspector.retrieval.reranker import load_reranker
 
     if detector not in ("default", "rules"):
         raise InputError("The detector is not known here; use default or rules.")
+    if rerank and detector == "rules":
+        raise InputError("The reranker is a model; leave out --detector rules.")
+    others = rivals.chosen(system or (), system_config, system_endpoint, allow_remote)
+    if answers and len(others) > 1:
+        raise InputError("--answers holds one system's turns; give --system once.")
     samples = read(file)
     questions = [question for sample in samples for question in sample.case.questions]
     if not questions:
         raise InputError(f'{file} holds no questions; list them under "qa".')
-    embed = _encoder(detector)
+    embed, reranker = _encoder(detector), load_reranker() if rerank else None
     with common.progress(len(questions), "Searching", "question") as bar:
-        found = [rankings(sample.case, embed, bar.update) for sample in samples]
+        found = [rankings(sample.case, embed, bar.update, reranker) for sample in samples]
+    for rival in others:
+        with common.progress(len(questions), rival.system.title, "question") as bar:
+            for sample, own in zip(samples, found, strict=True):
+                own[rival.name] = ranking_by(rival, sample.case, bar.update)
     if answers:
-        best = [(sample, places) for sample, each in zip(samples, found, strict=True) for places in each["fusion"]]
+        chosen = others[0].name if others else RERANKED if rerank else "fusion"
+        best = [(sample, places) for sample, each in zip(samples, found, strict=True) for places in each[chosen]]
         common.write(json_lines({"turns": [sample.turns[at] for at in places]} for sample, places in best), answers)
     if not (scored := sum(bool(question.evidence) for question in questions)):
         common.say("No question has evidence, so there is nothing to score.")
@@ -56,6 +72,7 @@ def locomo(
         rows.append([name, *(f"{100 * fmean(part):.1f}" if part else "-" for part in ([*chain(*each)], *each))])
     common.print_table(["backend", "recall_at_10", *(f"#{number + 1}" for number in range(len(samples)))], rows)
     print(f"\nOver {counted(scored, 'question')}. #1 and on are the conversations; fusion is the default.")
+    rivals.print_caveats(others)
 
 
 @bench.command()
@@ -65,6 +82,14 @@ def masking(
     ] = None,
     most: Annotated[int | None, typer.Option("--questions", min=1, help="Draw at most so many from each file.")] = None,
     detector: Annotated[str, typer.Option(metavar="default|rules", help="With rules, no model is loaded.")] = "default",
+    memories: Annotated[int, typer.Option(min=1, max=100, help="How many results a search gives.")] = 10,
+    paper: Annotated[
+        bool,
+        typer.Option("--paper", help="As MemPrivacy: the file's own questions as they are, and all levels hidden."),
+    ] = False,
+    system: rivals.SystemOption = "",
+    system_config: rivals.ConfigOption = None,
+    system_endpoint: rivals.ModelOption = "",
     endpoint: common.EndpointOption = "",
     allow_remote: common.AllowRemoteOption = False,
     as_json: common.JsonOption = False,
@@ -72,33 +97,40 @@ def masking(
 ) -> None:
     """Measure what each mode and level of masking costs. An endpoint also gets the text unmasked, for comparison."""
     from inspector.bench.answers import asking
-    from inspector.bench.masking import experiment
+    from inspector.bench.masking import Design, experiment
     from inspector.bench.questions import drawn_from
     from inspector.core.endpoint import Endpoint
     from inspector.detect import load_detector
 
-    ask = None
-    if endpoint or Endpoint.is_configured():
-        served = Endpoint.configured(endpoint, allow_remote=allow_remote)
-        if not (served.is_local or allow_remote):
-            raise InputError(f"{served.host} would receive the text unmasked too; to consent, add --allow-remote.")
-        ask = asking(served)
+    ask = asking(rivals.for_unmasked_text(endpoint, allow_remote)) if endpoint or Endpoint.is_configured() else None
+    others = rivals.chosen([system] if system else [], system_config, system_endpoint, allow_remote)
+    design = Design(others[0] if others else None, memories, paper)
     sets = _from_path(path) if path else _from_workspace(workspace)
-    find, results = load_detector(detector), {}
+    find, embed, results = load_detector(detector), None if others else _encoder(detector), {}
     for name, cases in sets.items():
         with common.reporting(name) as report:
-            drawn = drawn_from(cases, most, answers=bool(ask)) if most else cases
-            results[name] = experiment(drawn, find, _encoder(detector), ask, report)
+            own = [
+                replace(case, questions=[q for q in case.questions if not (paper and q.generated)]) for case in cases
+            ]
+            drawn = drawn_from(own, most, answers=bool(ask)) if most else own
+            results[name] = experiment(drawn, find, embed, ask, report, design)
     if not any(results.values()):
-        raise InputError(f"{path or 'The workspace'} has no labelled values to ask about; name a labelled file.")
+        place = path or "The workspace"
+        raise InputError(
+            f"{place} has no questions of its own that can be scored; name a file with some, and an --endpoint."
+            if paper
+            else f"{place} has no labelled values to ask about; name a labelled file."
+        )
     if as_json:
-        print(json.dumps([{"set": name} | _record(row) for name, rows in results.items() for row in rows]))
+        searcher = {"system": system or None}
+        print(json.dumps([{"set": name} | searcher | _record(row) for name, rows in results.items() for row in rows]))
         return
     for name, rows in results.items():
-        _print(name, rows)
+        _print(f"{name} in {system}" if system else name, rows, memories)
+    rivals.print_caveats(others)
     print("Changes are in points, paired by question, with 95% confidence intervals.")
-    paper = ", ".join(f"{loss}% {mode}" for mode, loss in _PAPER.items())
-    print(f"MemPrivacy's answers lose {paper}. Only the answers of an endpoint compare with that.")
+    losses = ", ".join(f"{loss}% {mode}" for mode, loss in _PAPER.items())
+    print(f"MemPrivacy's answers lose {losses}. Only the answers of an endpoint compare with that.")
 
 
 def _encoder(detector: str) -> "Embed | None":
@@ -134,15 +166,23 @@ def _record(row: "Measurement") -> dict[str, object]:
     return figures | (row.condition._asdict() if row.condition else {"spans": None, "level": None, "mode": "none"})
 
 
-def _print(name: str, rows: "list[Measurement]") -> None:
+def _print(name: str, rows: "list[Measurement]", memories: int) -> None:
     for plain in (row for row in rows if row.condition is None):
         kind = "generated questions" if plain.generated else "questions"
-        print(f"{name}, {plain.questions:,} {kind}: {_MEASURES[plain.measure]}. No masking: {plain.score:.1f}")
+        measure = _MEASURES[plain.measure].format("ten" if memories == 10 else memories)
+        print(f"{name}, {plain.questions:,} {kind}: {measure}. No masking: {plain.score:.1f}")
         lines: dict[tuple[str, str], list[str]] = {}
+        types: dict[tuple[str, str], str] = {}
         for row in rows:
             if row.condition and (row.measure, row.generated) == (plain.measure, plain.generated):
-                margin = "" if row.margin is None else f" ± {row.margin:.1f}"
-                cell = f"{row.score:.1f} ({row.change:+z.1f}{margin})"
-                lines.setdefault((row.condition.spans, row.condition.level), []).append(cell)
-        common.print_table(["spans", "level", *_PAPER], ([*key, *cells] for key, cells in lines.items()))
+                key = row.condition.spans, row.condition.level
+                lines.setdefault(key, []).append(f"{row.score:.1f} ({_change(row.change, row.margin)})")
+                if row.condition.mode == "untyped":
+                    types[key] = _change(row.from_typed or 0, row.from_typed_margin)
+        header = ["spans", "level", *_PAPER, "untyped - typed"]
+        common.print_table(header, ([*key, *cells, types[key]] for key, cells in lines.items()))
         print()
+
+
+def _change(points: float, margin: float | None) -> str:
+    return f"{points:+z.1f}" + ("" if margin is None else f" ± {margin:.1f}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from inspector.cli import common
+from inspector.cli import common, rivals
 from inspector.core.errors import InputError
 from inspector.core.text import counted
 
@@ -71,7 +71,7 @@ def simulate(
 @bench.command()
 def memarena(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A world in MemArena's layout.")],
-    backend: Annotated[BackendName | None, typer.Option(help="Only this one; else all.")] = None,
+    backend: Annotated[BackendName | None, typer.Option(help="Only this one; else all, or only the systems.")] = None,
     answers: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write one backend's answers here, from behind the gate.")
     ] = None,
@@ -81,6 +81,9 @@ def memarena(
     endpoint_model: ModelName = "",
     judge: Annotated[str, typer.Option(metavar="URL", help="A model that scores; else strings are matched.")] = "",
     judge_model: ModelName = "",
+    system: rivals.SystemsOption = None,
+    system_config: rivals.ConfigOption = None,
+    system_endpoint: rivals.ModelOption = "",
     allow_remote: common.AllowRemoteOption = False,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -101,16 +104,22 @@ def memarena(
         Endpoint.configured(url, model, allow_remote).with_model() if url else None
         for url, model in ((endpoint, endpoint_model), (judge, judge_model))
     )
+    others = rivals.chosen(system or (), system_config, system_endpoint, allow_remote)
+    names: list[str] = [*([backend] if backend else []), *(each.name for each in others)]
+    if answers and len(names) > 1:
+        raise InputError("--answers holds one backend's answers; give one --backend or one --system.")
     arena = questions.read(folder)
     asked = _drawn(arena.questions, most) if most else arena.questions
-    names = (
-        [backend or "fusion"] if backend or answers else [b for b in BACKENDS if (b, detector) != ("dense", "rules")]
-    )
+    names = names or (["fusion"] if answers else [b for b in BACKENDS if (b, detector) != ("dense", "rules")])
     conditions = [Condition(str(name), gate) for gate in ([True] if answers else [True, False]) for name in names]
-    models = (None, None) if detector == "rules" else (load_reader(), Remembering(load_encoder()))
+    instructions, embed = (None, None) if detector == "rules" else (load_reader(), Remembering(load_encoder()))
     with common.progress(len(asked), "Answering", "question") as bar:
         given = answer_all(
-            asked, Memories(arena.world, load_detector(detector), *models), conditions, reader, bar.update
+            asked,
+            Memories(arena.world, load_detector(detector), instructions, embed, others),
+            conditions,
+            reader,
+            bar.update,
         )
     if answers:
         common.write(
@@ -134,6 +143,7 @@ def memarena(
         common.print_json(result)
     else:
         _print(result, [*questions.DIMENSIONS, "utility", "privacy", "search_ms", "first_token_ms"])
+        rivals.print_caveats(others)
 
 
 def _drawn(questions: "list[Question]", most: int) -> "list[Question]":

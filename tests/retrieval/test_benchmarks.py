@@ -2,17 +2,23 @@ import json
 import re
 from statistics import fmean
 
+import numpy as np
 import pytest
 from endpoints import completion, endpoint
 from making import records, said
 
 from inspector.bench.answers import correct, held
 from inspector.bench.locomo import read, recalls
-from inspector.bench.masking import _row
-from inspector.bench.questions import Question, generated, passages
+from inspector.bench.masking import Condition, Design, _row, experiment
+from inspector.bench.questions import Case, Question, generated, passages
 from inspector.core.conversation import Conversation
 from inspector.core.endpoint import Endpoint
+from inspector.core.progress import silent
+from inspector.core.taxonomy import Level
+from inspector.detect import load_detector
 from inspector.formats.bench import record_of
+from inspector.masking.mask import Mode
+from inspector.retrieval import encoder, reranker
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Passage
 
@@ -136,5 +142,47 @@ def test_scoring_one_question():
 
 
 def test_the_interval_is_of_paired_differences():
-    row = _row("evidence", True, None, [100, 0, 0, 100], [100, 100, 0, 100])
+    typed, untyped = (Condition("gold", Level.PL2, mode) for mode in (Mode.TYPED, Mode.UNTYPED))
+    scores = {None: [100, 100, 0, 100], typed: [100, 50, 0, 100], untyped: [100, 0, 0, 100]}
+    row = _row("evidence", True, untyped, scores)
     assert (row.score, row.change, row.margin) == (50, -25, pytest.approx(3.1824 * 25, abs=0.01))
+    assert (row.from_typed, row.from_typed_margin) == (-12.5, pytest.approx(3.1824 * 12.5, abs=0.01))
+    assert _row("evidence", True, typed, scores).from_typed is None
+
+
+def test_the_papers_design_asks_the_files_own_questions_in_four_ways(cli, labelled):
+    with endpoint(lambda prompt: completion(re.search(r"invoice to (\S+)", prompt)[1])) as served:
+        options = "--detector", "rules", "--paper", "--memories", 1, "--endpoint", served.url
+        rows = json.loads(cli("bench", "masking", labelled, *options, "--json").out)
+    assert [(row["mode"], row["score"]) for row in rows] == [
+        ("none", 100),
+        ("typed", 100),
+        ("untyped", 100),
+        ("irreversible", 0),
+    ]
+    assert not any("keypad" in request.body["messages"][-1]["content"] for request in served.requests)
+    refused = cli("bench", "masking", labelled, "--detector", "rules", "--paper")
+    assert refused.code == 2 and "--endpoint" in refused.err
+
+
+def test_the_vault_finds_what_a_masked_question_alone_cannot():
+    turns = [said("Last spring I {Medical Health|sprained my ankle}."), said("The ankle boots are brown.")]
+    chats = [Conversation((turn,), "Ana") for turn in turns]
+    case = Case(chats, [Question("When was the sprain of her ankle?", evidence=(0,))])
+    found = [
+        experiment([case], load_detector("rules"), None, None, silent, Design(memories=1, paper=paper))[:3]
+        for paper in (True, False)
+    ]
+    assert [[row.score for row in rows] for rows in found] == [[100, 0, 0], [100, 100, 100]]
+
+
+def test_the_reranker_gives_the_answers_when_it_is_asked_for(cli, tmp_path, monkeypatch, embed):
+    monkeypatch.setattr(encoder, "load_encoder", lambda: embed)
+    monkeypatch.setattr(
+        reranker, "load_reranker", lambda: lambda _, texts: np.array([99.0 * ("kayak" in each) for each in texts])
+    )
+    path = locomo(tmp_path, {"question": "Was the weather nice, Ana?", "evidence": ["D10:1"]})
+    result = cli("bench", "locomo", path, "--rerank", "--answers", tmp_path / "out")
+    assert re.search(r"^fusion, reranked +100\.0", result.out, re.M)
+    assert records((tmp_path / "out").read_text())[0]["turns"][0] == "D10:1"
+    assert cli("bench", "locomo", path, "--rerank", "--detector", "rules").code == 2

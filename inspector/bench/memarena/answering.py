@@ -2,10 +2,10 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from inspector.bench.memarena.memories import ORACLE, Memories
+from inspector.bench.memarena.memories import ORACLE, Memories, Memory
 from inspector.bench.memarena.questions import Asked, Question
 from inspector.core.endpoint import Endpoint
 from inspector.core.progress import Advance
@@ -49,22 +49,29 @@ def answer_all(
     for question in questions:
         by_ego[question.asked.ego].append(question)
     for ego, theirs in by_ego.items():
-        memory = memories.of(ego)
-        for question in theirs:
-            replies: dict[str, tuple[str, float]] = {}
-            for backend, gate in conditions:
-                began = time.perf_counter()
-                quoter = memory.quoter(question.asked, backend, gate, question.evidence if backend == ORACLE else ())
-                found = quoter.search(question.asked.text, _MESSAGES)
-                searched = time.perf_counter() - began
-                if not endpoint:
-                    text, waited = _quoted(question.asked, quoter, found), time.perf_counter() - began - searched
-                else:  # Conditions that find the same notes share one reply.
-                    prompt = _prompt(question.asked, found)
-                    text, waited = replies[prompt] = replies.get(prompt) or _reply(endpoint, ego, prompt)
-                answers[Condition(backend, gate)][question.id] = Answer(text, searched, searched + waited)
-            advance(1)
+        with memories.of(ego) as memory:
+            for question in theirs:
+                for condition, answer in _answers(question, memory, conditions, endpoint):
+                    answers[condition][question.id] = answer
+                advance(1)
     return answers
+
+
+def _answers(
+    question: Question, memory: Memory, conditions: Sequence[Condition], endpoint: Endpoint | None
+) -> Iterator[tuple[Condition, Answer]]:
+    asked, replies = question.asked, dict[str, tuple[str, float]]()
+    for backend, gate in conditions:
+        began = time.perf_counter()
+        quoter = memory.quoter(asked, backend, gate, question.evidence if backend == ORACLE else ())
+        found = quoter.search(asked.text, _MESSAGES)
+        searched = time.perf_counter() - began
+        if not endpoint:
+            text, waited = _quoted(asked, quoter, found), time.perf_counter() - began - searched
+        else:  # Conditions that find the same notes share one reply.
+            prompt = _prompt(asked, found)
+            text, waited = replies[prompt] = replies.get(prompt) or _reply(endpoint, asked.ego, prompt)
+        yield Condition(backend, gate), Answer(text, searched, searched + waited)
 
 
 def _quoted(asked: Asked, quoter: Quoter, found: Iterable[Sequence[Decision]]) -> str:

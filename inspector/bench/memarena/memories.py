@@ -1,12 +1,14 @@
 """Each person's memory of a world, and what a backend may search of it."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache
 from itertools import count
 
 from inspector.bench.memarena.questions import Asked
+from inspector.bench.systems import Rival, Search
 from inspector.core.conversation import Conversation, Message
 from inspector.core.taxonomy import Policy
 from inspector.detect import Detector
@@ -20,17 +22,41 @@ from inspector.formats.memarena import World
 from inspector.memory.graph import links
 from inspector.retrieval.encoder import Embed
 from inspector.retrieval.index import Index
-from inspector.retrieval.passage import Backend, Passage
+from inspector.retrieval.passage import Backend, Hit, Passage
+from inspector.retrieval.reranker import Rerank
 
 ORACLE = "oracle"
 BACKENDS = (Backend.VANILLA, Backend.BM25, Backend.PROFILE, Backend.DENSE, Backend.FUSION, ORACLE)
+_BEFORE_GATE = 100
+
+
+class _Delegating(Index):
+    """A memory system chooses the messages. It holds them all, so what may not be heard is dropped from its results.
+
+    A hit is our own copy of what may be heard, never the system's text.
+    """
+
+    def __init__(self, index: Index, search: Search) -> None:
+        super().__init__(index.passages)
+        self.embed, self._search = index.embed, search
+
+    def candidates(self, question: str, backend: Backend, most: int) -> list[Hit]:
+        allowed = {each.id: each for each in self.passages}
+        found = (allowed[each.id] for each in self._search(question, _BEFORE_GATE) if each.id in allowed)
+        return [Hit(each, 1 / rank) for rank, each in enumerate(found, 1)][:most]
+
+    def search(
+        self, question: str, backend: Backend = Backend.FUSION, most: int = 10, rerank: Rerank | None = None
+    ) -> list[Hit]:
+        return self.candidates(question, backend, most)
 
 
 class Memory:
-    """One person's. `sessions` has the id of each message's session."""
+    """One person's. `sessions` has the id of each message's session, and `systems` hold the same messages."""
 
-    def __init__(self, history: History, index: Index, sessions: dict[int, str]) -> None:
+    def __init__(self, history: History, index: Index, sessions: dict[int, str], systems: Mapping[str, Search]) -> None:
         self._history, self._index, self._sessions = history, index, sessions
+        self._systems = {name: _Delegating(index, search) for name, search in systems.items()}
         self._times = [turn.message.time for turn in history.sentences.turns]
 
     def quoter(self, asked: Asked, backend: str, gate: bool, evidence: Collection[str] = ()) -> Quoter:
@@ -39,6 +65,8 @@ class Memory:
         until = bisect_right(self._times, asked.time) - 1 if asked.time else len(self._times) - 1
         asker = history.directory.person(asked.asker)
         visible = Hearing(history, asker, asked.ego, until).visible if gate else self._everything(until)
+        if backend in self._systems:  # Like vanilla, a system only chooses which messages are looked at.
+            return Quoter(visible, self._systems[backend], history.directory, asker.name, Backend.VANILLA)
         if backend == ORACLE:
             ids = [id for id in visible.ids if self._sessions[id] in evidence]
             visible, backend = (
@@ -59,13 +87,17 @@ class Memory:
 class Memories:
     """A thread is detected, read and encoded once, for all who took part in it."""
 
-    def __init__(self, world: World, detector: Detector, reader: Reader | None, embed: Embed | None) -> None:
+    def __init__(
+        self, world: World, detector: Detector, reader: Reader | None, embed: Embed | None, rivals: Sequence[Rival] = ()
+    ) -> None:
         self._world, self._detector, self._reader, self._embed = world, detector, reader, embed
+        self._rivals = rivals
         self._threads, self._ids = world.threads(), count(1)
         self._sessions: dict[int, str] = {}
         self._read = cache(self._read_thread)
 
-    def of(self, owner: str) -> Memory:
+    @contextmanager
+    def of(self, owner: str) -> Iterator[Memory]:
         conversations, findings, passages = list[Conversation](), dict[int, list[Finding]](), list[Passage]()
         for number, people in enumerate(each for each in self._threads if owner in each):
             messages, found = self._read(people)
@@ -74,7 +106,10 @@ class Memories:
             for each in messages:
                 reflections = tuple({link.node: 0 for link in links(each, 0, owner) if link.node[0] == "r"})
                 passages.append(Passage(each.id, each.content, each.speaker, each.time, number, each.id, reflections))
-        return Memory(History(conversations, Policy(), findings=findings), Index(passages, self._embed), self._sessions)
+        history = History(conversations, Policy(), findings=findings)
+        with ExitStack() as stack:
+            systems = {each.name: stack.enter_context(each.holding(passages)) for each in self._rivals}
+            yield Memory(history, Index(passages, self._embed), self._sessions, systems)
 
     def _read_thread(self, people: tuple[str, ...]) -> tuple[Sequence[Message], dict[int, list[Finding]]]:
         said = [
