@@ -24,6 +24,7 @@ pytest: .venv/tools-installed browser
 test-services: export PATH := $(PATH):/usr/sbin:$(abspath $(BIN))
 test-services: .venv/tools-installed browser
 	sh scripts/install-nginx.sh $(BIN)
+	sh scripts/install-postgres.sh
 	OMP_NUM_THREADS=1 $(BIN)/pytest -m services
 
 lint-js: node_modules/.installed

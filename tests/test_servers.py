@@ -22,11 +22,13 @@ SECRET = "quixotrel@example.org"
 MANAGE = set(
     """session.cancel files.access files.export files.owners files.report forget.forget forget.lift_block
     benchmark.freeze benchmark.export costs.measure pins.pin pins.unpin review.split_queue systems.disconnect
-    toolbar.my_work uploads.adopt""".split()
+    toolbar.my_work uploads.adopt forget.retry forget.pending_steps stores.overview stores.users stores.choose
+    stores.inspect stores.inspected stores.graph""".split()
 )
 CONFIGURE = set(
     """files.backup backups.restore_backup costs.measure_answers systems.send training.train training.adopt
-    training.discard training.analyse_again unlearning.teach unlearning.delete_model unlearning.start_demo""".split()
+    training.discard training.analyse_again unlearning.teach unlearning.delete_model unlearning.start_demo
+    stores.connect stores.allow stores.disconnect""".split()
 )
 FILE_ROUTES = ["file={}", "file/{}", "proxy={}", "deep_link?deep_link={}", "stream/x/1/1/playlist-file", "queue/data"]
 

@@ -56,7 +56,7 @@ function loader(call) {
   return [outcome,
     h("div.columns",
       card(t("Upload"), h("div.grow", { id: "upload" }, chooser([h("b", t("Drop files here, or choose them")),
-        hint(t("Recognised by their content, zipped or not: ChatGPT, Claude, WhatsApp, Telegram, Slack and WeChat exports; OpenAI, ShareGPT, LoCoMo and MemPrivacy-Bench data; Label Studio, doccano and Presidio labels; Mem0 and Graphiti dumps; MemArena worlds; CSV and Parquet tables; “Name: text” transcripts."))],
+        hint(t("Recognised by their content, zipped or not: ChatGPT, Claude, WhatsApp, Telegram, Slack and WeChat exports; OpenAI, ShareGPT, LoCoMo and MemPrivacy-Bench data; Label Studio, doccano and Presidio labels; Mem0, LangMem and Graphiti dumps; MemArena worlds; CSV and Parquet tables; “Name: text” transcripts."))],
         (files) => load("upload", {}, files), { multiple: true }))),
       card(t("Paste"), h("div.stack", { id: "paste" }, text,
         h("div.bar", field(t("Title (optional)"), title), button(t("Load pasted text"), () => load("paste", { text: text.value, title: title.value }), "primary"))))),

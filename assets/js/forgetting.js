@@ -1,5 +1,6 @@
 // The forgetting form of the Memory tab: a request, the verdict on its plan, and Apply.
 import { card, confirmed, fill, h, hint, select, toast } from "./dom.js";
+import { listingCard, listingSummary } from "./listings.js";
 import { matchList } from "./matches.js";
 import { fateTag, planTable } from "./plan.js";
 import { emit, may, view } from "./state.js";
@@ -15,6 +16,8 @@ import { t } from "./words.js";
  * @property {string[]} [people]
  * @property {number[][]} [ticked]
  * @property {number[][]} [unticked]
+ * @property {string[]} [listed]
+ * @property {string[]} [spared]
  *
  * @typedef {import("./matches.js").Match} Match
  *
@@ -33,6 +36,7 @@ import { t } from "./words.js";
  * @property {number} matched
  * @property {number} left
  * @property {number} spared
+ * @property {{ systems: import("./listings.js").Listing[], listed: string[], spared: string[] }} in_systems
  *
  * @typedef {object} Tab What the form needs of the Memory tab.
  * @property {(name: string, values?: object) => Promise<any>} call
@@ -55,7 +59,7 @@ export class Forgetting {
 
   #target = h("input.grow", { "aria-label": t("What to forget"), required: true });
   #scope = select([["one", t("In this owner's memory")], ["all", t("In every owner's memory")]], "one",
-    () => this.request && this.ask({ ...this.request, ticked: [], unticked: [] }), { "aria-label": t("Whose memory") });
+    () => this.request && this.ask({ ...this.request, ticked: [], unticked: [], listed: [], spared: [] }), { "aria-label": t("Whose memory") });
   #verdict = h("div.stack.verdict");
   #status = h("p.hint", { role: "status" });
   // The buttons are made once: one that is replaced while it is pressed loses the click.
@@ -122,10 +126,11 @@ export class Forgetting {
     this.#plan = plan;
     fill(this.#verdict, verdictOn(plan));
     const showAll = (/** @type {number} */ all) => this.reload(all);
-    const [focused, scrolled] = [document.activeElement?.closest("[data-match]")?.getAttribute("data-match"), this.table.querySelector(".matches")?.scrollTop];
+    const [focused, scrolled] = [document.activeElement?.closest("[data-match]")?.getAttribute("data-match"), [...this.table.querySelectorAll(".matches")].map((each) => each.scrollTop)];
     fill(this.table, plan.matched > 0 && matchList(plan, (matches, wanted) => this.#tick(matches, wanted), showAll),
+      plan.in_systems.systems.map((each) => listingCard(each, (keys, wanted) => this.#tickItems(keys, wanted), showAll)),
       plan.rows.length > 0 && card(t("Forgetting plan"), planTable(plan, showAll)));
-    this.table.querySelector(".matches")?.scrollTo(0, scrolled ?? 0);
+    for (const [place, each] of this.table.querySelectorAll(".matches").entries()) each.scrollTo(0, scrolled[place] ?? 0);
     /** @type {HTMLElement | null} */ (this.table.querySelector(`[data-match="${focused}"] input`))?.focus({ preventScroll: true });
     this.#drawState();
     await this.#tab.show(plan);
@@ -168,13 +173,26 @@ export class Forgetting {
     return this.reload();
   }
 
+  /**
+   * The same for items of connected stores.
+   * @param {string[]} keys
+   * @param {boolean} wanted
+   */
+  #tickItems(keys, wanted) {
+    const [listed, spared] = [this.request?.listed, this.request?.spared].map((list = []) => list.filter((key) => !keys.includes(key)));
+    (wanted ? listed : spared).push(...keys);
+    this.request = { ...this.request, listed, spared };
+    return this.reload();
+  }
+
   /** What is applied is the plan that the question described, whatever has been loaded since. */
   async #confirm() {
-    const { fates, values, digest, owner_id, owner, left, spared } = /** @type {Plan} */ (this.#plan);
-    const request = { ...this.request, owner_id };
+    const { fates, values, digest, owner_id, owner, left, spared, in_systems } = /** @type {Plan} */ (this.#plan);
+    const request = { ...this.request, owner_id, listed: in_systems.listed, spared: in_systems.spared };
     const warning = [h("p", t("{n} node will be deleted and {rebuilt} rebuilt. This cannot be undone.|{n} nodes will be deleted and {rebuilt} rebuilt. This cannot be undone.", { ...fates, n: fates.deleted })),
       values.length > 0 && h("p.clamped", owner_id ? t("Blocked from now on for {owner}:", { owner }) : t("Blocked from now on:"), " ", h("b.words", values.join(", "))),
-      left > 0 && h("p", stays(left)), spared > 0 && h("p", staysElsewhere(spared))];
+      left > 0 && h("p", stays(left)), spared > 0 && h("p", staysElsewhere(spared)),
+      in_systems.systems.map((each) => h("p", listingSummary(each)))];
     if (!(await confirmed(t("Forget for good?"), warning, t("Forget")))) return;
     this.#applying = true;
     this.#drawState();
@@ -200,7 +218,7 @@ const stays = (/** @type {number} */ n) => t("{n} match is not ticked, and stays
 const staysElsewhere = (/** @type {number} */ n) => t("{n} match in another owner's memory stays.|{n} matches in other owners' memories stay.", { n });
 
 /** @param {Plan} plan */
-function verdictOn({ fates, values, matched, left, spared, elsewhere, conversations, vault, rules }) {
+function verdictOn({ fates, values, matched, left, spared, elsewhere, conversations, vault, rules, in_systems }) {
   const nothing = fates.deleted + fates.rebuilt === 0 && !matched && !vault;
   return [
     h("div.bar", Object.entries(fates).map(([fate, count]) => fateTag(fate, `${count.toLocaleString()} `))),
@@ -210,6 +228,7 @@ function verdictOn({ fates, values, matched, left, spared, elsewhere, conversati
     conversations > 1 && hint(t("This reaches {n} conversations of the workspace.", { n: conversations })),
     left > 0 && h("div.notice.warning", stays(left), " ", t("See the list below.")),
     spared > 0 && hint(staysElsewhere(spared)),
+    in_systems.systems.map((each) => (each.problem || each.total > (each.read_only ? 0 : each.ticked) ? h("div.notice.warning", listingSummary(each)) : hint(listingSummary(each)))),
     elsewhere && h("div.notice.warning", t("This person has a memory of their own. Choose every owner's memory to erase that too.")),
   ];
 }

@@ -84,7 +84,7 @@ export default function memory({ root, shown: inView, call, keepDrawn, onErrand 
   // While the detector runs, labels change all the time: that must not keep a draw from ending, or disturb a list or a plan.
   let drawing = false;
   on("labels", () => (site.status.waiting > 0 && inView() && (drawing || forgetting.request || !list.isWhole)) || emit("remembered"));
-  keepDrawn("view data remembered", () => ((drawing = true), draw().finally(() => (drawing = false))));
+  keepDrawn("view data remembered stores", () => ((drawing = true), draw().finally(() => (drawing = false))));
   onErrand((errand) => {
     if (errand.everywhere) forgetting.reachEverywhere();
     if ("example" in errand) forgetting.example = errand.example;

@@ -1,5 +1,6 @@
 // The receipts of forgetting requests, and the audit.
 import { button, card, empty, fill, h, hint, save, toast } from "./dom.js";
+import { pendingSteps } from "./pending-steps.js";
 import { fateTag, kindName } from "./plan.js";
 import { emit, may, open } from "./state.js";
 import { t } from "./words.js";
@@ -12,6 +13,7 @@ const checkList = (checks) =>
 
 export default function receipts({ root, call, keepDrawn }) {
   const [list, verdict] = [h("div.stack"), h("div.stack", { "aria-live": "polite" })];
+  const steps = pendingSteps(call);
   const asked = (kind, n) => ({
     values: t("{n} value|{n} values", { n }), messages: t("{n} message|{n} messages", { n }), nodes: t("{n} node|{n} nodes", { n }),
     conversations: t("{n} conversation|{n} conversations", { n }), people: t("{n} person|{n} people", { n }),
@@ -22,6 +24,7 @@ export default function receipts({ root, call, keepDrawn }) {
     return card(t("Request {number}: {what}", { number: each.request, what: Object.entries(each.asked).map(([kind, n]) => asked(kind, n)).join(", ") }),
       hint([new Date(each.time).toLocaleString(), each.author, each.one_owner && t("in one owner's memory")].filter(Boolean).join(" · ")),
       each.pending && h("div.notice.warning", `${t("Still running.")} ${t(each.pending)}`),
+      each.waiting.length > 0 && h("div.notice.warning", t("Still pending in: {names}.", { names: each.waiting.join(", ") })),
       nodes("deleted"), nodes("rebuilt"), checkList(each.checks),
       each.chain_head && hint(t("Head of the log:"), " ", h("code.words", each.chain_head)),
       button(t("Download the receipt"), async () => save(await call("receipt_file", { request: each.request }))));
@@ -31,6 +34,7 @@ export default function receipts({ root, call, keepDrawn }) {
     const [all, audited] = await Promise.all([call("receipts"), call("audit_result")]);
     fill(list, all.length ? all.map(receipt) : card(null, empty(t("Nothing has been forgotten yet. Each request leaves a receipt here."), " ",
       button(t("Forget something"), () => open("memory"), "primary"))));
+    await steps.draw(all.some((each) => each.waiting.length));
     const failed = audited?.checks.some(({ passed }) => passed === false);
     fill(verdict, audited && (audited.error ? h("div.notice.warning", t(audited.error))
       : [h(`div.notice.${failed ? "error" : audited.stale ? "warning" : "info"}`, failed ? t("The log and the store do not agree.") : t("The log and the store agree."),
@@ -53,7 +57,7 @@ export default function receipts({ root, call, keepDrawn }) {
     await draw();
   }
 
-  fill(root, h("div.beside", list, h("div.stack",
+  fill(root, h("div.beside", h("div.stack", steps.element, list), h("div.stack",
     card(t("Audit"), hint(t("Checks the log's chain, rebuilds the memory to compare it, and searches all stored text for what is blocked.")), button(t("Run the audit"), audit, "primary"), verdict),
     may("manage") && card(t("Lift a block"), hint(t("Lets a forgotten value in again from now on, for every owner. Nothing that was cut comes back.")),
       h("form.bar", { onsubmit }, blocked, h("button.button", t("Lift")))),

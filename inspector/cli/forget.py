@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inspector.cli import common
+from inspector.cli.listings import listing_record, print_checks, print_listing
 from inspector.core.errors import InputError
 from inspector.core.text import counted
-from inspector.forgetting.receipts import Check
 
 if TYPE_CHECKING:
     from inspector.forgetting.plan import Plan
@@ -30,9 +30,11 @@ def forget(
     node: Annotated[list[str] | None, typer.Option(metavar="ID", help="Forget this node of the memory.")] = None,
     owner: Annotated[str, typer.Option(metavar="NAME", help="Only in this owner's memory and blocklist.")] = "",
     unlabelled: Annotated[bool, typer.Option("--unlabelled", help="Take the doubtful matches too.")] = False,
-    tick: Annotated[list[str] | None, typer.Option(metavar="MATCH", help="Take this match, or this message's.")] = None,
+    tick: Annotated[
+        list[str] | None, typer.Option(metavar="MATCH", help="Take this match or item, or this message's.")
+    ] = None,
     untick: Annotated[
-        list[str] | None, typer.Option(metavar="MATCH", help="Leave this match, or this message's.")
+        list[str] | None, typer.Option(metavar="MATCH", help="Leave this match or item, or this message's.")
     ] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Do it. Without this, only the plan is shown.")] = False,
     as_json: common.JsonOption = False,
@@ -41,7 +43,7 @@ def forget(
     """Show what forgetting would delete and rebuild, and with --apply do it."""
     from inspector.forgetting.plan import plan_forgetting
     from inspector.forgetting.targets import Request
-    from inspector.service.forget import forget_now, quoted_matches, with_ticks
+    from inspector.service.forget import forget_now, quoted_matches, systems_preview, with_ticks
     from inspector.service.owners import owner_named
 
     request = Request(
@@ -63,16 +65,19 @@ def forget(
             if apply
             else [each for each in quoted_matches(opened, plan) if each.match.doubt != "owner" or each.match.ticked]
         )
+        systems = [] if apply else systems_preview(opened, plan)
     if as_json:
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
         result |= {"matches": list(map(_match_record, matches)), "unticked": [match.place for match in plan.left]}
-        result["keeps_rules"] = plan.keeps_rules
+        result |= {"keeps_rules": plan.keeps_rules, "systems": list(map(listing_record, systems))}
         common.print_json(result | {"vault_values": plan.vault_values, "receipt": receipt and receipt.record()})
     elif receipt:
         print(f"Forgotten: {_counts(plan)}. `inspector audit --receipt {receipt.request}` prints the receipt.")
-        _print_checks(receipt.checks)
+        print_checks(receipt.checks)
     else:
         _print_matches(matches)
+        for listing in systems:
+            print_listing(listing)
         _print(plan)
     _say_what_stays(plan)
 
@@ -126,12 +131,6 @@ def _say_what_stays(plan: "Plan") -> None:
         common.say(f"Matches in other owners' memories, which stay: {others:,}.")
 
 
-def _print_checks(checks: Iterable[Check]) -> None:
-    for check in checks:
-        outcome = {True: "passed", False: "FAILED", None: "unverified"}[check.passed]
-        print(f"{outcome:10}  {check.what}. {check.detail}".rstrip())
-
-
 def _counts(plan: "Plan") -> str:
     vault = [f"{counted(plan.vault_values, 'value')} erased from their vault"] if plan.owners else []
     return ", ".join([*(f"{count:,} {fate}" for fate, count in plan.counts().items()), *vault])
@@ -173,7 +172,7 @@ def audit(
     if as_json:
         common.print_json({"passed": passed} | asdict(found))
     else:
-        _print_checks(found.checks)
+        print_checks(found.checks)
         requests = ", ".join(map(str, found.requests))
         print(f"Requests: {requests or 'none'}. Log entries: {found.entries:,}. Head: {found.head or 'none'}.")
     raise typer.Exit(0 if passed else 1)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
+from inspector.core.errors import ModelError
 from inspector.core.text import counted
 from inspector.masking.mask import Mode
 from inspector.systems.registry import SYSTEMS
@@ -18,6 +19,9 @@ for _name in SYSTEMS:
     _any.add_typer(_one, name=_name, help="Send, show or disconnect.")
 
 Conversations = Annotated[list[int] | None, typer.Option("--conversation", metavar="ID", help="Only this one.")]
+StoreOption = Annotated[
+    str, typer.Option("--store", metavar="NAME", help="In this connected store, and not in the workspace's own copy.")
+]
 
 
 def _name_in(context: typer.Context) -> str:
@@ -32,22 +36,31 @@ def send(
     mode: common.ModeOption = "typed",
     verbatim: Annotated[bool, typer.Option("--verbatim", help="Use no language model, even if one is set.")] = False,
     workspace: common.WorkspaceOption = None,
+    store: StoreOption = "",
 ) -> None:
     """Write your conversations to the system, masked. Sending again brings it up to date."""
-    from inspector.service.systems import send_to
+    from inspector.service.systems import mirror_of, send_to
     from inspector.systems.model import configured_model
 
     system = SYSTEMS[_name_in(context)]
     with common.opened(workspace) as opened, common.reporting("Sending") as report:
-        policy, model = opened.policy.at(level), None if verbatim else configured_model()
-        outcome = send_to(opened, system, conversation or (), policy, Mode.parse(mode), model, report)
-    way = "through the language model" if model else "verbatim"
-    print(f"Wrote {counted(outcome.written, 'message')} to {system.title}, {way}; {outcome.unchanged:,} unchanged.")
+        policy, title = opened.policy.at(level), mirror_of(opened, system, store).title
+        model = None if verbatim or system.model != "ours" else configured_model()
+        outcome = send_to(opened, system, conversation or (), policy, Mode.parse(mode), model, report, store)
+    drawn = model or system.model == "own"
+    way = f"through {'the' if model else 'its own'} language model" if drawn else "verbatim"
+    print(f"Wrote {counted(outcome.written, 'message')} to {title}, {way}; {outcome.unchanged:,} unchanged.")
     if outcome.removed:
         print(f"Memories erased as out of date: {outcome.removed:,}.")
+    if drawn:
+        print(f"Memories that it holds of them: {outcome.held:,}.")
     common.say(f"Whatever is below {policy.level}, or was missed by the detector, is there in clear.")
     if outcome.unanalysed:
         common.say(f"Not analysed, and so not sent: {counted(outcome.unanalysed, 'message')}; import their file again.")
+    if outcome.failed:
+        raise ModelError(f"Not written: {counted(outcome.failed, 'message')}; send again. {outcome.problem}")
+    if drawn and outcome.written and not outcome.held:
+        common.say(f"The model drew nothing from them. {system.advice}".strip())
 
 
 @_one.command()
@@ -56,13 +69,15 @@ def show(
     conversation: Conversations = None,
     as_json: common.JsonOption = False,
     workspace: common.WorkspaceOption = None,
+    store: StoreOption = "",
 ) -> None:
     """Print what the system holds, each memory above its restored text."""
-    from inspector.service.systems import holdings_of
+    from inspector.service.systems import holdings_of, mirror_of
 
     system = SYSTEMS[_name_in(context)]
     with common.opened(workspace, or_empty=True) as opened:
-        memories, held = holdings_of(opened, system, conversation).memories, f"in {system.title}:"
+        title, held = mirror_of(opened, system, store).title, f"in {system.title}:"
+        memories = holdings_of(opened, system, conversation, store).memories
     if as_json:
         rows = [
             {"id": each.held.id, "conversation": each.held.conversation or None, "sources": each.held.sources}
@@ -77,23 +92,27 @@ def show(
         common.print_json(rows)
     for each in () if as_json else memories:
         sources = ", ".join(map(str, each.held.sources))
-        origin = f"conversation {each.held.conversation}, message {sources}" if sources else "another program"
+        unsourced = "all that its owner said" if system.model == "own" else "another program"
+        origin = f"conversation {each.held.conversation}, message {sources}" if sources else unsourced
         # Quoted, so that control characters in a message cannot act on the terminal.
         print(
             f"{origin}{' (out of date)' * each.outdated}\n  {held:9} {each.held.text!r}\n  restored: {each.restored!r}"
         )
     if not memories:
-        command = f"{context.command_path.removesuffix('show')}send"
-        common.say(system.missing or f"{system.title} holds nothing of this; write to it with `{command}`.")
+        command = f"{context.command_path.removesuffix('show')}send{f' --store {store}' * bool(store)}"
+        common.say(system.missing or f"{title} holds nothing of this; write to it with `{command}`.")
 
 
 @_one.command()
-def disconnect(context: typer.Context, workspace: common.WorkspaceOption = None) -> None:
-    """Delete the system's folder with all that it holds. The workspace's messages stay."""
-    from inspector.service.systems import disconnect_from, is_connected
+def disconnect(context: typer.Context, workspace: common.WorkspaceOption = None, store: StoreOption = "") -> None:
+    """Delete the workspace's own copy whole, or remove what was sent to a store. The workspace's messages stay."""
+    from inspector.service.systems import mirror_of
 
-    system = SYSTEMS[_name_in(context)]
     with common.opened(workspace, or_empty=True) as opened:
-        connected = is_connected(opened, system)
-        disconnect_from(opened, system)
-    print(f"Deleted {opened.folder / system.folder}." if connected else f"{system.title} was not connected.")
+        mirror = mirror_of(opened, SYSTEMS[_name_in(context)], store)
+        connected = mirror.connected
+        mirror.disconnect()
+    if mirror.store:
+        print(f"Removed what was sent to {mirror.title}." if connected else f"Nothing was sent to {mirror.title}.")
+    else:
+        print(f"Deleted {opened.folder / mirror.system.folder}." if connected else f"{mirror.title} was not connected.")

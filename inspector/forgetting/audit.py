@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from inspector.core.conversation import ConversationInfo, Message
 from inspector.core.progress import Progress, silent
-from inspector.core.words import Phrase
+from inspector.core.words import Phrase, tally
+from inspector.forgetting import store_steps
 from inspector.forgetting.blocking import LIFT
 from inspector.forgetting.execution import receipt_digest, receipts
 from inspector.forgetting.leftovers import Leftovers
@@ -57,8 +58,11 @@ def audit(workspace: Workspace, report: Progress = silent) -> list[Check]:
 def _requests(workspace: Workspace, entries: Sequence[LogEntry]) -> list[Check]:
     abandoned = {entry["request"] for entry in entries if entry["step"] == "abandoned"}
     begun = [entry for entry in entries if entry["step"] == "block" and entry["request"] not in abandoned]
-    logged = {entry["request"]: (entry["receipt"], entry["hash"]) for entry in entries if entry["step"] == "done"}
+    sealed = [(entry["request"], (entry["receipt"], entry["hash"])) for entry in entries if entry["step"] == "done"]
     stored = {r.request: (receipt_digest(workspace, r), r.chain_head) for _, r in receipts(workspace)}
+    # A crash while a pending step is recorded leaves the log one receipt ahead, until the step is tried again.
+    waiting = {r.request: r.waiting for _, r in receipts(workspace) if r.waiting}
+    logged = dict(sealed) | {id: each for id, each in sealed if id in waiting and each == stored[id]}
     differing = sum(
         id not in logged or logged[id] != stored.get(id) for id in {*stored, *(e["request"] for e in begun)}
     )
@@ -72,7 +76,16 @@ def _requests(workspace: Workspace, entries: Sequence[LogEntry]) -> list[Check]:
             len(blocks ^ {(block.digest, block.family) for block in workspace.store.blocks.all()}),
             "Items that differ",
         ),
+        *_pending_steps(workspace, waiting),
     ]
+
+
+def _pending_steps(workspace: Workspace, on_receipts: Mapping[int, list[str]]) -> list[Check]:
+    """Unverified while steps are pending, and failed if one that a receipt shows has been lost."""
+    shown = {(id, store) for id, stores in on_receipts.items() for store in stores}
+    lost = shown - {(step.request, step.store) for step in store_steps.waiting(workspace)}
+    detail = tally("Steps that were lost", len(lost)) if lost else tally("Steps that are pending", len(shown))
+    return [Check("No request waits for a connected store", False if lost else None, detail)] if shown else []
 
 
 def _logged_blocks(entries: Sequence[LogEntry]) -> set[tuple[str, str]]:

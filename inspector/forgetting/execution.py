@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from inspector.core.errors import InputError, InspectorError, StalePlanError, sentence_of, unexpected
 from inspector.core.progress import Progress, silent
 from inspector.core.words import Phrase
-from inspector.forgetting import blocking, proof
+from inspector.forgetting import blocking, proof, store_steps
 from inspector.forgetting.external import EXTERNAL_STORES
 from inspector.forgetting.plan import FATES, Plan, plan_forgetting
 from inspector.forgetting.pruning import prune
@@ -111,16 +111,21 @@ def finish(workspace: Workspace, report: Progress | None) -> Receipt:
         for name, prepared in pending.prepared.items():
             workspace.log.append(done.request, name)
             done.checks += _forget_in(workspace, name, prepared, report)
-        done.state = "erasing"
+        done.state, done.waiting = "erasing", store_steps.stores_of(workspace, done.request)
         with workspace.writing():
             store.requests.drop_pending()
             _save(workspace, done)
     with workspace.lock:
         workspace.log.append(done.request, "erase")
         done = replace(done, state="done", pending="", checks=done.checks + proof.erase(workspace, values))
-        done.chain_head = workspace.log.append(done.request, "done", receipt=receipt_digest(workspace, done))
-        _save(workspace, done)
+        seal(workspace, done)
     return done
+
+
+def seal(workspace: Workspace, receipt: Receipt) -> None:
+    """Log a finished request's receipt, and save it with the log's new head."""
+    receipt.chain_head = workspace.log.append(receipt.request, "done", receipt=receipt_digest(workspace, receipt))
+    _save(workspace, receipt)
 
 
 def _forget_in(workspace: Workspace, name: str, prepared: Any, report: Progress | None) -> list[Check]:

@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 from inspector.core.progress import Progress
-from inspector.forgetting import in_model, in_systems
+from inspector.forgetting import in_model, in_stores, in_systems
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check
 from inspector.workspace import Workspace
@@ -17,8 +17,8 @@ class ExternalStore(Protocol):
         """After pruning, without the workspace's lock: forget there too."""
 
     def purge(self, workspace: Workspace, prepared: Any) -> list[Check]:
-        """After a cancellation, a fault or a crash: make sure of it quickly, at any cost. It may run twice."""
+        """After a cancellation, a fault or a crash: quickly make sure of it, or leave it pending. It may run twice."""
 
 
-EXTERNAL_STORES: dict[str, ExternalStore] = {"systems": in_systems, "model": in_model}
+EXTERNAL_STORES: dict[str, ExternalStore] = {"systems": in_systems, "stores": in_stores, "model": in_model}
 """The names are stored, in the audit log and in a pending request."""

@@ -32,7 +32,7 @@ class Receipt:
     """`asked` counts the request's targets by kind, and `nodes` the nodes of each fate by kind.
 
     `unticked` counts the matches that were left. `owner_ids` are the owners whom it touched, and `one_owner` says that
-    it blocked only for the owner whom it named.
+    it blocked only for the owner whom it named. `waiting` names the connected stores whose step is pending.
     """
 
     request: int
@@ -50,9 +50,10 @@ class Receipt:
     unticked: int = 0
     one_owner: bool = False
     owner_ids: list[int] = field(default_factory=list)
+    waiting: list[str] = field(default_factory=list)
 
     def record(self) -> dict[str, Any]:
         """As it is printed and hashed. A receipt of format 1 reads as it always did, without the later fields."""
         later = "unticked", "one_owner", "owner_ids"
-        fields = asdict(self)
+        fields = {name: each for name, each in asdict(self).items() if each or name != "waiting"}
         return fields if any(map(fields.get, later)) else {name: fields[name] for name in fields if name not in later}

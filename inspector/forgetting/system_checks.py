@@ -9,7 +9,7 @@ from inspector.core.matcher import is_everyday, is_very_short, matcher_of
 from inspector.core.text import finder
 from inspector.core.words import Phrase, joined, tally
 from inspector.forgetting.receipts import Check, counted_check
-from inspector.systems.adapter import StoredMemory
+from inspector.systems.adapter import StoredMemory, Verifiable
 from inspector.workspace.mirror import Mirror
 
 _PLACEHOLDER = re.compile(r"<[A-Za-z0-9_]+_[0-9]+[a-z]?>")
@@ -22,12 +22,17 @@ def _telling(values: Iterable[str]) -> list[str]:
     return [value for value in values if not is_very_short(value) and not is_everyday(value)]
 
 
+def without_placeholders(text: str) -> str:
+    """Every offset stays as it was."""
+    return _PLACEHOLDER.sub(lambda found: "\0" * len(found[0]), text)
+
+
 def holder(values: Sequence[str]) -> Callable[[str], bool]:
     """Whether a text holds one of the values. Forgetting "email" does not touch `<Email_1>`."""
     find = matcher_of(_telling(values)).find
 
     def holds(text: str) -> bool:
-        text = _PLACEHOLDER.sub("\0", text)
+        text = without_placeholders(text)
         return bool(outside_marks(text, (found[:2] for found in find(text))))
 
     return holds
@@ -37,10 +42,10 @@ def checks(
     mirror: Mirror, removed: Collection[StoredMemory], saved: Iterable[str], values: Sequence[str], *, disclosed: bool
 ) -> list[Check]:
     """`saved` are the messages that the system had kept for its model, and `disclosed` says that a model saw any."""
-    title, holds, ids = mirror.system.title, holder(values), {each.id for each in removed}
+    title, holds, ids = mirror.title, holder(values), {each.id for each in removed}
     with mirror.opened() as (connection, ledger):
         held, traces = connection.held(), connection.traces()
-    left = sum(each.id in ids or holds(f"{each.text}\n{each.notes}") for each in held)
+    left = sum(each.id in ids or holds(each.words) for each in held)
     detail = joined(" ", [tally("Memories removed", len(ids)), tally("Still there", left) if left else ""])
     found = [Check(Phrase("{title} holds no memory or vector of what was forgotten", title=title), not left, detail)]
 
@@ -79,13 +84,28 @@ def checks(
     return found
 
 
+def store_checks(title: str, verifiable: Verifiable, erased: Iterable[str]) -> list[Check]:
+    """For a store that is not ours, where another user may rightly hold the same words as were `erased`."""
+    found = []
+    wanted = {piece for text in _telling(erased) for piece in _pieces(text) or [text.encode()]}
+    if wanted and verifiable.files:
+        seen = bool(_found(wanted, _files(*verifiable.files)))
+        why = "The same words occur there, perhaps in an item that stays or in another user's."
+        what = Phrase("No file of {title} holds the bytes of what was removed", title=title)
+        found.append(Check(what, None if seen else True, why * seen))
+    if verifiable.unchecked:
+        places = (Phrase("Not checked: {what}.", what=each) for each in verifiable.unchecked)
+        found.append(Check(Phrase("{title} keeps no other copy", title=title), None, joined(" ", places)))
+    return found
+
+
 def _pieces(text: str) -> list[bytes]:
     data = text.encode()
     return [piece for at in range(0, len(data), _PIECE) if len(piece := data[at : at + _PIECE]) >= _SHORTEST]
 
 
-def _files(folder: Path) -> Iterable[bytes]:
-    return (path.read_bytes() for path in folder.rglob("*") if path.is_file())
+def _files(*places: Path) -> Iterable[bytes]:
+    return (path.read_bytes() for place in places for path in (place, *place.rglob("*")) if path.is_file())
 
 
 def _found(wanted: Collection[bytes], contents: Iterable[bytes]) -> set[bytes]:

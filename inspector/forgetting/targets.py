@@ -31,6 +31,9 @@ class Request:
     those, except in other owners' memories and in those that do not know the person.
 
     Messages that have merely `expired` take no copies with them, and may be said again.
+
+    `listed` and `spared` are the same for the items of connected stores, by their keys. Once the request is applied,
+    the `listed` ones are all that it may remove there.
     """
 
     values: tuple[str, ...] = ()
@@ -42,6 +45,8 @@ class Request:
     unticked: frozenset[Quote] = frozenset()
     owner_id: int = 0
     expired: bool = False
+    listed: frozenset[str] = frozenset()
+    spared: frozenset[str] = frozenset()
 
     def ticks(self, match: Match) -> bool:
         if match.quote in self.unticked:

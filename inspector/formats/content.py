@@ -19,6 +19,7 @@ from inspector.formats import (
     graphiti,
     json_records,
     label_studio,
+    langgraph,
     locomo,
     mem0,
     memarena,
@@ -37,7 +38,7 @@ from inspector.formats.reading import Reading, Unreadable, Unrecognised
 from inspector.formats.rows import add_rows
 
 # A record is a conversation or more: `recognises` and `read`. The first format that recognises it reads it.
-_CONVERSATIONS = [bench, chatgpt, claude, discord, telegram, openai, sharegpt, locomo, mem0, graphiti]
+_CONVERSATIONS = [bench, chatgpt, claude, discord, telegram, openai, sharegpt, locomo, mem0, graphiti, langgraph]
 # A record is a labelled message: `recognises` and `row`.
 _LABELLED = [label_studio, doccano, presidio]
 # These are no JSON records, or are known by a list of them: each has a branch of its own below.
@@ -127,6 +128,8 @@ def _read_records(records: Iterator[tuple[str, Any]], reading: Reading, *, tabul
     elif slack.is_message(first):
         turns = list(objects(records, reading))
         slack.read(turns, slack.names([], turns, reading), {}, reading)
+    elif langgraph.is_item(first):
+        langgraph.read({"items": list(objects(records, reading))}, reading)
     elif table.is_table(first, tabular):
         table.read(records, reading)
     elif key := next((key for key, holds in _BARE.items() if holds(first)), None):

@@ -16,9 +16,10 @@ from inspector.store.database import FILE_NAME as DATABASE
 from inspector.systems.registry import MEM0, PLUGINS_FOLDER
 from inspector.workspace import Workspace
 from inspector.workspace.audit_log import FILE_NAME as LOG
+from inspector.workspace.stores import FOLDER as STORES
 
 # A workspace may share its folder with other things, such as the file of logins. Only these are its own.
-_PARTS = [LOG, POLICY_FILE, "models", "assistant", MEM0.folder, PLUGINS_FOLDER, DATABASE]
+_PARTS = [LOG, POLICY_FILE, "models", "assistant", MEM0.folder, PLUGINS_FOLDER, STORES, DATABASE]
 _MOST_BYTES = 50 * 2**30
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, pairwise
 
 from inspector.core.conversation import ConversationInfo, Range
@@ -11,20 +10,23 @@ from inspector.core.progress import Progress
 from inspector.core.segments import sentence_ranges
 from inspector.core.taxonomy import Policy
 from inspector.core.text import fold
-from inspector.forgetting import execution
+from inspector.forgetting import execution, store_steps
 from inspector.forgetting.audit import audit
 from inspector.forgetting.blocking import lift
 from inspector.forgetting.matches import Match
 from inspector.forgetting.plan import Fate, Plan, plan_forgetting
 from inspector.forgetting.receipts import Check, Receipt
 from inspector.forgetting.suggestions import Suggestions, suggest
+from inspector.forgetting.system_preview import Listing, listings, ticks_in
 from inspector.forgetting.targets import Request
 from inspector.masking.mask import Masked, Mode
 from inspector.memory.graph import FACTS_DRAWN, SOURCES_DRAWN, Quote
 from inspector.service.memory import Picture, picture_around
+from inspector.service.pending import last_shown, note_shown, try_again
 from inspector.service.session import Session, needs
 from inspector.store.database import now
 from inspector.workspace import Workspace
+from inspector.workspace.stores import connected_stores, is_item_key
 
 AUDIT = "audit"
 _AROUND = 120
@@ -73,8 +75,33 @@ class AuditRun:
 
 
 def forget_now(workspace: Workspace, request: Request, author: str, report: Progress) -> tuple[Plan, Receipt]:
+    """From connected stores it takes what the last preview of this very request listed, or else what it finds now."""
+    if store_steps.waiting(workspace):
+        try_again(workspace, report)
     plan = plan_forgetting(workspace, request)
+    if connected_stores(workspace):
+        shown = last_shown(workspace, _subject(plan))
+        listed, spared = ticks_in(listings(workspace, plan)) if shown is None else shown
+        request = replace(request, listed=listed, spared=spared)
     return plan, execution.forget(workspace, request, plan.digest, author, report)
+
+
+def systems_preview(workspace: Workspace, plan: Plan) -> list[Listing]:
+    """What the plan would take from each memory system, for a `forget_now` that may come from another process."""
+    shown = listings(workspace, plan)
+    note_shown(workspace, _subject(plan), shown)
+    return shown
+
+
+def systems_shown_to(session: Session, plan: Plan) -> list[Listing]:
+    """A connected store is only for those who may forget there. The page sends back the keys that it approves."""
+    return listings(session.workspace, plan, with_stores="manage" in session.rights)
+
+
+def _subject(plan: Plan) -> str:
+    """Two requests with the same subject list the same in a store that has not changed."""
+    request = plan.request
+    return repr((plan.digest, request.people, sorted(request.listed), sorted(request.spared)))
 
 
 def preview_of(session: Session, request: Request, as_cloud: bool) -> Preview:
@@ -125,7 +152,13 @@ def _goes_with(content: str, cuts: Iterable[Range], start: int, end: int) -> Ran
 
 
 def with_ticks(workspace: Workspace, request: Request, ticked: Sequence[str], unticked: Sequence[str]) -> Request:
-    """The request with these matches changed. Each is named as "12" for all in message 12, or "12:40" by its offset."""
+    """The request with these matches changed. Each is named as "12" for all in message 12, or "12:40" by its offset.
+
+    An item of a connected store is named by its key, which opens with the store's name.
+    """
+    listed, spared = (frozenset(filter(is_item_key, each)) for each in (ticked, unticked))
+    request = replace(request, listed=listed - spared, spared=spared)
+    ticked, unticked = ([each for each in places if not is_item_key(each)] for places in (ticked, unticked))
     if not ticked and not unticked:
         return request
     matches = plan_forgetting(workspace, request).matches
@@ -150,8 +183,14 @@ def suggestions_for(session: Session, description: str) -> Suggestions:
 @needs("manage")
 def forget(session: Session, request: Request, digest: str) -> bool:
     """Apply the plan that was previewed. Says whether the request goes on in the background."""
+
+    def finish(report: Progress) -> Receipt:
+        receipt = execution.finish(session.workspace, report)
+        session.runtime.retrier.arm()
+        return receipt
+
     if slow := execution.begin(session.workspace, request, digest, session.annotator.name):
-        session.start("forget", "Forgetting", partial(execution.finish, session.workspace))
+        session.start("forget", "Forgetting", finish)
     else:
         execution.finish(session.workspace, None)
     session.runtime.index()

@@ -19,7 +19,9 @@ from inspector.forgetting.execution import receipts
 from inspector.masking.exposure import Exposure, exposure
 from inspector.masking.mask import Mode
 from inspector.service import ask
+from inspector.service.detectors import DetectorChoice
 from inspector.service.scoring import judged_conversations
+from inspector.service.store_report import store_sections
 from inspector.store.database import now
 from inspector.workspace import Workspace
 
@@ -36,9 +38,17 @@ class _Owner:
 
 
 def report(
-    workspace: Workspace, policy: Policy, mode: Mode, *, values: bool = False, language: Language = "en"
+    workspace: Workspace,
+    policy: Policy,
+    mode: Mode,
+    *,
+    values: bool = False,
+    language: Language = "en",
+    detector: DetectorChoice | None = None,
 ) -> bytes:
-    """It covers the user's own conversations, or the samples while there are none.
+    """It covers the user's own conversations, or the samples while there are none, and the connected stores.
+
+    Those are read now, with the `detector` or else the workspace's default one.
 
     Without `values`, the template is given no name, title or text, and no type that only a file has named.
     """
@@ -68,7 +78,7 @@ def report(
         t=lambda key, **fields: translated(Phrase(key, **fields), language),
         stored=lambda text: translated(reread(text), language),
         named=lambda name: translated(name, language) if isinstance(name, Phrase) else name,
-        type_name=lambda type: translated(type, language) if type is _OTHER else type_name(type, language),
+        type_name=lambda type: translated(type, language) if isinstance(type, Phrase) else type_name(type, language),
         time=now()[:16].replace("T", " "),
         policy=policy,
         mode=mode,
@@ -81,6 +91,7 @@ def report(
         types=[(*kind, hidden[kind], clear[kind]) for kind, _ in sorted((hidden + clear).items(), key=_worst)],
         clear_values=sorted(whole.clear_values.items(), key=_worst)[:_LISTED] if values else [],
         people=[_person(workspace, owner, number, values) for number, owner in enumerate(owners.values(), 1)],
+        stores=store_sections(workspace, policy, detector, values=values),
         detector=_detector(workspace, infos, policy, values),
         verdicts=verdicts.score(workspace.store.verdicts.of(info.id for info in infos)),
         receipts=[receipt for _, receipt in receipts(workspace)],

@@ -9,6 +9,7 @@ from inspector.detect import remarks
 from inspector.service.analysis import analyse, read_imported, waiting
 from inspector.service.detectors import DetectorChoice
 from inspector.service.jobs import Jobs
+from inspector.service.pending import Retrier
 from inspector.service.traffic.expiry import expire, expired_before
 from inspector.service.traffic.recording import Recorder
 from inspector.workspace import Workspace
@@ -33,11 +34,14 @@ class Runtime:
 
     def start(self) -> None:
         self.jobs, self.recorder = Jobs(), Recorder(self.workspace, self.index)
+        self.retrier = Retrier(self.workspace, self.jobs)
+        self.retrier.arm(0)
         self.wake()
 
     def arrived(self) -> None:
         """Call this when a program may have brought conversations."""
         self.arrivals += 1
+        self.retrier.arm()  # It may also have run a forgetting request.
         self.wake()
 
     def stop(self) -> None:

@@ -161,21 +161,21 @@ class Connection(ABC):
         doomed: Callable[[str], bool],
         users: Iterable[str] | None = None,
     ) -> None:
-        """Clean up what is ours: remove these memories, the traces of any memory that is gone, the context saved for
-        these conversations, and every trace that is `doomed`."""
-        items, ids = self.items(users), set(ids)
-        staying = {each.id: each.text for each in items if not each.place and each.id not in ids}
-        self.remove(
-            [
-                each
-                for each in items
-                if (
-                    is_orphan(each, staying) or doomed(each.words) or (each.conversation or None) in conversations
-                    if each.place
-                    else each.id in ids
-                )
-            ]
-        )
+        """Clean up what is ours, as `to_erase` says."""
+        self.remove(to_erase(self.items(users), ids, conversations, doomed))
+
+
+def to_erase(
+    items: Sequence[StoredMemory], ids: Collection[str], conversations: Collection[int], doomed: Callable[[str], bool]
+) -> list[StoredMemory]:
+    """These memories, the traces of any that is gone, what is saved for these conversations, and `doomed` traces."""
+    ids = set(ids)
+    staying = {each.id: each.text for each in items if not each.place and each.id not in ids}
+
+    def goes(trace: StoredMemory) -> bool:
+        return is_orphan(trace, staying) or doomed(trace.words) or (trace.conversation or None) in conversations
+
+    return [each for each in items if (goes(each) if each.place else each.id in ids)]
 
 
 def as_ours(memory: StoredMemory, fields: Mapping[str, Any]) -> StoredMemory:

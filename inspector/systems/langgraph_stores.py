@@ -76,7 +76,7 @@ def _postgres(config: Config) -> Iterator[OpenStore]:
     with psycopg.connect(
         address, password=password, autocommit=True, row_factory=dict_row, connect_timeout=_CONNECT_SECONDS
     ) as db:
-        db.execute("SET lock_timeout = '10s'")
+        db.execute("SET statement_timeout = '60s'")
         if config.read_only:
             db.execute("SET default_transaction_read_only = on")
         [has] = db.execute("SELECT to_regclass('store') AS store, to_regclass('checkpoints') AS threads")

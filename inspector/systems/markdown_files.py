@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
@@ -16,7 +15,7 @@ _ITEM = re.compile(r"(?:[-*+]|[0-9]+[.)])\s|\|")
 
 @dataclass(frozen=True)
 class Block:
-    """Its id comes from its text, so it lasts while the rest of the file changes. `lines` count from 0."""
+    """Its id comes from its text, so it lasts while the file changes, and repeats share it. `lines` count from 0."""
 
     id: str
     text: str
@@ -36,11 +35,9 @@ def blocks(path: Path) -> Iterator[Block]:
         or _ITEM.match(line)
         or any(map(_HEADING.match, lines[at - 1 : at + 1]))
     ]
-    seen: Counter[str] = Counter()
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         if text := "".join(lines[start:end]).strip():
-            seen[text] += 1
-            yield Block(sha256(f"{seen[text]} {text}".encode()).hexdigest()[:16], text, range(start, end))
+            yield Block(sha256(text.encode()).hexdigest()[:16], text, range(start, end))
 
 
 def take_out(path: Path, ids: Collection[str]) -> None:

@@ -38,6 +38,7 @@ from inspector.systems.vectors import nearest
 
 BUFFER, BLOBS, ACCOUNT = "buffer", "blobs", "account"
 _TIMEOUT = httpx.Timeout(60, connect=5)
+_WHILE_READING = httpx.Timeout(600, connect=5)
 _EVERY_TOKEN = 10**9  # The client asks for 1,000 tokens of profiles, and the server drops the rest.
 _EVERY_DAY = 36_500
 
@@ -97,8 +98,10 @@ class Memobase(Connection):
         self._written[entry.user].insert(ChatBlob(messages=[message]))
 
     def flush(self) -> None:
+        self._client.client.timeout = _WHILE_READING
         while self._written:
             self._written.popitem()[1].flush(sync=True)
+        self._client.client.timeout = _TIMEOUT
 
     def search(self, user: str, query: str, limit: int = 10) -> list[StoredMemory]:
         """The server finds the events and gives the whole profile, and our encoder ranks them together."""

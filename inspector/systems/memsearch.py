@@ -112,7 +112,8 @@ class MemSearch(Connection):
         if ours := _OUR_FILE.search(path.as_posix()):
             text, order = path.read_bytes().decode(errors="replace"), ours[3].zfill(20)
             return [StoredMemory(ours[4], text, int(ours[2]), (int(ours[3]),), user=user, at=at, time=order)]
-        return [StoredMemory(each.id, each.text, user=user, at=at) for each in markdown_files.blocks(path)]
+        texts = {each.id: each.text for each in markdown_files.blocks(path)}
+        return [StoredMemory(id, text, user=user, at=at) for id, text in texts.items()]
 
     def users(self) -> list[str]:
         indexed = (Path(each["source"]) for each in self._index.chunks(["source"]))

@@ -42,7 +42,8 @@ def access(session: Session, owner: int, as_page: bool) -> Json:
 
 @needs("manage")
 def report(session: Session, values: bool, language: Language = "en") -> Json:
-    page = review_report(session.workspace, session.policy, session.view.mode, values=values, language=language)
+    workspace, policy, mode = session.workspace, session.policy, session.view.mode
+    page = review_report(workspace, policy, mode, values=values, language=language, detector=session.detector)
     return download("privacy-review.html", page)
 
 

@@ -1,4 +1,4 @@
-"""The Forget tab: the receipts and the audit, then the model, then connected memory systems."""
+"""The Forget tab: the receipts and the audit, then the model, then memory systems and connected stores."""
 
 import json
 from dataclasses import asdict
@@ -8,11 +8,15 @@ import gradio as gr
 from inspector.core.words import reread
 from inspector.forgetting import execution
 from inspector.forgetting.receipts import Check
-from inspector.service.deployment import Deployment
+from inspector.service import pending
+from inspector.service.deployment import Action, Deployment
 from inspector.service.forget import AUDIT, is_stale, lift_block, start_audit
-from inspector.service.session import Session
-from inspector.ui import systems, unlearning
-from inspector.ui.panel import Json, Panel, download
+from inspector.service.session import Session, needs
+from inspector.ui import stores, systems, unlearning
+from inspector.ui.listings import drawn_listings
+from inspector.ui.panel import Json, Panel, download, job_state
+
+_LISTED = 500
 
 
 def receipts(session: Session) -> list[Json]:
@@ -40,11 +44,27 @@ def audit_result(session: Session) -> Json | None:
     return {"checks": run.checks, "error": job.error, "time": run.time, "stale": is_stale(session.workspace, run)}
 
 
+@needs("manage")
+def retry(session: Session, listed: frozenset[str] = frozenset(), spared: frozenset[str] = frozenset()) -> None:
+    session.start(pending.JOB, pending.TITLE, session.runtime.retrier.work(listed, spared))
+
+
+@needs("manage")
+def pending_steps(session: Session) -> Json:
+    """What the last try found, of the steps that still wait."""
+    attempts = pending.last_attempts(session.workspace)
+    systems = drawn_listings([each.listing for each in attempts], _LISTED)["systems"]
+    return job_state(session.jobs[pending.JOB]) | {"systems": systems, "requests": [a.step.request for a in attempts]}
+
+
 def build(deployment: Deployment) -> None:
     with gr.Tabs(elem_classes="inner-tabs"):
         with gr.Tab("Receipts and audit", id="receipts"):
-            Panel(deployment, "receipts", [receipts, receipt_file, start_audit, audit_result, lift_block])
+            of_steps: list[Action] = [retry, pending_steps]
+            Panel(deployment, "receipts", [receipts, receipt_file, start_audit, audit_result, lift_block, *of_steps])
         with gr.Tab("In the model", id="unlearning"):
             unlearning.build(deployment)
-        with gr.Tab("In Mem0", id="systems"):
+        with gr.Tab("In a memory system", id="systems"):
             systems.build(deployment)
+        with gr.Tab("Your stores", id="stores"):
+            stores.build(deployment)

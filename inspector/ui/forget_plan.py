@@ -8,10 +8,11 @@ from pydantic import Field
 from inspector.forgetting.matches import DOUBTS
 from inspector.forgetting.plan import FATES, NodeChange
 from inspector.forgetting.targets import Request
-from inspector.service.forget import Quoted, preview_of, quoted_matches, suggestions_for
+from inspector.service.forget import Quoted, preview_of, quoted_matches, suggestions_for, systems_shown_to
 from inspector.service.memory import rows_as_cloud_sees
 from inspector.service.session import Session
 from inspector.ui.excerpts import excerpt
+from inspector.ui.listings import drawn_listings
 from inspector.ui.memory_picture import Width, drawn_picture
 from inspector.ui.panel import Json
 
@@ -45,6 +46,7 @@ def preview(
         "matches": list(map(_match, matches)),
         "matched": len(plan.matches),
         "left": len(plan.left),
+        "in_systems": drawn_listings(systems_shown_to(session, plan), most),
         "spared": sum(match.doubt == "owner" and not match.ticked for match in plan.matches),
     }
 

@@ -1,33 +1,44 @@
-"""The Forget tab's "In Mem0": what a real Mem0 holds beside the restored view, and the graph of a loaded dump."""
+"""The Forget tab's "In a memory system": what we sent there beside the restored view, and a loaded dump's graph."""
 
 from functools import partial
 from typing import Annotated
 
+import networkx as nx
 from pydantic import Field
 
 from inspector.core.endpoint import Endpoint
 from inspector.masking.restore import Piece
 from inspector.service.deployment import Deployment
 from inspector.service.session import Session, needs
-from inspector.service.systems import RestoredMemory, disconnect_from, dump_of, holdings_of, is_connected, send_to
+from inspector.service.systems import (
+    Destination,
+    RestoredMemory,
+    destinations,
+    disconnect_from,
+    dump_of,
+    holdings_of,
+    is_connected,
+    send_to,
+)
 from inspector.systems import dumps
 from inspector.systems.model import configured_model
-from inspector.systems.registry import MEM0
+from inspector.systems.registry import SYSTEMS
 from inspector.ui.graph_figure import graph_figure
 from inspector.ui.memory_picture import Width
 from inspector.ui.panel import Json, Panel
 from inspector.ui.rows import twin
 
-_JOB = "mem0"
+_JOB = "sending"
 
 
-def holdings(session: Session, most: Annotated[int, Field(ge=1)] = 100) -> Json:
-    """The first memories of the open conversation."""
-    workspace, id = session.workspace, session.conversation.id
-    state = {"missing": MEM0.missing, "connected": is_connected(workspace, MEM0), "model": Endpoint.is_configured()}
-    if MEM0.missing or session.jobs[_JOB].running or workspace.is_forgetting:
-        return state | {"busy": not MEM0.missing}
-    found = holdings_of(workspace, MEM0, [id])
+def holdings(session: Session, most: Annotated[int, Field(ge=1)] = 100, system: str = "mem0", store: str = "") -> Json:
+    """The first memories of the open conversation, in our own copy of that system or else in that store."""
+    workspace, id, kind = session.workspace, session.conversation.id, SYSTEMS[system]
+    connected = is_connected(workspace, kind, store)
+    state = {"missing": kind.missing, "connected": connected, "model": Endpoint.is_configured()}
+    if kind.missing or session.jobs[_JOB].running or workspace.is_forgetting:
+        return state | {"busy": not kind.missing}
+    found = holdings_of(workspace, kind, [id], store)
     sent = found.sent.get(id)
     return state | {
         "sent": sent and {"level": sent.level, "mode": sent.mode, "inferred": sent.inferred},
@@ -57,10 +68,16 @@ def _row(seen: RestoredMemory) -> Json:
     }
 
 
+def places(session: Session) -> list[Destination]:
+    return destinations(session.workspace)
+
+
 @needs("configure")
-def send(session: Session, infer: bool) -> None:
-    send_open = partial(send_to, session.workspace, MEM0, [session.conversation.id], session.policy, session.view.mode)
-    session.start(_JOB, "Mem0", lambda report: send_open(configured_model() if infer else None, report))
+def send(session: Session, infer: bool, system: str = "mem0", store: str = "") -> None:
+    workspace, kind = session.workspace, SYSTEMS[system]
+    send_open = partial(send_to, workspace, kind, [session.conversation.id], session.policy, session.view.mode)
+    infers = infer and kind.model == "ours"
+    session.start(_JOB, "Sending", lambda report: send_open(configured_model() if infers else None, report, store))
 
 
 def outcome(session: Session) -> Json | None:
@@ -70,15 +87,18 @@ def outcome(session: Session) -> Json | None:
 
 
 @needs("manage")
-def disconnect(session: Session) -> None:
-    disconnect_from(session.workspace, MEM0)
+def disconnect(session: Session, system: str = "mem0", store: str = "") -> None:
+    disconnect_from(session.workspace, SYSTEMS[system], store)
 
 
 def dump(session: Session, width: Width, focus: str = "", search: str = "") -> Json | None:
     """The part of the conversation's own graph around a node or a search, if it came with one."""
     whole = dump_of(session)
-    if whole is None:
-        return None
+    return None if whole is None else drawn_part(whole, width, focus, search)
+
+
+def drawn_part(whole: "nx.DiGraph[str]", width: int, focus: str, search: str) -> Json:
+    """For `graphCard` in assets/js/dump.js."""
     part = dumps.neighbourhood(whole, focus, search)
     return {
         "figure": graph_figure(part, None, focus, width),
@@ -91,4 +111,4 @@ def dump(session: Session, width: Width, focus: str = "", search: str = "") -> J
 
 
 def build(deployment: Deployment) -> None:
-    Panel(deployment, "systems", [holdings, send, outcome, disconnect, dump])
+    Panel(deployment, "systems", [places, holdings, send, outcome, disconnect, dump])

@@ -10,7 +10,7 @@ from inspector.systems import registry
 
 def in_mem0(page):
     tab(page, "Forget")
-    tab(page, "In Mem0")
+    tab(page, "In a memory system")
     return page.locator("#systems-panel")
 
 

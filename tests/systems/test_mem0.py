@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 import subprocess
 import sys
 import threading
@@ -36,24 +35,6 @@ CHAT = (
     said("Noted: metformin daily, and MARZIPAN on Sundays.", "assistant"),
     "Write to {Email|ana@example.org} about the harbour cottage.",
 )
-
-
-@pytest.fixture(autouse=True)
-def no_endpoint(monkeypatch):
-    monkeypatch.delenv("INSPECTOR_ENDPOINT", raising=False)
-
-
-@pytest.fixture
-def leaky_sqlite(monkeypatch):
-    """SQLite as it is built by default. Debian's zeroes deleted rows, which would hide a missing VACUUM."""
-    connect = sqlite3.connect
-
-    def plain(*arguments, **options):
-        db = connect(*arguments, **options)
-        db.execute("PRAGMA secure_delete = OFF")
-        return db
-
-    monkeypatch.setattr(sqlite3, "connect", plain)
 
 
 @pytest.fixture

@@ -1,0 +1,144 @@
+"""What a request would take from each memory system: from our own copies, and from the connected stores."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from inspector.core.errors import InputError, InspectorError
+from inspector.core.text import fold
+from inspector.forgetting import in_systems, store_matches
+from inspector.forgetting.plan import Plan
+from inspector.forgetting.store_matches import Listed, Reach, Seek
+from inspector.forgetting.system_checks import holder
+from inspector.systems.adapter import NOBODY, Connection
+from inspector.systems.registry import SYSTEMS
+from inspector.workspace import Workspace
+from inspector.workspace.mirror import Ledger, Mirror, Withdrawal
+from inspector.workspace.stores import ConnectedStore, connected_stores
+
+_PATIENCE_SECONDS = 10
+
+
+@dataclass
+class Listing:
+    """One system's part of a preview. `store` is a connected store's name, or empty for our own copy.
+
+    With a `problem`, it could not be read. `unchosen`: no user is chosen there, so only what we wrote was searched.
+    """
+
+    title: str
+    store: str = ""
+    items: list[Listed] = field(default_factory=list)
+    problem: str = ""
+    read_only: bool = False
+    unchosen: bool = False
+
+    @property
+    def notice(self) -> str:
+        """What applying the request does there, where that is not simply to remove what is ticked."""
+        if self.problem and self.store:
+            return "The rest of the request goes ahead. This step stays pending, and removes nothing until you see it."
+        if self.problem:
+            return "If it still cannot be opened then, the workspace's own copies are deleted whole."
+        if self.read_only and self.items:
+            return "It is connected read-only, so these stay, and its step stays pending."
+        return "No user is chosen there, so only what this workspace wrote is searched." if self.unchosen else ""
+
+
+def listings(workspace: Workspace, plan: Plan, *, with_stores: bool = True) -> list[Listing]:
+    """Nothing is changed. Call it without the workspace's lock, as a store may be slow to answer."""
+    own = [_in_copy(workspace, folder.name, plan) for folder in in_systems.folders(workspace)]
+    return own + [_in_store(store, plan) for store in connected_stores(workspace) if with_stores]
+
+
+def ticks_in(shown: Sequence[Listing]) -> tuple[frozenset[str], frozenset[str]]:
+    """A request's `listed` and `spared`, once that preview is approved."""
+    ticks = {each.key: each.ticked for listing in shown if listing.store for each in listing.items}
+    return frozenset(key for key in ticks if ticks[key]), frozenset(key for key in ticks if not ticks[key])
+
+
+@contextmanager
+def _noting_problem(listing: Listing) -> Iterator[None]:
+    try:
+        yield
+    except InspectorError as error:
+        listing.problem = error.sentence
+
+
+def _wait_for_systems(workspace: Workspace) -> None:
+    if not workspace.systems_lock.acquire(timeout=_PATIENCE_SECONDS):
+        raise InputError("A memory system is being written to; preview again when that is done.")
+    workspace.systems_lock.release()
+
+
+def _in_copy(workspace: Workspace, name: str, plan: Plan) -> Listing:
+    listing, work = Listing(name), in_systems.work_of(plan)
+    with _noting_problem(listing):
+        mirror = Mirror(workspace, SYSTEMS[name])
+        listing.title = mirror.title
+        _wait_for_systems(workspace)
+        with mirror.opened() as (connection, ledger):
+            _, items = in_systems.going(mirror, connection.items(), ledger, work, holder(work["values"]))
+        listing.items = [Listed(each, "", "with" if each.place else "ours") for each in items]
+    return listing
+
+
+def _in_store(store: ConnectedStore, plan: Plan) -> Listing:
+    listing, work, request = Listing(store.title, store.name), in_systems.work_of(plan), plan.request
+    with _noting_problem(listing):
+        chosen, mirror = store.entry.users, Mirror(store.workspace, store.system, store)
+        listing.read_only, listing.unchosen = not store.entry.allows_changes, not chosen
+        if chosen or mirror.connected:
+            _wait_for_systems(store.workspace)
+            ticks = dict.fromkeys(request.listed, True) | dict.fromkeys(request.spared, False)
+            with mirror.opened(to_change=False) as (connection, ledger):
+                reach = reach_in(store, connection, chosen, whole_users(store, plan), request.owner_id)
+                theirs = found_in(store, connection, reach, store_matches.by_text(plan), ticks)
+                _, ours = ours_in(mirror, connection, ledger, work, holder(work["values"]))
+            listing.items = together(theirs, ours)
+    return listing
+
+
+def whole_users(store: ConnectedStore, plan: Plan) -> list[str]:
+    """The keys of the chosen users who are a forgotten person: by their owner, or by their very name."""
+    scope, names = plan.request.owner_id, {form for name in plan.request.people for form in (name, fold(name))}
+    named = set(map(store.user_key, names))
+    return [
+        key
+        for key, owner in store.entry.users.items()
+        if owner in plan.owners or (key in named and scope in (0, owner))
+    ]
+
+
+def reach_in(
+    store: ConnectedStore, connection: Connection, chosen: Mapping[str, int], whole: Sequence[str], scope: int
+) -> Reach:
+    """Finds the chosen users by their keys."""
+    users = {user: store.user_key(user) for user in (connection.users() if chosen else ())}
+    return Reach(
+        {user: chosen[key] for user, key in users.items() if key in chosen},
+        {user for user, key in users.items() if key in whole},
+        scope,
+    )
+
+
+def found_in(
+    store: ConnectedStore, connection: Connection, reach: Reach, seek: Seek, ticks: Mapping[str, bool]
+) -> list[Listed]:
+    """Among the chosen users' items, and those that the store ties to nobody."""
+    items = connection.items(sorted({*reach.owners, NOBODY}))
+    return store_matches.listed(items, store.item_key, reach, seek, ticks)
+
+
+def together(theirs: Sequence[Listed], ours: Sequence[Listed]) -> list[Listed]:
+    """Each item once, as somebody may have chosen a user that we write as."""
+    return list({each.key: each for each in (*theirs, *ours)}.values())
+
+
+def ours_in(
+    mirror: Mirror, connection: Connection, ledger: Ledger, work: in_systems.Work, holds: Callable[[str], bool]
+) -> tuple[Withdrawal, list[Listed]]:
+    """Among what this workspace wrote to a store."""
+    assert mirror.store
+    struck, items = in_systems.going(mirror, connection.items(mirror.users(ledger)), ledger, work, holds)
+    return struck, [Listed(each, mirror.store.item_key(each), "with" if each.place else "ours") for each in items]
