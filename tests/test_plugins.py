@@ -12,7 +12,10 @@ import pytest
 
 from inspector import ModelError, Shield, Span
 from inspector.bench.client import Client, server_process
+from inspector.core.plugins import Registry
 from inspector.detect.plugin import PluginDetector
+from inspector.systems.adapter import OutgoingMessage, user_of
+from inspector.systems.registry import SYSTEMS
 
 SOURCE = Path(__file__).with_name("plugin")
 CHAT = "ARROWS\nuser -> My badge is BADGE-4417.\nassistant -> Noted, and the kayak is blue.\n"
@@ -54,6 +57,7 @@ def test_the_commands_and_the_page_list_what_is_registered(run):
         ("format", "absent", "broken-plugin", True),
         ("format", "arrows", "tiny-plugin", False),
         ("system", "notebook", "tiny-plugin", False),
+        ("system", "shelf", "tiny-plugin", False),
     ]
     assert {"rules", "whatsapp", "mem0"} < {each["name"] for each in listed if not each["package"]}
     assert "default|rules|llm|badges" in run("import", "--help").out
@@ -75,6 +79,33 @@ def test_a_plugins_file_is_read_masked_sent_and_forgotten(run, home):
     assert "passed      notebook holds no memory" in run("forget", "--value", "kayak", "--apply").out
     notes = (home / "systems/notebook/notes.json").read_text()
     assert ("kayak" in notes, "is blue" in notes) == (False, True)
+
+
+@pytest.fixture
+def systems(installed, monkeypatch):
+    """The registry of this process, with the plugin's systems in it."""
+    monkeypatch.syspath_prepend(installed)
+    monkeypatch.setitem(vars(SYSTEMS), "plugins", Registry("system", SYSTEMS.built_in, None).plugins)
+    return SYSTEMS
+
+
+@pytest.mark.parametrize("name", ["notebook", "shelf"])
+def test_a_plugins_system_is_measured_like_any_other(systems, name):
+    with systems[name].temporary() as system:
+        for number, (owner, text) in enumerate([(2, "a kayak"), (1, "a plum"), (1, "a kayak")], 1):
+            system.add(OutgoingMessage(owner, 1, number, "user", text), None)
+        system.flush()
+        assert [each.sources for each in system.search(user_of(1), "kayak", 1)] == [(3,)]
+
+
+def test_a_plugins_store_is_inspected_and_forgotten_in(systems, cli, tmp_path):
+    books = [{"id": user, "user": user, "text": "Mail ana@example.org"} for user in ("ana", "bo")]
+    (path := tmp_path / "shelf.json").write_text(json.dumps(books))
+    assert "takes no configuration" in cli("store", "connect", "notebook", "--set", f"path={path}").err
+    assert cli("store", "connect", "shelf", "--set", f"path={path}", "--user", "ana", "--allow-changes").code == 0
+    assert "'ana@example.org'" in cli("store", "inspect", "my-shelf", "--detector", "rules").out
+    assert "passed      shelf (my-shelf) no longer holds" in cli("forget", "--value", "ana@example.org", "--apply").out
+    assert json.loads(path.read_text()) == books[1:]
 
 
 def test_forgetting_deletes_the_folder_of_a_system_that_was_uninstalled(run, cli, home):
@@ -99,4 +130,4 @@ def test_a_plugins_wrong_spans_mask_nothing_in_silence(found):
 def test_the_manual_shows_this_plugin():
     blocks = re.findall(r"```(?:python|toml)\n(.*?)```", (SOURCE.parents[1] / "docs/plugins.md").read_text(), re.DOTALL)
     source = "".join(path.read_text() for path in SOURCE.glob("*.*"))
-    assert len(blocks) == 4 and [block for block in blocks if block not in source] == []
+    assert len(blocks) == 5 and [block for block in blocks if block not in source] == []

@@ -54,7 +54,7 @@ export function itemList({ items, store }, tick) {
 
   function row(/** @type {Item} */ item) {
     const words = item.text ? quoted({ ...item, level: "" }) : h("span.words", { dir: "auto" }, item.after);
-    const label = h("span", h("span.fate", placeName(item.place)), " ", words, " ", h(item.doubtful ? "span.doubt" : "span.hint", t(item.reason)));
+    const label = h("span", h("span.hint", `${placeName(item.place)}: `), words, " ", store !== "" && h(item.doubtful ? "span.doubt" : "span.reason", t(item.reason)));
     const line = checkbox(label, item.ticked, (/** @type {boolean} */ wanted) => tick([item.key], wanted), { "data-match": item.key });
     /** @type {HTMLInputElement} */ (line.querySelector("input")).disabled = item.fixed;
     return line;
@@ -80,7 +80,7 @@ export function listingCard(listing, tick, showAll) {
   const { title, store, problem, notice, items, total } = listing;
   return card(t("In {title}", { title }),
     (problem || notice) !== "" && h("div.notice.warning", [problem, notice].filter(Boolean).map((each) => t(each)).join(" ")),
-    total > 0 ? hint(store ? t("This store is not ours: only what is ticked here is removed from it.") : t("This is the workspace's own copy, which follows the plan."))
+    total > 0 ? hint(store ? t("This store is not ours: only what is ticked here is removed from it.") : t("This is the workspace's own copy, which follows the plan: what survives is written again."))
       : problem === "" && hint(t("Nothing of it was found there.")),
     total > 0 && itemList(listing, tick),
     total > items.length && button(t("Show all {n} matches", { n: total }), () => showAll(total)));

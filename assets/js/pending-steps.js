@@ -1,6 +1,7 @@
 // The steps of forgetting requests that wait for a connected store, above the receipts.
 import { button, card, confirmed, fill, h, hint } from "./dom.js";
 import { itemList } from "./listings.js";
+import { unlessUnanswered } from "./panel.js";
 import { emit, may } from "./state.js";
 import { t } from "./words.js";
 
@@ -10,21 +11,25 @@ import { t } from "./words.js";
  * @property {string} error
  * @property {import("./listings.js").Listing[]} systems What the last try found.
  * @property {number[]} requests The request of each.
+ * @property {number} count How many steps wait.
  */
 
-/** @param {(name: string, values?: object) => Promise<any>} call */
-export function pendingSteps(call) {
+/**
+ * @param {(name: string, values?: object) => Promise<any>} call
+ * @param {() => unknown} changed Called when a try has ended, which may have changed a receipt.
+ */
+export function pendingSteps(call, changed) {
   const element = h("div.pending", { hidden: true });
   /** @type {Map<string, boolean>} The ticks that were changed here. */
   const ticks = new Map();
-  let drawn = "";
+  let [drawn, timer] = ["", 0];
 
   /** @param {{ listed?: string[], spared?: string[] }} approval */
   async function retry(approval = {}) {
     await call("retry", approval);
     ticks.clear();
     emit("poll");
-    await draw(true);
+    await changed();
   }
 
   /** @param {import("./listings.js").Listing} listing */
@@ -39,21 +44,23 @@ export function pendingSteps(call) {
    * @param {number} request
    */
   function step(found, request) {
-    const listing = { ...found, items: found.items.map((item) => ({ ...item, ticked: ticks.get(item.key) ?? item.ticked })) };
+    const listing = { ...found, items: found.items.map((item) => ({ ...item, fixed: item.fixed && !item.place, ticked: ticks.get(item.key) ?? item.ticked })) };
     const tick = (/** @type {string[]} */ keys, /** @type {boolean} */ wanted) => (keys.forEach((key) => ticks.set(key, wanted)), draw(true));
     return h("section.stack", h("b", t("Request {number}: {what}", { number: request, what: found.title })),
-      found.problem ? h("div.notice.warning", t(found.problem)) : [itemList(listing, tick),
+      found.problem ? h("div.notice.warning", t(found.problem)) : [!found.read_only && hint(t("No preview listed what is ticked here, so it waits for your approval.")), itemList(listing, tick),
         found.read_only ? hint(t("It is connected read-only. Allow changes under Your stores, or remove these there yourself, and try again."))
           : h("div.bar", button(t("Remove what is ticked…"), () => approve(listing), "danger"))]);
   }
 
-  /** It is asked at every poll, so it draws only what has changed: a button that is replaced loses its click. */
+  /** It polls while a step waits, and draws only news: a button that is replaced loses its click. Says whether it drew. */
   async function draw(/** @type {boolean} */ waiting) {
     element.hidden = !waiting;
     /** @type {Steps | null} */
     const steps = waiting && may("manage") ? await call("pending_steps") : null;
+    clearTimeout(timer);
+    if (steps) timer = window.setTimeout(() => draw(true).then((news) => news && changed(), unlessUnanswered), steps.running ? 600 : 5000);
     const state = JSON.stringify([steps, [...ticks]]);
-    if (state === drawn) return;
+    if (state === drawn) return false;
     drawn = state;
     const scrolled = [...element.querySelectorAll(".matches")].map((each) => each.scrollTop);
     fill(element, card(t("Pending steps"),
@@ -61,6 +68,7 @@ export function pendingSteps(call) {
       steps && [steps.error !== "" && h("div.notice.warning", t(steps.error)), steps.systems.map((each, place) => step(each, steps.requests[place])),
         steps.running ? hint(t("Trying…")) : button(t("Try again now"), () => retry(), "primary")]));
     for (const [place, each] of element.querySelectorAll(".matches").entries()) each.scrollTo(0, scrolled[place] ?? 0);
+    return true;
   }
 
   return { element, draw };

@@ -13,7 +13,7 @@ const checkList = (checks) =>
 
 export default function receipts({ root, call, keepDrawn }) {
   const [list, verdict] = [h("div.stack"), h("div.stack", { "aria-live": "polite" })];
-  const steps = pendingSteps(call);
+  const steps = pendingSteps(call, draw);
   const asked = (kind, n) => ({
     values: t("{n} value|{n} values", { n }), messages: t("{n} message|{n} messages", { n }), nodes: t("{n} node|{n} nodes", { n }),
     conversations: t("{n} conversation|{n} conversations", { n }), people: t("{n} person|{n} people", { n }),

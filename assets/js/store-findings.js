@@ -22,7 +22,7 @@ import { levelName, t } from "./words.js";
 export function summary({ levels, places, forgotten, unanalysed, unchecked }) {
   const tile = (/** @type {[string, number, number]} */ [level, memories, traces]) =>
     h("section.tile", h("div", h("strong", memories.toLocaleString()), badge(level, levelName(level))),
-      hint(traces > 0 ? t("in its memories, and {n} more in its other text", { n: traces }) : t("in its memories")));
+      hint(traces > 0 ? t("in its memories, and {n} more elsewhere in the store", { n: traces }) : t("in its memories")));
   return [
     h("div.tiles", levels.map(tile)),
     forgotten > 0 && h("div.notice.warning", t("{n} item still holds something that was forgotten here.|{n} items still hold something that was forgotten here.", { n: forgotten })),

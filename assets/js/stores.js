@@ -23,7 +23,7 @@ export default function stores({ root, call, keepDrawn }) {
   let known;
   /** @type {User[]} */
   let users = [];
-  let [adding, waiting, problem, turn] = [false, false, "", 0];
+  let [adding, problem, turn, timer] = [false, "", 0, 0];
 
   async function draw() {
     if (!may("manage")) return fill(root, empty(t("Only an admin can look into connected stores.")));
@@ -78,7 +78,6 @@ export default function stores({ root, call, keepDrawn }) {
 
   async function inspect() {
     await call("inspect", at);
-    waiting = true;
     emit("poll");
     await drawFindings(PAGE, false);
   }
@@ -86,13 +85,14 @@ export default function stores({ root, call, keepDrawn }) {
   /** @param {boolean} start Whether to read the store if the server has not done so. */
   async function drawFindings(most = PAGE, start = true) {
     const asked = { ...at };
-    const { running, error, found } = at.user ? await call("inspected", { ...at, most }) : { running: false, error: "", found: null };
+    const { running, forgetting, error, found } = at.user ? await call("inspected", { ...at, most }) : {};
     if (asked.user !== at.user || asked.store !== at.store) return;
-    waiting = running;
-    if (at.user && !found && !waiting && (start || !error)) return inspect();
+    clearTimeout(timer);
+    if (running) timer = window.setTimeout(() => drawFindings(most, start && forgetting), 600);
+    if (at.user && !found && !running && start) return inspect();
     fill(findings, found ? [summary(found), lists(found, () => drawFindings(most + PAGE))]
-      : waiting ? empty(t("Reading the store…"))
-      : error ? h("div.notice.warning", t(error))
+      : running ? empty(t("Reading the store…"))
+      : error && at.user ? h("div.notice.warning", t(error))
       : at.store !== "" && problem === "" && empty(users.length ? t("Choose a user to see what the store holds of them.") : t("The store holds nothing.")));
     graph.element.hidden = !found;
     if (found) await graph.draw();
@@ -107,7 +107,6 @@ export default function stores({ root, call, keepDrawn }) {
     emit("stores");
   }
 
-  on("status", () => waiting && drawFindings(PAGE, false));
   on("forgotten", () => (fill(findings), (graph.element.hidden = true)));
   keepDrawn("view data stores", draw);
 }

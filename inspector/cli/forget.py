@@ -80,6 +80,8 @@ def forget(
             print_listing(listing)
         _print(plan)
     _say_what_stays(plan)
+    if receipt and receipt.waiting:
+        common.say(f"Still pending in: {', '.join(receipt.waiting)}. `inspector store retry` tries again.")
 
 
 @app.command()

@@ -24,7 +24,7 @@ def print_listing(listing: "Listing") -> None:
     state = listing.problem or (f"{going} found." if listing.read_only else f"{going} would go.")
     print(f"In {listing.title}: {state} {listing.notice}".rstrip())
     for user, items in groupby(listing.items, lambda each: each.item.user):
-        if listing.store:
+        if listing.name:
             print(f"  User {user!r}:" if user else "  No user:")
         for each in items:
             # Quoted, so that control characters in a memory cannot act on the terminal.
@@ -38,5 +38,5 @@ def listing_record(listing: "Listing") -> dict[str, object]:
         | {"place": each.item.place or "memory", "id": each.item.id, "text": each.item.words}
         for each in listing.items
     ]
-    where = {"title": listing.title, "store": listing.store or None, "read_only": listing.read_only}
+    where = {"title": listing.title, "store": listing.name or None, "read_only": listing.read_only}
     return where | {"problem": listing.problem, "notice": listing.notice, "items": items}

@@ -233,7 +233,7 @@ def retry(
         print_checks(each.checks)
         if not each.done and each.listing.items:
             print_listing(each.listing)
-            first = f"`inspector store allow {each.step.store}`, then " * each.listing.read_only
+            first = f"`inspector store allow {each.listing.name}`, then " * each.listing.read_only
             common.say(f"To remove what is ticked, run {first}`inspector store retry --apply`.")
     if not attempts:
         common.say("No step is pending.")

@@ -112,7 +112,7 @@ def disconnect(context: typer.Context, workspace: common.WorkspaceOption = None,
         mirror = mirror_of(opened, SYSTEMS[_name_in(context)], store)
         connected = mirror.connected
         mirror.disconnect()
-    if mirror.store:
+    if store or not mirror.system.folder:
         print(f"Removed what was sent to {mirror.title}." if connected else f"Nothing was sent to {mirror.title}.")
     else:
         print(f"Deleted {opened.folder / mirror.system.folder}." if connected else f"{mirror.title} was not connected.")

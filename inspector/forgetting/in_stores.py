@@ -16,10 +16,10 @@ from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check
 from inspector.forgetting.store_matches import Listed
 from inspector.forgetting.store_steps import STEPS, Step
-from inspector.forgetting.system_preview import Listing, found_in, ours_in, reach_in, together, whole_users
+from inspector.forgetting.system_preview import Listing, items_in, ours_in, reach_in, together, whole_users
 from inspector.systems.adapter import Connection
 from inspector.workspace import Workspace
-from inspector.workspace.mirror import Ledger, Mirror, Withdrawal
+from inspector.workspace.mirror import LEDGER, Ledger, Mirror, Withdrawal
 from inspector.workspace.stores import ConnectedStore, connected_stores
 
 
@@ -34,10 +34,14 @@ class Attempt:
 
 
 def prepare(workspace: Workspace, plan: Plan) -> Any:
+    """Messages that have merely expired had no preview, and concern only what we sent."""
     blocklist, request, work = workspace.blocklist, plan.request, in_systems.work_of(plan)
     sentences = [each for each, certain in store_matches.forgotten_sentences(plan).items() if certain]
+    sentences = [] if request.expired else sentences
     steps = []
     for store in connected_stores(workspace):
+        if request.expired and not (store.folder / LEDGER).exists():
+            continue
         listed, spared = (
             {key for key in keys if key.startswith(f"{store.name}:")} for keys in (request.listed, request.spared)
         )
@@ -55,7 +59,8 @@ def prepare(workspace: Workspace, plan: Plan) -> Any:
             offered=listed,
         )
         with suppress(InspectorError):  # A damaged entry must not hold up the request; its step will say so.
-            step.users, step.whole = store.entry.users, whole_users(store, plan)
+            if not request.expired:
+                step.users, step.whole = store.entry.users, whole_users(store, plan)
             if store.entry.allows_changes:
                 step.listed, step.offered = listed, set()
         steps.append(step)
@@ -91,7 +96,7 @@ def unfinished(title: str, passed: bool | None, detail: str) -> Check:
 
 def _pending(title: str, why: str) -> Check:
     then = "This step is pending: it is tried again on the Forget tab, and by `inspector store retry`."
-    return unfinished(title, None, joined(" ", [why, then]))
+    return unfinished(title, None, joined(" ", [then, why]))
 
 
 def attempt(workspace: Workspace, step: Step, report: Progress) -> Attempt:
@@ -117,6 +122,7 @@ class _Try:
         self._removed: list[Listed] = []
         self._rewritten: list[Check] = []
         self._whole: Collection[str] = ()
+        self._names: Collection[str] = ()
 
     def run(self, report: Progress) -> None:
         step, tried, may_change = self._step, self._tried, self._store.entry.allows_changes
@@ -129,28 +135,27 @@ class _Try:
                 self._remove(connection, ledger, report)
         with self._mirror.opened(to_change=False) as (connection, ledger):
             theirs, struck, ours = self._search(connection, ledger)
-            verifiable = connection.verifiable()
+            removed = [each.item.text for each in self._removed]
+            values = [each.item.words[slice(*each.range)] for each in self._removed]
+            in_files = system_checks.store_checks(self._store.title, connection, removed, values)
         tried.listing.items = together(theirs, ours)
         tried.done = not any(each.ticked for each in tried.listing.items)
         if tried.done and may_change and struck.had:  # The system drew no memory from them, and none has to go.
             with self._mirror.opened() as (connection, ledger):
                 self._rewrite(connection, ledger, self._search(connection, ledger)[1], report)
-        tried.checks = [
-            *self._verdict(),
-            *self._rewritten,
-            *system_checks.store_checks(self._store.title, verifiable, self._erased()),
-        ]
+        tried.checks = [*self._verdict(), *self._rewritten, *in_files]
 
     def _search(self, connection: Connection, ledger: Ledger) -> tuple[list[Listed], Withdrawal, list[Listed]]:
         store, step = self._store, self._step
         ticks = dict.fromkeys(step.listed | step.offered, True) | dict.fromkeys(step.spared, False)
         reach = reach_in(store, connection, step.users, step.whole, step.scope)
-        self._whole = reach.whole
+        items, written = items_in(connection, reach), connection.items(self._mirror.users(ledger))
+        self._whole, self._names = reach.whole, {name for each in items for name in (each.user, each.at)}
         work = in_systems.Work(messages=step.messages, conversations=step.conversations, values=[])
         # What we wrote follows the workspace, so only a memory that a preview listed counts as holding a value.
-        words = {each.words for each in connection.items(self._mirror.users(ledger)) if ticks.get(store.item_key(each))}
-        struck, ours = ours_in(self._mirror, connection, ledger, work, words.__contains__)
-        return found_in(store, connection, reach, self._seek, ticks), struck, ours
+        words = {each.words for each in written if ticks.get(store.item_key(each))}
+        struck, ours = ours_in(self._mirror, written, ledger, work, words.__contains__)
+        return store_matches.listed(items, store.item_key, reach, self._seek, ticks), struck, ours
 
     def _remove(self, connection: Connection, ledger: Ledger, report: Progress) -> None:
         step = self._step
@@ -167,11 +172,6 @@ class _Try:
     def _rewrite(self, connection: Connection, ledger: Ledger, struck: Withdrawal, report: Progress) -> None:
         self._step.messages, self._step.conversations = [], []
         self._rewritten = in_systems.rewrite(self._mirror, connection, ledger, struck, report)
-
-    def _erased(self) -> list[str]:
-        """The removed texts and the forgotten values in them, but for what we wrote and may have written again."""
-        theirs = [each for each in self._removed if not each.item.sources and not each.fixed]
-        return [text for each in theirs for text in (each.item.text, each.item.words[slice(*each.range)])]
 
     def _verdict(self) -> list[Check]:
         step, title, found = self._step, self._store.title, self._tried.listing.items
@@ -190,6 +190,9 @@ class _Try:
             what = Phrase("A new search of the chosen users in {title} finds nothing of it", title=title)
             stay = tally("Matches that were not ticked, and stay", spared) if spared else ""
             checks.append(Check(what, None if spared else True, stay))
+        if names := sum(any(self._seek(name, 0)) for name in self._names):
+            what = Phrase("No user, file or namespace in {title} is named after it", title=title)
+            checks.append(Check(what, None, tally("Names that hold it, which are never changed", names)))
         if step.users:
             why = "Only the values and the sentences were sought, and only in the chosen users."
             checks.append(Check(Phrase("No other memory in {title} says it in other words", title=title), None, why))

@@ -48,12 +48,9 @@ def whole_message(message: Message, doubt: Doubt) -> Match:
     return Match(Quote(message.id, 0, len(message.content)), "", doubt, "message")
 
 
-def find_matches(
-    store: Store, values: Collection[str], named: Collection[str] = (), conversation_ids: Iterable[int] | None = None
-) -> Iterator[tuple[Message, Match]]:
-    """Every form of the values, and what comes close to one. The exact text of a `named` value is certain."""
-    exact, near, by_fold = matcher_of(values), Matcher[str](), {fold(value): value for value in values}
-    local = []
+def near_matcher(values: Iterable[str]) -> tuple[Matcher[str], list[str]]:
+    """It finds the values inside longer words, and phone numbers without their area code, which it gives too."""
+    near, local = Matcher[str](), []
     for value in values:
         number = min(number_keys(fold(value)), key=len, default="")
         key = key_of(number or value, "letters")
@@ -61,6 +58,14 @@ def find_matches(
         local += ends
         if len(key.text.encode()) >= SHORTEST_TRACE and not is_everyday(value):
             near.add(value, value, [key, *(Key("number", end) for end in ends)])
+    return near, local
+
+
+def find_matches(
+    store: Store, values: Collection[str], named: Collection[str] = (), conversation_ids: Iterable[int] | None = None
+) -> Iterator[tuple[Message, Match]]:
+    """Every form of the values, and what comes close to one. The exact text of a `named` value is certain."""
+    exact, (near, local), by_fold = matcher_of(values), near_matcher(values), {fold(value): value for value in values}
     for message in store.conversations.messages(store.conversations.may_hold([*values, *local], conversation_ids)):
         text, spans = message.content, (span for version in message.versions for span in version.spans)
         # A label on exactly this value counts even inside a word.

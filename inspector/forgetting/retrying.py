@@ -36,11 +36,26 @@ def abandon(store: ConnectedStore) -> None:
 
 
 def _record(workspace: Workspace, step: Step, checks: list[Check], *, done: bool) -> None:
-    """The new checks take the place of that store's earlier ones. The log notes a receipt that has changed."""
+    """Put a try's checks on the receipt. The log notes a receipt that has changed."""
     with workspace.writing():
         store_steps.keep(workspace, step, done=done)
         old = execution.receipt(workspace, step.request)
-        others = [check for check in old.checks if f" ({step.store})" not in check.what]
-        new = replace(old, checks=others + checks, waiting=store_steps.stores_of(workspace, step.request))
+        waiting = store_steps.stores_of(workspace, step.request)
+        new = replace(old, checks=_updated(old.checks, checks, step.store), waiting=waiting)
         if (set(new.checks), new.waiting) != (set(old.checks), old.waiting):
             execution.seal(workspace, new)
+
+
+def _updated(old: list[Check], new: list[Check], store: str) -> list[Check]:
+    """A check takes the place of its earlier outcome, and the one that said "pending" goes.
+
+    A search of the files covers only what that try removed, so there the worse outcome stays.
+    """
+    pending = in_stores.unfinished("", None, "").what
+    kept = [each for each in old if not (each.what.startswith(pending) and each.what.endswith(f" ({store})"))]
+    for check in new:
+        earlier = [each for each in kept if each.what == check.what]
+        rivals = earlier if check.what.startswith("No file of ") else []
+        outcome = min([check, *rivals], key=lambda each: [False, None, True].index(each.passed))
+        kept = [*(each for each in kept if each not in earlier), outcome]
+    return kept

@@ -11,7 +11,7 @@ from inspector.core.matcher import is_everyday, is_very_short, matcher_of
 from inspector.core.segments import sentence_ranges
 from inspector.core.taxonomy import Level
 from inspector.core.text import finder, fold
-from inspector.forgetting.matches import DOUBTS
+from inspector.forgetting.matches import DOUBTS, near_matcher
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.system_checks import without_placeholders
 from inspector.forgetting.targets import is_distinctive
@@ -19,7 +19,7 @@ from inspector.systems.adapter import NOBODY, StoredMemory, is_orphan
 from inspector.workspace.blocklist import Blocklist
 
 Reason = Literal[
-    "value", "said", "person", "ours", "with", "word", "short", "shared", "copy", "related", "other", "nobody"
+    "value", "said", "person", "ours", "with", "word", "short", "shared", "inside", "copy", "related", "other", "nobody"
 ]
 _CERTAIN: dict[Reason, str] = {
     "value": "It holds what is forgotten.",
@@ -32,6 +32,7 @@ REASONS: dict[Reason, str] = _CERTAIN | {
     "word": DOUBTS["word"],
     "short": DOUBTS["short"],
     "shared": DOUBTS["shared"],
+    "inside": DOUBTS["inside"],
     "copy": DOUBTS["copy"],
     "related": "It holds a private value of a message that goes.",
     "other": "This user is not tied to that owner.",
@@ -116,6 +117,7 @@ def by_text(plan: Plan) -> Seek:
     sentences, named = forgotten_sentences(plan), set(plan.request.values)
     values, find_sentences = matcher_of(plan.values), finder(sentences, words=False)
     names = matcher_of({*plan.request.people, *(name for each in plan.called.values() for name in each)})
+    near, _ = near_matcher(plan.values)
     related = matcher_of(value for _, values, _ in _taken(plan) for value in values)
 
     def seek(text: str, owner: int) -> Iterator[Hit]:
@@ -124,6 +126,7 @@ def by_text(plan: Plan) -> Seek:
         for start, end, name in names.find_certain(text):
             is_theirs = name in plan.called.get(owner, ())
             yield Hit(_value_hit(name, "", named=False) if is_theirs else "shared", (start, end))
+        yield from (Hit("inside", (start, end)) for start, end, _ in near.find(text))
         folded = fold(text)
         yield from (Hit("said" if sentences[folded[start:end]] else "copy") for start, end in find_sentences(folded))
         yield from (Hit("related", (start, end)) for start, end, _ in related.find_certain(text))

@@ -9,12 +9,13 @@ from inspector.core.matcher import is_everyday, is_very_short, matcher_of
 from inspector.core.text import finder
 from inspector.core.words import Phrase, joined, tally
 from inspector.forgetting.receipts import Check, counted_check
-from inspector.systems.adapter import StoredMemory, Verifiable
+from inspector.systems.adapter import Connection, StoredMemory
 from inspector.workspace.mirror import Mirror
 
 _PLACEHOLDER = re.compile(r"<[A-Za-z0-9_]+_[0-9]+[a-z]?>")
 # A long text lies scattered over SQLite's pages, so it is sought in pieces. A shorter one could be there by chance.
 _PIECE, _SHORTEST = 48, 16
+_BY_CHANCE = "Those letters occur, perhaps only inside a longer word, in a field's name or by chance in a vector."
 
 
 def _telling(values: Iterable[str]) -> list[str]:
@@ -66,12 +67,7 @@ def checks(
             Phrase("No byte of {title}'s files holds a removed memory's text or id", title=title), left, "Pieces found"
         )
     )
-    if spellings := {each.encode() for value in _telling(values) for each in (value, value.lower())}:
-        seen = bool(_found(spellings, _files(mirror.folder)))
-        why = "Those letters occur, perhaps only inside a longer word, in a field's name or by chance in a vector."
-        found.append(
-            Check(Phrase("No file of {title} holds a value's bytes", title=title), None if seen else True, why * seen)
-        )
+    found += _value_bytes(title, values, [mirror.folder])
 
     if foreign := sum(not each.sources for each in held):
         why = Phrase(
@@ -84,23 +80,35 @@ def checks(
     return found
 
 
-def store_checks(title: str, verifiable: Verifiable, erased: Iterable[str]) -> list[Check]:
-    """For a store that is not ours, where another user may rightly hold the same words as were `erased`."""
-    found = []
-    wanted = {piece for text in _telling(erased) for piece in _pieces(text) or [text.encode()]}
-    if wanted and verifiable.files:
-        seen = bool(_found(wanted, _files(*verifiable.files)))
-        why = "The same words occur there, perhaps in an item that stays or in another user's."
-        what = Phrase("No file of {title} holds the bytes of what was removed", title=title)
-        found.append(Check(what, None if seen else True, why * seen))
+def _value_bytes(title: str, values: Iterable[str], places: Sequence[Path], why: str = _BY_CHANCE) -> list[Check]:
+    spellings = {each.encode() for value in _telling(values) for each in (value, value.lower())}
+    seen = bool(spellings and _found(spellings, _files(*places)))
+    what = Phrase("No file of {title} holds a value's bytes", title=title)
+    return [Check(what, None if seen else True, why * seen)] if spellings else []
+
+
+def store_checks(title: str, connection: Connection, removed: Collection[str], values: Iterable[str]) -> list[Check]:
+    """For a store that is not ours, given the `removed` texts and the forgotten `values` as those wrote them."""
+    found, verifiable = [], connection.verifiable()
+    gone = {piece for text in removed for piece in _pieces(text)}
+    if gone and verifiable.files:
+        if left := _found(gone, _files(*verifiable.files)):  # Another user may rightly say the same.
+            left -= _found(left, (each.words.encode(errors="replace") for each in connection.items()))
+        what = Phrase("No file of {title} holds a removed item's text", title=title)
+        found.append(counted_check(what, len(left), "Pieces found"))
+    if verifiable.files:
+        why = "Those letters occur, perhaps in an item that stays or in another user's."
+        found += _value_bytes(title, values, verifiable.files, why)
     if verifiable.unchecked:
         places = (Phrase("Not checked: {what}.", what=each) for each in verifiable.unchecked)
         found.append(Check(Phrase("{title} keeps no other copy", title=title), None, joined(" ", places)))
+    if removed and verifiable.afterwards:
+        found.append(Check(Phrase("{title} still finds what stays", title=title), None, verifiable.afterwards))
     return found
 
 
 def _pieces(text: str) -> list[bytes]:
-    data = text.encode()
+    data = text.encode(errors="replace")
     return [piece for at in range(0, len(data), _PIECE) if len(piece := data[at : at + _PIECE]) >= _SHORTEST]
 
 

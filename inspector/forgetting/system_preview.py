@@ -8,9 +8,9 @@ from inspector.core.errors import InputError, InspectorError
 from inspector.core.text import fold
 from inspector.forgetting import in_systems, store_matches
 from inspector.forgetting.plan import Plan
-from inspector.forgetting.store_matches import Listed, Reach, Seek
+from inspector.forgetting.store_matches import Listed, Reach
 from inspector.forgetting.system_checks import holder
-from inspector.systems.adapter import NOBODY, Connection
+from inspector.systems.adapter import NOBODY, Connection, StoredMemory
 from inspector.systems.registry import SYSTEMS
 from inspector.workspace import Workspace
 from inspector.workspace.mirror import Ledger, Mirror, Withdrawal
@@ -21,13 +21,13 @@ _PATIENCE_SECONDS = 10
 
 @dataclass
 class Listing:
-    """One system's part of a preview. `store` is a connected store's name, or empty for our own copy.
+    """One system's part of a preview. `name` is a connected store's, or empty for our own copy.
 
     With a `problem`, it could not be read. `unchosen`: no user is chosen there, so only what we wrote was searched.
     """
 
     title: str
-    store: str = ""
+    name: str = ""
     items: list[Listed] = field(default_factory=list)
     problem: str = ""
     read_only: bool = False
@@ -36,7 +36,7 @@ class Listing:
     @property
     def notice(self) -> str:
         """What applying the request does there, where that is not simply to remove what is ticked."""
-        if self.problem and self.store:
+        if self.problem and self.name:
             return "The rest of the request goes ahead. This step stays pending, and removes nothing until you see it."
         if self.problem:
             return "If it still cannot be opened then, the workspace's own copies are deleted whole."
@@ -53,7 +53,7 @@ def listings(workspace: Workspace, plan: Plan, *, with_stores: bool = True) -> l
 
 def ticks_in(shown: Sequence[Listing]) -> tuple[frozenset[str], frozenset[str]]:
     """A request's `listed` and `spared`, once that preview is approved."""
-    ticks = {each.key: each.ticked for listing in shown if listing.store for each in listing.items}
+    ticks = {each.key: each.ticked for listing in shown if listing.name for each in listing.items}
     return frozenset(key for key in ticks if ticks[key]), frozenset(key for key in ticks if not ticks[key])
 
 
@@ -93,8 +93,10 @@ def _in_store(store: ConnectedStore, plan: Plan) -> Listing:
             ticks = dict.fromkeys(request.listed, True) | dict.fromkeys(request.spared, False)
             with mirror.opened(to_change=False) as (connection, ledger):
                 reach = reach_in(store, connection, chosen, whole_users(store, plan), request.owner_id)
-                theirs = found_in(store, connection, reach, store_matches.by_text(plan), ticks)
-                _, ours = ours_in(mirror, connection, ledger, work, holder(work["values"]))
+                items, seek = items_in(connection, reach), store_matches.by_text(plan)
+                theirs = store_matches.listed(items, store.item_key, reach, seek, ticks)
+                written = connection.items(mirror.users(ledger))
+                _, ours = ours_in(mirror, written, ledger, work, holder(work["values"]))
             listing.items = together(theirs, ours)
     return listing
 
@@ -122,12 +124,9 @@ def reach_in(
     )
 
 
-def found_in(
-    store: ConnectedStore, connection: Connection, reach: Reach, seek: Seek, ticks: Mapping[str, bool]
-) -> list[Listed]:
-    """Among the chosen users' items, and those that the store ties to nobody."""
-    items = connection.items(sorted({*reach.owners, NOBODY}))
-    return store_matches.listed(items, store.item_key, reach, seek, ticks)
+def items_in(connection: Connection, reach: Reach) -> list[StoredMemory]:
+    """Those of the chosen users, and those that the store ties to nobody."""
+    return connection.items(sorted({*reach.owners, NOBODY}))
 
 
 def together(theirs: Sequence[Listed], ours: Sequence[Listed]) -> list[Listed]:
@@ -136,9 +135,9 @@ def together(theirs: Sequence[Listed], ours: Sequence[Listed]) -> list[Listed]:
 
 
 def ours_in(
-    mirror: Mirror, connection: Connection, ledger: Ledger, work: in_systems.Work, holds: Callable[[str], bool]
+    mirror: Mirror, written: list[StoredMemory], ledger: Ledger, work: in_systems.Work, holds: Callable[[str], bool]
 ) -> tuple[Withdrawal, list[Listed]]:
     """Among what this workspace wrote to a store."""
     assert mirror.store
-    struck, items = in_systems.going(mirror, connection.items(mirror.users(ledger)), ledger, work, holds)
+    struck, items = in_systems.going(mirror, written, ledger, work, holds)
     return struck, [Listed(each, mirror.store.item_key(each), "with" if each.place else "ours") for each in items]

@@ -40,7 +40,7 @@ def read(record: dict[str, Any], reading: Reading) -> None:
         source = dump.node("namespace", "episode", "/".join(namespace))
         for key, message in sorted(items, key=lambda item: item[1].time):
             dump.link(source, dump.said("/".join([*namespace, key]), "fact", message))
-        dump.add_to(reading, reading.owner or _owner(namespace), f"LangMem: {'/'.join(namespace)}")
+        dump.add_to(reading, _owner(namespace, reading), f"LangMem: {'/'.join(namespace)}")
 
 
 def _text(value: Any) -> str:
@@ -56,6 +56,7 @@ def _namespace(item: dict[str, Any], reading: Reading) -> tuple[str, ...]:
     return tuple(reading.text(item, key).split(".")) if isinstance(item[key], str) else reading.names(item, key)
 
 
-def _owner(namespace: tuple[str, ...]) -> str:
+def _owner(namespace: tuple[str, ...], reading: Reading) -> str:
     """Only LangMem's default namespace says which label is the user. Any other is its own owner, so no two merge."""
-    return namespace[1] if len(namespace) > 1 and namespace[0] == "memories" else "/".join(namespace)
+    is_default = len(namespace) > 1 and namespace[0] == "memories"
+    return namespace[1] if is_default else reading.owner or "/".join(namespace)

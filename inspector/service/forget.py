@@ -74,16 +74,20 @@ class AuditRun:
     state: Hashable
 
 
-def forget_now(workspace: Workspace, request: Request, author: str, report: Progress) -> tuple[Plan, Receipt]:
-    """From connected stores it takes what the last preview of this very request listed, or else what it finds now."""
+def forget_now(
+    workspace: Workspace, request: Request, author: str, report: Progress, digest: str | None = None
+) -> tuple[Plan, Receipt]:
+    """From connected stores it takes what the last preview of this plan listed, or else what it finds now.
+
+    With a `digest`, it does nothing unless the plan has that one.
+    """
     if store_steps.waiting(workspace):
         try_again(workspace, report)
     plan = plan_forgetting(workspace, request)
     if connected_stores(workspace):
-        shown = last_shown(workspace, _subject(plan))
-        listed, spared = ticks_in(listings(workspace, plan)) if shown is None else shown
+        listed, spared = _approved(workspace, plan)
         request = replace(request, listed=listed, spared=spared)
-    return plan, execution.forget(workspace, request, plan.digest, author, report)
+    return plan, execution.forget(workspace, request, plan.digest if digest is None else digest, author, report)
 
 
 def systems_preview(workspace: Workspace, plan: Plan) -> list[Listing]:
@@ -99,9 +103,20 @@ def systems_shown_to(session: Session, plan: Plan) -> list[Listing]:
 
 
 def _subject(plan: Plan) -> str:
-    """Two requests with the same subject list the same in a store that has not changed."""
-    request = plan.request
-    return repr((plan.digest, request.people, sorted(request.listed), sorted(request.spared)))
+    return repr((plan.digest, plan.request.people))
+
+
+def _approved(workspace: Workspace, plan: Plan) -> tuple[frozenset[str], frozenset[str]]:
+    """The keys that go and those that stay. Ticks that come only now count, but bring in nothing that was not shown."""
+    request, shown = plan.request, last_shown(workspace, _subject(plan))
+    if shown and not (request.listed or request.spared):
+        return shown
+    listed, spared = ticks_in(listings(workspace, plan))
+    if not shown:
+        return listed, spared
+    seen = shown[0] | shown[1]
+    going = seen & ((shown[0] | listed | request.listed) - spared - request.spared)
+    return going, seen - going
 
 
 def preview_of(session: Session, request: Request, as_cloud: bool) -> Preview:
@@ -186,7 +201,7 @@ def forget(session: Session, request: Request, digest: str) -> bool:
 
     def finish(report: Progress) -> Receipt:
         receipt = execution.finish(session.workspace, report)
-        session.runtime.retrier.arm()
+        session.runtime.retrier.arm(0)  # At once, so that the page can show why a step is pending.
         return receipt
 
     if slow := execution.begin(session.workspace, request, digest, session.annotator.name):

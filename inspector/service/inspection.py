@@ -89,7 +89,7 @@ class Inspection:
 
     @cached_property
     def graph(self) -> "nx.DiGraph[str]":
-        """From where the store files its memories, through them, to entities, as `systems.dumps` draws a graph.
+        """From where or when the store filed its memories, through them, to entities, as `systems.dumps` has it.
 
         A link to a private value is inferred, unless the store has that entity itself.
         """
@@ -105,8 +105,8 @@ class Inspection:
         facts = {}
         for each in (each for each in self.scanned if not each.item.place):
             fact = facts[each.item.id] = node("fact", (each.item.at, each.item.id), each.text, each.level)
-            if at := each.item.at:
-                graph.add_edge(node("episode", at, self.groups[at], each.level), fact, inferred=False)
+            if at := each.item.at or each.item.time[:10]:
+                graph.add_edge(node("episode", at, self.groups.get(at, at), each.level), fact, inferred=False)
             for span in outermost(span for span in each.spans or () if span.level > Level.PL1):
                 value = span.text(each.text)
                 graph.add_edge(fact, node("entity", fold(value), value, span.level), inferred=True)

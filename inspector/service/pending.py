@@ -32,7 +32,7 @@ def last_attempts(workspace: Workspace) -> list[Attempt]:
 
 def note_shown(workspace: Workspace, subject: str, shown: Sequence[Listing]) -> None:
     """Keep the keys of what a command printed of connected stores, as its approval comes from a later command."""
-    if any(each.store for each in shown):
+    if any(each.name for each in shown):
         keys = list(map(sorted, ticks_in(shown)))
         workspace.store.db.set_setting(_SHOWN, {workspace.blocklist.digest(subject): keys})
 

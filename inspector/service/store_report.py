@@ -14,6 +14,7 @@ from inspector.memory.graph import Node
 from inspector.service.detectors import DetectorChoice, adopted_model
 from inspector.service.inspection import Inspection, inspect_user
 from inspector.systems import dumps
+from inspector.systems.adapter import NOBODY
 from inspector.workspace import Workspace
 from inspector.workspace.stores import ConnectedStore, connected_stores
 
@@ -27,7 +28,10 @@ _OTHER = Phrase("Other")
 def store_sections(
     workspace: Workspace, policy: Policy, detector: DetectorChoice | None, *, values: bool
 ) -> list[dict[str, Any]]:
-    """Each store's chosen users, or its first ones if none is chosen. Without `values`, no name or text is given."""
+    """Each store's chosen users, or its first ones if none is chosen, and what it ties to no user.
+
+    Without `values`, no name or text is given.
+    """
     stores = connected_stores(workspace)
     choice = detector or DetectorChoice(own_model=adopted_model(workspace, "default"))
     return [_store(store, policy, choice.get(), values) | {"warning": choice.warning} for store in stores]
@@ -37,7 +41,8 @@ def _store(store: ConnectedStore, policy: Policy, detector: Detector, values: bo
     try:
         with store.opened() as connection:
             every = connection.users()
-        covered = [user for user in every if store.user_key(user) in store.entry.users] or every[:_USERS]
+        chosen = [user for user in every if store.user_key(user) in store.entry.users] or every[:_USERS]
+        covered = sorted({*chosen, *{NOBODY}.intersection(every)}, key=lambda user: (user == NOBODY, user))
         found = [inspect_user(store, user, detector, silent) for user in covered]
     except InspectorError as error:
         return {"title": store.title, "problem": error.sentence}
@@ -54,7 +59,7 @@ def _user(found: Inspection, number: int, policy: Policy, values: bool) -> dict[
     clear, places = found.in_clear(policy), found.places
     types = Counter((each.level, each.type if values or each.type in policy.types else _OTHER) for each in clear)
     return {
-        "name": found.user if values else Phrase("User {n}", n=number),
+        "name": found.user if values or isinstance(found.user, Phrase) else Phrase("User {n}", n=number),
         "memories": places[""],
         "traces": places.total() - places[""],
         "forgotten": found.forgotten,

@@ -31,12 +31,14 @@ PAGE = 500
 class Config:
     """Where a store is. The `settings` are the system's own, with the keys already read from the environment.
 
-    A `read_only` connection changes nothing. Only a store that is our `own` is made when it is not there.
+    A `read_only` connection changes nothing, or is refused; with `changes_allowed`, it may use a library that writes
+    as it opens. Only a store that is our `own` is made when it is not there.
     """
 
     settings: Mapping[str, Any]
     read_only: bool = False
     own: bool = False
+    changes_allowed: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,11 +97,13 @@ class Verifiable:
     """What can be checked after an erasure, besides listing the store again.
 
     `files` are the files and folders whose bytes can be searched. `unchecked` names each place that may still hold
-    the text and cannot be read, in words that complete "Not checked: …".
+    the text and cannot be read, in words that complete "Not checked: …". `afterwards` is a sentence on what an
+    erasure leaves for the user to do.
     """
 
     files: tuple[Path, ...] = ()
     unchecked: tuple[str, ...] = ()
+    afterwards: str = ""
 
 
 class Connection(ABC):
@@ -163,6 +167,25 @@ class Connection(ABC):
     ) -> None:
         """Clean up what is ours, as `to_erase` says."""
         self.remove(to_erase(self.items(users), ids, conversations, doomed))
+
+
+class Scanning(Connection):
+    """A store that has to be read whole to tell whose an item is. One `scan` then serves for all its users."""
+
+    @abstractmethod
+    def scan(self) -> Iterator[StoredMemory]:
+        """Every memory and trace."""
+
+    def users(self) -> list[str]:
+        return sorted({each.user for each in self.scan()})
+
+    def pages(self, user: str, size: int = PAGE) -> Iterator[Sequence[StoredMemory]]:
+        return in_pages((each for each in self.scan() if each.user == user), size)
+
+    def items(self, users: Iterable[str] | None = None) -> list[StoredMemory]:
+        wanted = None if users is None else set(users)
+        found = (each for each in self.scan() if wanted is None or each.user in wanted) if wanted != set() else ()
+        return sorted(found, key=lambda each: each.time)
 
 
 def to_erase(

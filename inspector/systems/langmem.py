@@ -3,6 +3,7 @@
 The settings are `path` (SQLite) or `url` (PostgreSQL), and `namespace`, the template that the assistant gives LangMem.
 """
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +32,7 @@ from inspector.systems.isolation import silence
 from inspector.systems.vectors import nearest
 
 Namespace = tuple[str, ...]
+_RANDOM_KEY = re.compile(r"[0-9a-f-]{32,36}")
 _SHOWN_TO_MODEL = 5  # As many as LangMem's own store manager shows it.
 
 
@@ -138,5 +140,8 @@ class LangMem(Connection):
 def _memory(item: Any, user: str) -> StoredMemory:
     ours = item.value.get("writer") == WRITER
     text = item.value["content"]["content"] if ours else langmem_text(item.value)
-    memory = StoredMemory(item.key, text, user=user, at=".".join(item.namespace), time=str(item.created_at))
+    notes = "" if _RANDOM_KEY.fullmatch(item.key) else item.key  # An assistant may key an item by a name.
+    memory = StoredMemory(
+        item.key, text, notes=notes, user=user, at=".".join(item.namespace), time=str(item.created_at)
+    )
     return as_ours(memory, item.value) if ours else memory

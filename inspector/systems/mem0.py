@@ -1,7 +1,7 @@
 """The adapter for Mem0. Its settings are Mem0's own configuration: `vector_store`, `history_db_path` and `embedder`."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -15,18 +15,16 @@ from inspector.core.words import Phrase
 from inspector.retrieval.encoder import WIDTH
 from inspector.systems import mem0_library, sqlite_files
 from inspector.systems.adapter import (
-    NOBODY,
     PAGE,
     WRITER,
     Complete,
     Config,
-    Connection,
     OutgoingMessage,
+    Scanning,
     StoredMemory,
     Verifiable,
     all_of,
     as_ours,
-    in_pages,
 )
 from inspector.systems.mem0_files import HISTORY, MESSAGES, HistoryTable, user_in
 from inspector.systems.settings import existing
@@ -54,7 +52,7 @@ def connect(config: Config) -> Iterator["Mem0"]:
         yield Mem0(config, closing)
 
 
-class Mem0(Connection):
+class Mem0(Scanning):
     """Listing and erasing go to the stores directly, so they need neither the user's embedder nor a language model."""
 
     places = HISTORY, MESSAGES, ENTITIES
@@ -73,7 +71,7 @@ class Mem0(Connection):
             existing(self._folder / "meta.json" if self._provider == "qdrant" else self._folder, "vector_store")
         if named:
             existing(self._history_file, "history_db_path")
-        self._vectors, self._entities = mem0_library.existing_stores(vectors, read_only=config.read_only)
+        self._vectors, self._entities = mem0_library.existing_stores(vectors, config)
         for store in self._vectors, self._entities:
             closing.callback(mem0_library.close, store)
         if self._history_file.exists():
@@ -112,36 +110,30 @@ class Mem0(Connection):
         found = self.memory.search(query, filters=_scope(user), top_k=limit)["results"] if query.strip() else []
         return [_memory(each["id"], self._vectors.get(each["id"]).payload) for each in found]
 
-    def users(self) -> list[str]:
-        return sorted({each.user for each in self._items(None)})
-
-    def pages(self, user: str, size: int = PAGE) -> Iterator[Sequence[StoredMemory]]:
-        return in_pages((each for each in self._items(_scope(user) or None) if each.user == user), size)
-
-    def _items(self, scope: dict[str, str] | None) -> Iterator[StoredMemory]:
+    def scan(self) -> Iterator[StoredMemory]:
         user_of = {}
-        for id, point in self._points(self._vectors, scope):
+        for id, point in self._points(self._vectors):
             user_of[id] = user_in(point)
             yield _memory(id, point)
-        for id, entity in self._points(self._entities, scope):
+        for id, entity in self._points(self._entities):
             links = tuple(entity.get("linked_memory_ids") or ())
             yield StoredMemory(id, entity.get("data", ""), user=user_in(entity), place=ENTITIES, links=links)
         if self._history:
             yield from chain(self._history.changes(user_of), self._history.messages())
 
-    def _points(self, store: Any, scope: dict[str, str] | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    def _points(self, store: Any) -> Iterator[tuple[str, dict[str, Any]]]:
         from mem0.memory.main import _vector_store_list_rows
 
         if store is None:
             return
         if self._provider != "qdrant":
-            rows = all_of(lambda most: _vector_store_list_rows(store.list(filters=scope, top_k=most)))
+            rows = all_of(lambda most: _vector_store_list_rows(store.list(top_k=most)))
             yield from ((str(row.id), row.payload) for row in rows)
             return
-        # Mem0's `list` drops the cursor that Qdrant gives with each page.
-        wanted, cursor = store._create_filter(scope) if scope else None, None
+        # Mem0's `list` drops the cursor that Qdrant gives with each page. Embedded, it sorts all its points for each.
+        cursor, size = None, 20 * PAGE if self._folder else PAGE
         while True:
-            rows, cursor = store.client.scroll(store.collection_name, wanted, PAGE, offset=cursor)
+            rows, cursor = store.client.scroll(store.collection_name, limit=size, offset=cursor)
             yield from ((str(row.id), row.payload) for row in rows)
             if cursor is None:
                 return
@@ -152,7 +144,7 @@ class Mem0(Connection):
         doomed = {each.id for each in items if each.place == ENTITIES}
         if self._history:
             self._history.remove(items)
-        for id, entity in list(self._points(self._entities, None)):
+        for id, entity in list(self._points(self._entities)):
             if id in doomed:
                 self._entities.delete(id)
             elif not gone.isdisjoint(linked := entity.get("linked_memory_ids") or ()):
@@ -175,7 +167,7 @@ class Mem0(Connection):
 
 def _scope(user: str) -> dict[str, str]:
     kind, _, id = user.partition(":")
-    return {} if user == NOBODY else {f"{kind}_id": id} if id and kind in ("agent", "run") else {"user_id": user}
+    return {f"{kind}_id": id} if id and kind in ("agent", "run") else {"user_id": user}
 
 
 def _memory(id: str, point: Mapping[str, Any]) -> StoredMemory:

@@ -13,7 +13,7 @@ from typing import Any
 from inspector.core.endpoint import ReplyError
 from inspector.core.errors import InputError
 from inspector.core.words import Phrase
-from inspector.systems.adapter import KEEP_PLACEHOLDERS, UNUSABLE_REPLY, Complete
+from inspector.systems.adapter import KEEP_PLACEHOLDERS, UNUSABLE_REPLY, Complete, Config
 from inspector.systems.isolation import environment, silence
 from inspector.systems.vectors import NO_EMBEDDER, OURS, embed
 
@@ -111,7 +111,7 @@ def full_memory(settings: Mapping[str, Any], history: Path) -> Any:
     )
 
 
-def existing_stores(vectors: Any, *, read_only: bool) -> tuple[Any, Any]:
+def existing_stores(vectors: Any, config: Config) -> tuple[Any, Any]:
     """The stores of the memories and of the entities (or None), opened without making a collection or an index."""
     from mem0.memory.main import _entity_collection_name
     from mem0.utils.factory import VectorStoreFactory, load_class
@@ -120,7 +120,7 @@ def existing_stores(vectors: Any, *, read_only: bool) -> tuple[Any, Any]:
     kind = load_class(VectorStoreFactory.provider_to_class[provider])
     names = options["collection_name"], _entity_collection_name(provider, options["collection_name"])
     if provider not in _OPEN_UNCHANGED:
-        if read_only:
+        if config.read_only and not config.changes_allowed:
             raise InputError(
                 Phrase(
                     "Mem0 cannot open {name} without writing to it; allow changes to connect it all the same.",
@@ -129,7 +129,7 @@ def existing_stores(vectors: Any, *, read_only: bool) -> tuple[Any, Any]:
             )
         return kind(**options), kind(**options | {"collection_name": names[1]})
     # A FAISS store saves itself as it loads a file of the older kind.
-    unchanging = ("create_col", "_save") if read_only else ("create_col",)
+    unchanging = ("create_col", "_save") if config.read_only else ("create_col",)
     kind = type(kind.__name__, (kind,), dict.fromkeys(unchanging, lambda *_, **__: None))
     memories = kind(**options)
     try:

@@ -123,6 +123,8 @@ class Memobase(Connection):
         for kind in BlobType:
             ids = _blob_ids(account, kind)
             waiting = set(account.buffer(kind)) if ids else set()
+            if waiting and user != account.user_id:  # An earlier sending of ours ended before it could flush.
+                self._written[user] = account
             for id in ids:
                 # The client's `get` cannot give code, images or transcripts.
                 blob = unpack_response(self._client.client.get(f"/blobs/{account.user_id}/{id}")).data

@@ -18,14 +18,12 @@ from inspector.core.words import Phrase
 from inspector.systems import markdown_files
 from inspector.systems.adapter import (
     NOBODY,
-    PAGE,
     Complete,
     Config,
-    Connection,
     OutgoingMessage,
+    Scanning,
     StoredMemory,
     Verifiable,
-    in_pages,
 )
 from inspector.systems.memsearch_index import Chunk, Index
 from inspector.systems.settings import existing
@@ -51,11 +49,11 @@ def connect(config: Config) -> Iterator["MemSearch"]:
     if not paths:
         raise InputError("The configuration has no paths; list the folders of Markdown files that MemSearch indexes.")
     roots = [existing(Path(each), "paths").resolve() for each in ([paths] if isinstance(paths, str) else paths)]
-    with closing(Index(config.settings)) as index:
+    with closing(Index(config.settings, read_only=config.read_only)) as index:
         yield MemSearch(roots, index, config.settings)
 
 
-class MemSearch(Connection):
+class MemSearch(Scanning):
     """A memory is a paragraph, a list item or a heading. A trace is an indexed chunk that no file holds any more."""
 
     places = (INDEX,)
@@ -115,31 +113,23 @@ class MemSearch(Connection):
         texts = {each.id: each.text for each in markdown_files.blocks(path)}
         return [StoredMemory(id, text, user=user, at=at) for id, text in texts.items()]
 
-    def users(self) -> list[str]:
-        indexed = (Path(each["source"]) for each in self._index.chunks(["source"]))
-        return sorted({self._home(path)[0] for path in {*self._files(), *indexed}})
-
-    def pages(self, user: str, size: int = PAGE) -> Iterator[Sequence[StoredMemory]]:
-        return in_pages(self._items(user), size)
-
-    def _items(self, user: str) -> Iterator[StoredMemory]:
+    def scan(self) -> Iterator[StoredMemory]:
         texts = {}
         for path in self._files():
-            if self._home(path)[0] == user:
-                texts[path] = path.read_bytes().decode(errors="replace")
-                yield from self._memories(path)
+            texts[str(path)] = path.read_bytes().decode(errors="replace")
+            yield from self._memories(path)
         for chunk in self._index.chunks():
-            path = Path(chunk["source"])
-            if self._home(path)[0] == user and not all(chunk[part] in texts.get(path, "") for part in _TEXTS):
-                links = (ours[4],) if (ours := _OUR_FILE.search(path.as_posix())) else ()
-                id, text, heading = chunk["chunk_hash"], chunk["content"], chunk["heading"]
-                notes = "" if heading in text else heading
-                yield StoredMemory(id, text, notes=notes, user=user, place=INDEX, at=str(path), links=links)
+            text, heading, at = chunk["content"], chunk["heading"], chunk["source"]
+            if text not in texts.get(at, "") or heading not in texts[at]:
+                links = (ours[4],) if (ours := _OUR_FILE.search(Path(at).as_posix())) else ()
+                user, notes = self._home(Path(at))[0], "" if heading in text else heading
+                yield StoredMemory(chunk["chunk_hash"], text, notes=notes, user=user, place=INDEX, at=at, links=links)
 
     def remove(self, items: Collection[StoredMemory]) -> None:
         """The index goes first: should this fail halfway, the files still list what is to go.
 
-        A chunk takes the neighbours of a removed paragraph with it. They stay in the file, and are indexed again.
+        A chunk takes the neighbours of a removed paragraph with it. They stay in the file, and only our own encoder
+        indexes them again here: an erasure sends no text to anybody's embedding service.
         """
         by_file: dict[str, list[StoredMemory]] = defaultdict(list)
         for each in items:
@@ -160,7 +150,7 @@ class MemSearch(Connection):
             elif memories:
                 markdown_files.take_out(Path(at), {each.id for each in memories})
                 edited.append(Path(at))
-        if edited and self._index.embeds and self._index.exists:
+        if edited and self._index.provider == OURS and self._index.exists:
             self._index.add(edited)
 
     def verifiable(self) -> Verifiable:
@@ -168,13 +158,12 @@ class MemSearch(Connection):
         if not folder:
             unchecked.append(Phrase("the vector store's own files, logs and snapshots"))
         if not self._index.exists and self._files():
-            unchecked.append(Phrase("MemSearch's index, which is not where the configuration says"))
+            unchecked.append(Phrase("MemSearch's index, which is missing or open in another program"))
         if any((parent / ".git").exists() for path in self._files()[:1] for parent in path.parents):
             unchecked.append(Phrase("earlier versions of the files in Git"))
-        return Verifiable((*self._files(), *filter(None, [folder])), tuple(unchecked))
-
-
-_TEXTS = "content", "heading"
+        again = "Run `memsearch index`, so that the lines beside those removed can be found again."
+        files = (*self._files(), *filter(None, [folder]))
+        return Verifiable(files, tuple(unchecked), "" if self._index.provider == OURS else again)
 
 
 def _overlap(text: str, chunk: Chunk) -> bool:

@@ -28,7 +28,7 @@ class Embedder:
 class Index:
     """Listing and removing need no embedder. Indexing and searching use the one that the settings name."""
 
-    def __init__(self, settings: Mapping[str, Any]) -> None:
+    def __init__(self, settings: Mapping[str, Any], *, read_only: bool) -> None:
         with environment(PYTHON_DOTENV_DISABLED="1"):  # It would take settings from any .env file above it.
             import pymilvus  # noqa: F401
         from memsearch.config import MilvusConfig
@@ -39,22 +39,27 @@ class Index:
         direct = (os.environ.get("no_grpc_proxy") or os.environ.get("no_proxy", "")).split(",")  # noqa: SIM112
         os.environ["no_grpc_proxy"] = ",".join(filter(None, dict.fromkeys([*direct, "127.0.0.1"])))  # noqa: SIM112
         self._settings, self._milvus = settings, MilvusConfig(**settings.get("milvus", {}))
-        self._store = MilvusStore(
-            self._milvus.uri, token=self._milvus.token, collection=self._milvus.collection, dimension=None
-        )
-        self.folder = Path(self._store._resolved_uri) if self._store._is_lite else None
-        self.embeds = bool(settings.get("embedding", {}).get("provider"))
+        self._store: Any = None
+        uri = self._milvus.uri
+        self.folder = None if uri.startswith(("http", "tcp", "unix:")) else Path(uri).expanduser()
+        try:
+            self._store = MilvusStore(uri, token=self._milvus.token, collection=self._milvus.collection, dimension=None)
+        except RuntimeError:  # A running `memsearch watch` locks Milvus Lite, and the files can still be read.
+            if not (read_only and self.folder):
+                raise
+        self.provider: str = settings.get("embedding", {}).get("provider", "")
         self._name, self._draft = self._milvus.collection, f"{self._milvus.collection}_rewritten"
 
     def close(self) -> None:
-        self._store.close()
+        if self._store:
+            self._store.close()
 
     @property
     def exists(self) -> bool:
-        return bool(self._store._collection_exists)
+        return bool(self._store and self._store._collection_exists)
 
     def require_embedder(self) -> None:
-        if not self.embeds:
+        if not self.provider:
             raise InputError(NO_EMBEDDER)
 
     @cached_property
@@ -64,7 +69,7 @@ class Index:
         self.require_embedder()
         embeddings._PROVIDERS[OURS] = __name__, "Embedder"
         given = {f"embedding_{name}": value for name, value in self._settings["embedding"].items() if value}
-        self._store.close()
+        self.close()
         engine = MemSearch(milvus_uri=self._milvus.uri, milvus_token=self._milvus.token, collection=self._name, **given)
         self._store = engine.store
         return engine

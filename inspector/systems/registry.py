@@ -55,10 +55,22 @@ class System:
             raise InputError(self.missing)
         return self.adapter()
 
-    def open(self, config: Config) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def open(self, config: Config) -> Iterator[Connection]:
         """The store that the configuration names. Its library's errors pass through, and may quote private text."""
-        opening: AbstractContextManager[Connection] = self._loaded().connect(config)
-        return opening
+        try:
+            with self._loaded().connect(config) as connection:
+                yield connection
+        except ImportError as error:  # Such as the client of the user's vector store or embedder.
+            # Mem0 raises an error without a name while it handles the one that has it.
+            name = error.name or getattr(error.__context__, "name", None) or "?"
+            raise InputError(
+                Phrase(
+                    "{title} needs the Python module {name} for that; install it beside the inspector.",
+                    title=self.title,
+                    name=name,
+                )
+            ) from None
 
     def connect(self, folder: Path) -> AbstractContextManager[Connection]:
         """An embedded instance of our own in that folder, which has to exist."""

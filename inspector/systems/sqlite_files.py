@@ -26,5 +26,5 @@ def rewrite(path: Path) -> None:
         db.execute("PRAGMA temp_store = MEMORY")  # The copy would otherwise pass through the system's temporary folder.
         db.execute("VACUUM")
         [(busy, *_)] = db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    if busy:
-        raise sqlite3.OperationalError("A reader keeps the old pages.")
+    if busy:  # Another program's read keeps the old pages.
+        raise sqlite3.OperationalError

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import gradio as gr
 
 from inspector.core.words import reread
-from inspector.forgetting import execution
+from inspector.forgetting import execution, store_steps
 from inspector.forgetting.receipts import Check
 from inspector.service import pending
 from inspector.service.deployment import Action, Deployment
@@ -54,7 +54,8 @@ def pending_steps(session: Session) -> Json:
     """What the last try found, of the steps that still wait."""
     attempts = pending.last_attempts(session.workspace)
     systems = drawn_listings([each.listing for each in attempts], _LISTED)["systems"]
-    return job_state(session.jobs[pending.JOB]) | {"systems": systems, "requests": [a.step.request for a in attempts]}
+    found = {"systems": systems, "requests": [each.step.request for each in attempts]}
+    return job_state(session.jobs[pending.JOB]) | found | {"count": len(store_steps.waiting(session.workspace))}
 
 
 def build(deployment: Deployment) -> None:

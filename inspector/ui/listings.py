@@ -14,7 +14,7 @@ def drawn_listings(shown: list[Listing], most: int) -> Json:
     systems = [
         {
             "title": each.title,
-            "store": each.store,
+            "store": each.name,
             "problem": each.problem,
             "notice": each.notice,
             "read_only": each.read_only,

@@ -63,8 +63,9 @@ def inspected(session: Session, store: str, user: str, most: Annotated[int, Fiel
     """The job's state and, once it has ended, the first items of that user."""
     job = session.jobs[_JOB]
     found = None if job.running or job.error else inspection.kept(session.workspace, store, user)
-    running = job.running or session.workspace.is_forgetting  # Until that ends, the store is not read.
-    return {"running": running, "error": job.error, "found": found and _summary(session, found, most)}
+    forgetting = session.workspace.is_forgetting  # Until that ends, the store is not read.
+    state = {"running": job.running or forgetting, "forgetting": forgetting, "error": job.error}
+    return state | {"found": found and _summary(session, found, most)}
 
 
 def _summary(session: Session, found: Inspection, most: int) -> Json:

@@ -18,6 +18,7 @@ from inspector.systems.registry import System
 from inspector.workspace import Workspace
 from inspector.workspace.stores import ConnectedStore
 
+LEDGER = "sent.json"
 _FAILURES_IN_A_ROW = 3
 
 
@@ -70,7 +71,7 @@ class Withdrawal:
     had: set[int]
 
 
-_LEDGER = TypeAdapter(Ledger)
+_JSON = TypeAdapter(Ledger)
 
 
 class Mirror:
@@ -88,7 +89,7 @@ class Mirror:
     @property
     def connected(self) -> bool:
         """Whether anything may have been written."""
-        return (self.folder / "sent.json").exists() if self.store else bool(self.system.folder) and self.folder.is_dir()
+        return (self.folder / LEDGER).exists() if self.store else bool(self.system.folder) and self.folder.is_dir()
 
     @contextmanager
     def opened(self, *, to_change: bool = True) -> Iterator[tuple[Connection, Ledger]]:
@@ -123,7 +124,7 @@ class Mirror:
             if self.connected and self.store:
                 with self.opened() as (connection, ledger):
                     self._remove_users(connection, self.users(ledger) or ())
-                (self.folder / "sent.json").unlink()
+                (self.folder / LEDGER).unlink()
             elif self.connected:
                 shutil.rmtree(self.folder)
 
@@ -134,13 +135,13 @@ class Mirror:
             connection.remove_user(user)
 
     def ledger(self) -> Ledger:
-        path = self.folder / "sent.json"
-        return _LEDGER.validate_json(path.read_bytes()) if path.exists() else {}
+        path = self.folder / LEDGER
+        return _JSON.validate_json(path.read_bytes()) if path.exists() else {}
 
     def save(self, ledger: Ledger) -> None:
         draft = self.folder / "sent.draft"
-        draft.write_bytes(_LEDGER.dump_json(ledger))
-        draft.replace(self.folder / "sent.json")
+        draft.write_bytes(_JSON.dump_json(ledger))
+        draft.replace(self.folder / LEDGER)
 
     def user(self, owner: int) -> str:
         return user_of(owner, self._prefix)

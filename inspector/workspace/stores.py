@@ -106,7 +106,7 @@ class ConnectedStore:
                 Phrase("{title} is connected read-only; allow changes to it first.", title=self.title),
             )
         try:
-            config = Config(with_keys(self.entry.settings), read_only=not to_change)
+            config = Config(with_keys(self.entry.settings), not to_change, changes_allowed=self.entry.allows_changes)
             with self.workspace.systems_lock, self.system.open(config) as connection:
                 yield connection
         except InspectorError:

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 import pytest
 from browsing import apply_plan, paste, press, preview, tab, upload
 from playwright.sync_api import expect
+from systems.theirs import LangMem
 
 from inspector.systems import registry
 
@@ -44,3 +45,44 @@ def test_a_dump_is_drawn_without_the_extra(page, tmp_path, monkeypatch):
     expect(panel).to_contain_text("Dashed links are inferred")
     panel.locator(".annotation", has_text="<i>bo@example.org</i>").click()
     expect(panel.locator(".bar:has(> .words) .badge")).to_contain_text("PL2")
+
+
+@pytest.mark.skipif(not find_spec("langmem"), reason="the extra is absent; pip install '.[langmem]'")
+def test_connect_inspect_and_forget_in_a_store_that_goes_down(page, tmp_path):
+    theirs = LangMem(tmp_path / "theirs")
+    theirs.put("ana", "Her mail is <i>ana@example.org</i>", "Likes plums")
+    theirs.put("bo", "Bo writes to ana@example.org")
+    tab(page, "Forget")
+    tab(page, "Your stores")
+    panel = page.locator("#stores-panel")
+    panel.get_by_label("Memory system").select_option("langmem")
+    panel.get_by_label("Its configuration").fill('url = "postgresql://ana:secret@localhost/db"')
+    press(page, "Connect")
+    expect(panel.get_by_role("alert")).to_contain_text("never stored")
+    panel.get_by_label("Its configuration").fill(json.dumps(theirs.settings))
+    press(page, "Connect")
+    panel.get_by_role("combobox", name="User").select_option(label="ana")
+    expect(panel.locator(".stored li").first).to_contain_text("Her mail is <i>ana@example.org</i>")
+    expect(panel.locator(".annotation", has_text="Likes plums")).to_be_visible()
+    panel.get_by_label("Cover this user").check()
+    expect(panel).to_contain_text("1 user is covered.")
+    panel.get_by_label("Allow changes").check()
+    expect(panel).to_contain_text("removes only what its preview lists")
+
+    press(page, "Forget…")
+    expect(page.locator(".listed .check")).to_have_count(1)
+    expect(page.locator(".verdict")).to_contain_text("LangMem (my-langmem): 1 item will go.")
+    theirs.put("ana", "Later: ana@example.org again")
+    with theirs.down():
+        apply_plan(page)
+        tab(page, "Forget")
+        tab(page, "Receipts and audit")
+        expect(page.locator(".pending")).to_contain_text("There is no store where the setting path points")
+        expect(page.locator("#receipts-panel")).to_contain_text("Still pending in: my-langmem.")
+    press(page, "Try again now")
+    expect(page.locator(".pending .check")).to_contain_text("Later: ana@example.org again")
+    assert (theirs.has_bytes("Her mail"), theirs.has_bytes("Later")) == (False, True)
+    press(page, "Remove what is ticked…")
+    page.get_by_role("dialog").get_by_role("button", name="Forget", exact=True).click()
+    expect(page.locator(".pending")).to_be_hidden()
+    assert [theirs.has_bytes(text) for text in ("Later", "plums", "Bo writes")] == [False, True, True]

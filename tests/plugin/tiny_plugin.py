@@ -2,7 +2,8 @@
 
 import json
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from uuid import uuid4
 
 from inspector import Span
@@ -53,3 +54,45 @@ class Notebook:
 @contextmanager
 def connect(folder):
     yield Notebook(folder / "notes.json")
+
+
+class Shelf:
+    def __init__(self, path):
+        self.path = path
+        self.books = json.loads(path.read_text()) if path.exists() else []
+
+    def add(self, message, model):
+        ours = {"conversation": message.conversation, "sources": [message.message]}
+        self.books.append({"id": uuid4().hex, "text": message.text, "user": message.user} | ours)
+        self.path.write_text(json.dumps(self.books))
+
+    def search(self, user, query, limit):
+        return [book for book in self.books if book["user"] == user and query in book["text"]][:limit]
+
+    def users(self):
+        return {book["user"] for book in self.books}
+
+    def pages(self, user, size):
+        theirs = [book for book in self.books if book["user"] == user]
+        return (theirs[at : at + size] for at in range(0, len(theirs), size))
+
+    def remove(self, items):
+        self.books = [book for book in self.books if book["id"] not in {item["id"] for item in items}]
+        self.path.write_text(json.dumps(self.books))
+
+    def verifiable(self):
+        return {"files": [self.path], "unchecked": []}
+
+
+class Shelves:
+    example = 'path = "/srv/shelf.json"'
+    paths = ("path",)
+
+    def embedded(self, folder):
+        return {"path": folder / "shelf.json"}
+
+    def open(self, settings, read_only):
+        return nullcontext(Shelf(Path(settings["path"])))
+
+
+shelves = Shelves()

@@ -55,7 +55,7 @@ def test_pages_hold_every_item_once_and_reading_changes_nothing(theirs, monkeypa
     theirs.put("ana2", "Somebody else's note.")
     before = theirs.files()
     for module in adapter, SYSTEMS[theirs.system].adapter():
-        monkeypatch.setattr(module, "PAGE", 4)  # So that the store is asked for more than one page, too.
+        monkeypatch.setattr(module, "PAGE", 1, raising=False)  # So that the store is asked for several pages too.
     with opened(theirs, read_only=True) as store:
         assert store.users() == sorted(map(theirs.user, ["ana", "ana2"]))
         pages = list(store.pages(theirs.user("ana"), 10))

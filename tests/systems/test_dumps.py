@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from making import said
 
 from inspector.core.conversation import Conversation
@@ -81,3 +82,31 @@ def test_a_graphiti_entity_is_placed_though_its_message_is_longer(workspace, tmp
 def test_another_files_field_named_graph_is_no_dump():
     for extra in {}, {"graph": "line"}, {"graph": {"nodes": [1], "links": []}}:
         assert dumps.read(Conversation((said("Hello"),), extra=extra)) is None
+
+
+ITEMS = [
+    {
+        "namespace": ["memories", "ana"],
+        "key": "a",
+        "value": {"kind": "Memory", "content": {"content": "Takes lithium"}},
+    },
+    {"namespace": ["memories", "ana"], "key": "b", "value": {"kind": "Person", "content": {"pets": ["Rex", "梨"]}}},
+    {"namespace": ["team", "bo"], "key": "a", "value": {"content": "Rows on Sundays"}},
+]
+ROWS = [{"prefix": ".".join(i["namespace"]), "key": i["key"], "value": json.dumps(i["value"])} for i in ITEMS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [json.dumps(ITEMS), json.dumps({"items": ITEMS}), "\n".join(map(json.dumps, ITEMS)), json.dumps(ROWS)],
+    ids=["list", "server", "lines", "rows"],
+)
+def test_a_langgraph_stores_dump_is_a_conversation_for_each_namespace(tmp_path, text):
+    (path := tmp_path / "dump.json").write_text(text)
+    ana, bo = read_file(path).conversations
+    assert (ana.owner, [each.content for each in ana.messages]) == ("ana", ["Takes lithium", "pets: Rex\npets: 梨"])
+    assert (bo.owner, [each.content for each in bo.messages]) == ("team/bo", ["Rows on Sundays"])
+    graph = dumps.read(ana)
+    assert [tuple(graph.nodes[id]["node"].text for id in link) for link in graph.edges] == [
+        ("memories/ana", each.content) for each in ana.messages
+    ]

@@ -1,5 +1,6 @@
 """Inspecting a store that we did not write, and forgetting there. Memobase's server is a stand-in."""
 
+import fcntl
 import json
 from dataclasses import replace
 
@@ -23,6 +24,7 @@ from inspector.service.runtime import Runtime
 from inspector.service.systems import disconnect_from, holdings_of, send_to
 from inspector.service.workspaces import open_workspace
 from inspector.systems.registry import SYSTEMS
+from inspector.systems.sqlite_files import rewrite
 
 SECRET = "Ana hides marzipan behind the boiler."
 MAIL = "Her mail is ana@example.org, or <Email_2> at work."
@@ -219,6 +221,15 @@ def test_no_mishap_falls_back_on_deleting_the_store(tmp_path, theirs, mishap):
 
 
 @one_system
+def test_messages_that_expire_leave_a_stores_users_alone(workspace, theirs):
+    chat = keep(workspace, SECRET)
+    connect(workspace, theirs)
+    request = Request(messages=(chat.messages[0].id,), expired=True)
+    receipt = execution.forget(workspace, request, plan_forgetting(workspace, request).digest)
+    assert receipt.waiting == [] and "LangMem" not in repr(receipt) and theirs.has_bytes(SECRET)
+
+
+@one_system
 def test_doubtful_items_start_unticked(workspace, theirs):
     chat = keep(workspace, "I see {Real Name|Dr Okonjo} about it on Mondays.", "Thank you very much, that was helpful.")
     owner = workspace.store.conversations.info(chat.id).owner_id
@@ -235,6 +246,36 @@ def test_doubtful_items_start_unticked(workspace, theirs):
     assert ticks(preview(workspace, replace(for_owner, listed={shown.items[0].key}))[0]) == {(SECRET, True, "other")}
     stores.choose(workspace, "prod", "ana", owner)
     assert ticks(preview(workspace, for_owner)[0]) == {(SECRET, True, "value")}
+
+
+@one_system
+def test_the_receipt_owns_up_to_bytes_and_names_that_stay(workspace, theirs, monkeypatch):
+    connect(workspace, theirs)
+    with theirs.store() as store:
+        store.put(("app", "ana", "notes", "marzipan"), "marzipan-day", {"content": "Every Friday"})
+        store.put(("app", "ana", "notes", "marzipan"), "other", {"content": "Never on Sundays"})
+    monkeypatch.setattr("inspector.systems.sqlite_files.rewrite", lambda path: None)
+    shown, apply = preview(workspace)
+    assert {each.item.text for each in shown.items} == {SECRET, "Every Friday"}
+    theirs.put("ana", "A newcomer with marzipan.")
+    assert apply().waiting == ["prod"]
+    monkeypatch.setattr("inspector.systems.sqlite_files.rewrite", rewrite)
+    pending.try_again(workspace, silent, *ticks_in([pending.try_again(workspace, silent)[0].listing]))
+    found = outcomes(execution.receipt(workspace, 1).checks)
+    assert "The request is complete in LangMem" not in found
+    assert found["No file of LangMem holds a removed item's text"] is False
+    assert found["No user, file or namespace in LangMem is named after it"] is None
+
+
+@pytest.mark.parametrize("theirs", ["memsearch"], indirect=True)
+def test_memsearchs_files_are_read_while_its_index_is_locked_and_nothing_is_removed(workspace, theirs):
+    connect(workspace, theirs)
+    with (theirs.folder / "milvus.db/LOCK").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        shown, apply = preview(workspace)
+        assert ticks(shown) == {(SECRET, True, "value")}
+        assert apply().waiting == ["prod"] and SECRET in (theirs.folder / "memory/ana/2026-03-02.md").read_text()
+    assert pending.try_again(workspace, silent)[0].done and not theirs.has_bytes("boiler")
 
 
 @pytest.mark.parametrize("theirs", ["memobase"], indirect=True)
@@ -329,7 +370,14 @@ def test_the_commands(cli, home, theirs, tmp_path):
     assert unseen.code == 1 and "More marzipan" in unseen.out and theirs.has_bytes("More marzipan")
     assert cli("store", "retry", "--apply").code == 0 and not theirs.has_bytes("More marzipan")
 
+    theirs.put("ana", "Plums in May.", "Plums in June.")
+    [listing] = json.loads(cli("forget", "--value", "plums", "--json").out)["systems"]
+    [june] = (each["key"] for each in listing["items"] if "June" in each["text"])
+    theirs.put("ana", "Plums in July.")
+    assert cli("forget", "--value", "plums", "--untick", june, "--apply").code == 0
+    assert [theirs.has_bytes(f"Plums in {month}") for month in ("May", "June", "July")] == [False, True, True]
+
     assert cli("backup", "--out", tmp_path / "all.zip").code == 0
-    assert cli("store", "disconnect", "my-langmem").code == 0 and theirs.has_bytes(BOS)
+    assert cli("store", "disconnect", "my-langmem", "--abandon").code == 0 and theirs.has_bytes(BOS)
     assert cli("restore", tmp_path / "all.zip", "--workspace", tmp_path / "new").code == 0
     assert "my-langmem" in cli("store", "list", "--workspace", tmp_path / "new").out
