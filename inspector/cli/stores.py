@@ -8,6 +8,7 @@ import typer
 
 from inspector.cli import common
 from inspector.cli.listings import listing_record, print_checks, print_listing
+from inspector.cli.relay import relayed
 from inspector.core.errors import InputError, at_place
 from inspector.core.text import counted
 from inspector.systems import settings as configurations
@@ -72,6 +73,7 @@ def connect(
 
 
 @_store.command("list")
+@relayed
 def list_stores(as_json: common.JsonOption = False, workspace: common.WorkspaceOption = None) -> None:
     """List the connected stores, without opening them."""
     from inspector.service.stores import summaries
@@ -88,6 +90,7 @@ def list_stores(as_json: common.JsonOption = False, workspace: common.WorkspaceO
 
 
 @_store.command()
+@relayed
 def users(name: Name, as_json: common.JsonOption = False, workspace: common.WorkspaceOption = None) -> None:
     """List a store's users. The chosen ones are ticked."""
     from inspector.service.stores import users_of
@@ -103,6 +106,7 @@ def users(name: Name, as_json: common.JsonOption = False, workspace: common.Work
 
 
 @_store.command()
+@relayed
 def choose(
     name: Name,
     user: Annotated[str, typer.Argument(metavar="USER", help="As the store calls them.")],
@@ -120,6 +124,7 @@ def choose(
 
 
 @_store.command()
+@relayed
 def allow(
     name: Name,
     undo: Annotated[bool, typer.Option("--undo", help="Make it read-only again.")] = False,
@@ -134,6 +139,7 @@ def allow(
 
 
 @_store.command()
+@relayed
 def inspect(
     name: Name,
     user: Annotated[
@@ -203,6 +209,7 @@ def _print(found: "Inspection", policy: "Policy") -> None:
 
 
 @_store.command()
+@relayed
 def retry(
     apply: Annotated[bool, typer.Option("--apply", help="Also remove what the last retry listed as ticked.")] = False,
     tick: Annotated[list[str] | None, typer.Option(metavar="KEY", help="With --apply, take this item too.")] = None,
@@ -241,6 +248,7 @@ def retry(
 
 
 @_store.command()
+@relayed
 def disconnect(
     name: Name,
     abandon: Annotated[bool, typer.Option("--abandon", help="Give up its pending steps, as failed.")] = False,

@@ -144,6 +144,7 @@ class _Try:
             with self._mirror.opened() as (connection, ledger):
                 self._rewrite(connection, ledger, self._search(connection, ledger)[1], report)
         tried.checks = [*self._verdict(), *self._rewritten, *in_files]
+        step.listed &= {each.key for each in tried.listing.items}  # With nothing to remove, a later try only reads.
 
     def _search(self, connection: Connection, ledger: Ledger) -> tuple[list[Listed], Withdrawal, list[Listed]]:
         store, step = self._store, self._step

@@ -19,11 +19,12 @@ from inspector.systems.adapter import NOBODY, StoredMemory, is_orphan
 from inspector.workspace.blocklist import Blocklist
 
 Reason = Literal[
-    "value", "said", "person", "ours", "with", "word", "short", "shared", "inside", "copy", "related", "other", "nobody"
+    "value", "said", "masked", "person", "ours", "with", "word", "short", "shared", "inside", "copy", "related", "other", "nobody"
 ]
 _CERTAIN: dict[Reason, str] = {
     "value": "It holds what is forgotten.",
     "said": "It repeats a sentence that is forgotten.",
+    "masked": "It holds what is forgotten, as a placeholder.",
     "person": "All of this user goes, with their account if the system has one.",
     "ours": "It rests on what is forgotten; what survives is written again.",
     "with": "It goes with its memory.",
@@ -74,11 +75,15 @@ class Listed:
 
 @dataclass(frozen=True)
 class Reach:
-    """The users whom a request searches, each with their owner or 0. Of the `whole` ones, everything goes."""
+    """The users whom a request searches, each with their owner or 0. Of the `whole` ones, everything goes.
+
+    `restore` gives a text with the values of that owner's vault in the place of their placeholders.
+    """
 
     owners: Mapping[str, int]
     whole: Collection[str]
     scope: int
+    restore: Callable[[str, int], str]
 
 
 def _sentences(text: str) -> Iterator[tuple[str, Range]]:
@@ -159,6 +164,9 @@ def _hit(item: StoredMemory, reach: Reach, seek: Seek) -> Hit | None:
         return Hit("person")
     text, owner = without_placeholders(item.words), reach.owners.get(item.user, 0)
     hits = [each for each in seek(text, owner) if each.range == (0, 0) or outside_marks(text, [each.range])]
+    if owner and text != item.words:
+        restored = seek(without_placeholders(reach.restore(item.words, owner)), owner)
+        hits += [Hit("masked") for each in restored if each.reason in _CERTAIN]
     if not (hit := min(hits, key=lambda each: [*REASONS].index(each.reason), default=None)):
         return None
     if item.user == NOBODY and NOBODY not in reach.owners:

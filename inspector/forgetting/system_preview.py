@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from inspector.core.errors import InputError, InspectorError
 from inspector.core.text import fold
@@ -10,6 +11,7 @@ from inspector.forgetting import in_systems, store_matches
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.store_matches import Listed, Reach
 from inspector.forgetting.system_checks import holder
+from inspector.masking.restore import pieces
 from inspector.systems.adapter import NOBODY, Connection, StoredMemory
 from inspector.systems.registry import SYSTEMS
 from inspector.workspace import Workspace
@@ -121,7 +123,13 @@ def reach_in(
         {user: chosen[key] for user, key in users.items() if key in chosen},
         {user for user, key in users.items() if key in whole},
         scope,
+        partial(_restored, store.workspace),
     )
+
+
+def _restored(workspace: Workspace, text: str, owner: int) -> str:
+    with workspace.lock:
+        return "".join(piece.text for piece in pieces(text, workspace.vault(owner)))
 
 
 def items_in(connection: Connection, reach: Reach) -> list[StoredMemory]:

@@ -59,13 +59,15 @@ class Retrier:
             try:
                 try_again(self.workspace, report, listed, spared)
             finally:
-                self.arm()
+                self.arm(_PAUSE_SECONDS)
 
         return run
 
     def arm(self, seconds: float | None = None) -> None:
-        """Have the next try come after a pause, if a step is pending. Jobs that were stopped start no more."""
+        """If a step is pending, try after so many `seconds`, or else at the usual time. Stopped jobs start no more."""
         if self._timer:
+            if seconds is None and self._timer.is_alive():
+                return
             self._timer.cancel()
         if store_steps.waiting(self.workspace):
             pause = _PAUSE_SECONDS if seconds is None else seconds

@@ -96,8 +96,9 @@ def test_only_what_the_preview_listed_goes_and_a_newcomer_waits_for_approval(wor
     assert outcomes(receipt.checks)[f"{title} no longer holds what the preview listed"] is True
     assert (receipt.state, receipt.waiting) == ("done", ["prod"])
 
+    before = theirs.files()
     [tried] = pending.try_again(workspace, silent)
-    assert not tried.done and theirs.has_bytes("more MARZIPAN")
+    assert not tried.done and theirs.files() == before
     [tried] = pending.try_again(workspace, silent, *ticks_in([tried.listing]))
     assert tried.done and not theirs.has_bytes("MARZIPAN") and theirs.has_bytes(BOS)
     receipt = execution.receipt(workspace, receipt.request)
@@ -218,6 +219,16 @@ def test_no_mishap_falls_back_on_deleting_the_store(tmp_path, theirs, mishap):
             "The store was disconnected while this step was pending."
         ]
         assert all(check.passed for check in audit(workspace)) and theirs.files() == before
+
+
+@one_system
+def test_a_tied_users_placeholder_stands_for_its_value(workspace, theirs):
+    chat = keep(workspace, "I take {Medical Health|metformin} and {Medical Health|lithium}.")
+    connect(workspace, theirs, owner_id=workspace.store.conversations.info(chat.id).owner_id)
+    theirs.put("ana", "Takes <Medical_Health_1>.", "Takes <Medical_Health_2>.")
+    shown, apply = preview(workspace, Request(values=("metformin",)))
+    assert ticks(shown) == {("Takes <Medical_Health_1>.", True, "masked")}
+    assert apply().waiting == [] and [theirs.has_bytes(f"Health_{n}") for n in (1, 2)] == [False, True]
 
 
 @one_system
