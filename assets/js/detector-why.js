@@ -3,6 +3,7 @@ import { passage } from "./detector-examples.js";
 import { button, card, dialog, empty, field, fill, h, hint, latest, select, table, toast } from "./dom.js";
 import { typeBadge } from "./marks.js";
 import { emit, may, site } from "./state.js";
+import { pinned } from "./editor-dialogs.js";
 import { t, typeName } from "./words.js";
 
 const verdicts = () => ({
@@ -61,12 +62,7 @@ export async function showWhy(tab, place) {
       await tab.call("label", { message, length, old: label, new: { start, end, type: type.value, level: site.types[type.value].level } });
       done(t("Labelled as {type}.", { type: type.value }));
     };
-    const pin = (hide) => async () => {
-      const { messages: n, still_hidden: left } = await tab.call("pin", { text: value, hide, type: type.value, message });
-      if (left.length) return done(t("Never hide is set, but the words stay hidden inside a longer label in {ids}. Change that label to release them.", { ids: left.slice(0, 8).map((id) => `#${id}`).join(", ") + (left.length > 8 ? ", …" : "") }));
-      done(hide ? t("Hidden in {n} message, and in all that come.|Hidden in {n} messages, and in all that come.", { n })
-        : t("Left in clear in {n} message, and in all that come.|Left in clear in {n} messages, and in all that come.", { n }));
-    };
+    const pin = (hide) => async () => done(pinned(await tab.call("pin", { text: value, hide, type: type.value, message }), hide));
     return h("section", h("h3", t("Fix it")), h("div.bar", field(t("Type"), type), message > 0 && button(t("Label it"), labelIt, "primary"),
       may("manage") && [button(t("Always hide"), pin(true)), button(t("Never hide"), pin(false), "danger")]),
       hint(t("A label corrects this message. Always and never hold for these words in every message, now and later.")));

@@ -58,3 +58,9 @@ export async function showHistory(editor) {
   dialog(t("History of message #{id}", { id: String(editor.id) }), events, h("form.bar", { onsubmit }, text, h("button.button.primary", t("Comment"))));
   await show();
 }
+
+/** What became of words that were put on a list, from the server's answer. */
+export const pinned = ({ messages: n, still_hidden: left }, hide) =>
+  left.length ? t("Never hide is set, but the words stay hidden inside a longer label in {ids}. Change that label to release them.", { ids: left.slice(0, 8).map((id) => `#${id}`).join(", ") + (left.length > 8 ? ", …" : "") })
+    : hide ? t("Hidden in {n} message, and in all that come.|Hidden in {n} messages, and in all that come.", { n })
+    : t("Left in clear in {n} message, and in all that come.|Left in clear in {n} messages, and in all that come.", { n });

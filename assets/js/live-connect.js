@@ -17,7 +17,7 @@ const isTeam = () => /** @type {{ kind?: string }} */ (site).kind === "team";
 /** @param {Pulse} pulse */
 export const summary = ({ upstreams, level, policy }) =>
   [
-    Object.keys(upstreams).length ? t("Requests go to {hosts}, with {level} and above hidden.", { hosts: [...new Set(Object.values(upstreams))].join(", "), level }) : t("The proxy is off."),
+    Object.keys(upstreams).length ? t("Requests go to {hosts}. The policy hides {level} and above, whatever the controls at the top say.", { hosts: [...new Set(Object.values(upstreams))].join(", "), level }) : t("The proxy is off."),
     !policy.record && t("Only the vault and these counts are kept."),
     policy.keep_days > 0 && t("Traffic is forgotten after {n} day.|Traffic is forgotten after {n} days.", { n: policy.keep_days }),
   ].filter(Boolean).join(" ");
@@ -36,8 +36,8 @@ export function instructions({ upstreams }) {
     h("p", t("Change one line in your client. It keeps its own key:")),
     code(...(isOff || upstreams.openai ? [`client = OpenAI(base_url="${here}/v1"${token})`] : []),
       ...(isOff || upstreams.anthropic ? [`client = Anthropic(base_url="${here}"${token})`] : [])),
-    isTeam() && hint(t("Whoever runs this server makes a token with `inspector user token`.")),
-    hint(t("Give each end user a vault of their own with the request's `user` field, or the header X-Inspector-Owner.")),
+    isTeam() && hint(t("Whoever runs this server makes a token with the command: inspector user token")),
+    hint(t("Give each end user a vault of their own with the request's field “user”, or the header X-Inspector-Owner.")),
     hint(t("The cloud cannot reason about what it does not see: a hidden drug or allergy can make its advice wrong.")),
   ];
 }

@@ -1,12 +1,13 @@
 // One request on the Live tab: what the cloud got and wrote, beside the original and the restored text, with the editor.
-import { button, dialog, empty, fill, h, hint, toast } from "./dom.js";
+import { button, checkbox, dialog, empty, fill, h, hint, toast } from "./dom.js";
 import { Editor } from "./editor.js";
 import { attach } from "./editor-input.js";
 import { cursorLine, keyboard } from "./editor-keys.js";
+import { forgetOwner } from "./live-forget.js";
 import { marked, pieces, speakerOf, typeBadge } from "./marks.js";
 import { MessageList } from "./message-list.js";
 import { SpanCard } from "./span-card.js";
-import { emit, may, on, open, setView, view } from "./state.js";
+import { emit, may, on, setView, view } from "./state.js";
 import { t } from "./words.js";
 
 /**
@@ -115,12 +116,11 @@ export class ExchangeView {
 
   /** @param {Opened} opened */
   #drawHead({ about, owner_id, outline, missing, has_bodies }) {
-    const forget = () => open("memory", { request: { people: [about.owner], owner_id } });
     fill(this.#head,
       h("div.bar", h("h3.words", t("Request {id}, from {owner}", { id: String(about.id), owner: about.owner })), h("span.grow"),
         outline.length > 0 && button(t("Undo"), () => this.#editor.inTurn(() => this.keys.replay("undo"))),
         has_bodies && button(t("Exact bodies…"), () => this.#showBodies(about.id)),
-        may("manage") && button(t("Forget this owner…"), forget),
+        may("manage") && button(t("Forget this owner…"), () => forgetOwner(this.#call, owner_id)),
         button("✕", () => this.close(), "quiet", { "aria-label": t("Close") })),
       about.unread > 0 && h("div.notice.warning", t("{n} image, sound or file went to the cloud unread, as the policy allows.|{n} images, sounds or files went to the cloud unread, as the policy allows.", { n: about.unread })),
       about.lost.length > 0 && hint(t("The reply has placeholders that this request did not send, so they were left:"), " ", h("b.words", about.lost.join(", "))),
@@ -129,9 +129,10 @@ export class ExchangeView {
 
   async #showBodies(/** @type {number} */ id) {
     const [request, reply, isShortened] = await this.#call("bodies", { id });
-    dialog(t("Exact bodies"), isShortened && hint(t("Only the beginning is shown.")),
-      h("h3", t("What the cloud got")), h("pre.code.words", { tabindex: 0 }, request),
-      reply && [h("h3", t("What the cloud wrote")), h("pre.code.words", { tabindex: 0 }, reply)]);
+    const [got, wrote] = [request, reply].map((text) => h("pre.code.words", { tabindex: 0 }, text));
+    const indent = (/** @type {boolean} */ wanted) => [fill(got, wanted ? indented(request) : request), fill(wrote, wanted ? indented(reply) : reply)];
+    dialog(t("Exact bodies"), isShortened && hint(t("Only the beginning is shown.")), checkbox(t("Indent"), false, indent),
+      h("h3", t("What the cloud got")), got, reply && [h("h3", t("What the cloud wrote")), wrote]);
   }
 
   async #rows(/** @type {number[]} */ ids) {
@@ -163,6 +164,14 @@ export class ExchangeView {
         clear.size > 0 && [h("span.overruled", t("Went in clear in this request:")), [...clear.values()].map(typeBadge)]),
       h("div.three", column("original", marked(row.text, this.#editor.spansToDraw(row))), column("cloud", pieces(cloud)),
         column("restored", pieces(restored.flatMap((piece) => withLost(piece, lost))))));
+  }
+}
+
+function indented(/** @type {string} */ text) {
+  try {
+    return JSON.stringify(JSON.parse(text), null, 2);
+  } catch {
+    return text; // A stream is many events.
   }
 }
 

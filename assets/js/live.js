@@ -60,7 +60,7 @@ export default function live({ root, call, shown, keepDrawn }) {
       h("td.name", { dir: "auto", title: row.owner }, row.owner), h("td.name", { title: row.model }, row.model, api && h("span.hint", ` ${api}`)),
       h("td", hidden.some(Boolean) ? hidden : h("span.hint", t("Nothing")), row.clear > 0 && h("span.overruled", ` ${t("{n} let through", { n: row.clear })}`),
         row.unread > 0 && h("span.overruled", ` ${t("{n} passed unread", { n: row.unread })}`)),
-      h("td.name.failed", { title: row.lost.join(", ") }, row.lost.join(", ")), h("td.number", t("{n} ms", { n: Math.ceil(row.added_ms) })), h("td", outcome(row)));
+      h("td.name.failed", { title: row.lost.join(", ") }, row.lost.join(", ")), h("td.number.added", t("{n} ms", { n: Math.ceil(row.added_ms) })), h("td", outcome(row)));
   }
 
   async function draw() {

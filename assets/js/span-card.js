@@ -1,7 +1,7 @@
 // The card beside a span: what it is, why it was found, and the controls that change it.
-import { button, fill, h, hint } from "./dom.js";
-import { showOccurrences } from "./editor-dialogs.js";
-import { open, site, view } from "./state.js";
+import { button, confirmed, fill, h, hint, toast } from "./dom.js";
+import { pinned, showOccurrences } from "./editor-dialogs.js";
+import { emit, may, open, site, view } from "./state.js";
 import { LEVELS, levelName, t, typeName } from "./words.js";
 
 export class SpanCard {
@@ -53,6 +53,7 @@ export class SpanCard {
     fill(this.bottom,
       span ? button(t("Delete"), act(() => editor.label(null)), "danger") : button(t("Add label"), act(() => this.choose(this.names[this.place])), "primary"),
       button(t("Every occurrence…"), () => this.everywhere()),
+      span && may("manage") && !view.blind && button(t("Never hide…"), () => this.neverHide()),
       !view.blind && button(t("Why?"), () => this.leaveFor("detector", { message: editor.id, start: range.start, end: range.end }), "", { title: t("Why was this missed, or found?") }),
       button(t("Forget…"), () => this.leaveFor("memory", { request: { values: [editor.value] } })),
       h("div.bar.tight", h("span.hint", t("Start")), nudge("◂", t("Start earlier"), "start", -1), nudge("▸", t("Start later"), "start", 1),
@@ -109,6 +110,18 @@ export class SpanCard {
     const like = this.typed((this.isOpen && this.names[this.place]) || editor.span?.type || this.lastType);
     this.close();
     return showOccurrences(editor, editor.value, like);
+  }
+
+  /** Deleting a label corrects one place, and the detector may find the words again in the next message. */
+  async neverHide() {
+    const { value: text, row } = this.editor;
+    this.dismiss();
+    const warning = [h("p.words.clamped", h("b", text)), h("p", t("These words will go to the cloud in clear, for every owner, now and later. The Detector tab lists them."))];
+    if (!(await confirmed(t("Never hide"), warning, t("Never hide")))) return;
+    // An entry is forgotten with the message that it came from. A system prompt is nobody's, so its entries last.
+    toast(pinned(await this.editor.call("pin", { text, hide: false, message: row.role === "system" ? 0 : row.id }), false));
+    await this.editor.goTo(this.editor.id, {}, false);
+    emit("labels");
   }
 
   leaveFor(tab, errand) {

@@ -13,7 +13,7 @@ export default async function toolbar({ root, call }) {
     site.conversations = await call("conversations");
     wanted ??= view.conversation;
     const option = ({ id, title, owner, size }) =>
-      h("option", { value: id }, [title, owner !== title && owner, t("{n} message|{n} messages", { n: size })].filter(Boolean).join(" · "));
+      h("option", { value: id }, [title === "Live traffic" ? t("Live traffic") : title, owner !== title && owner, t("{n} message|{n} messages", { n: size })].filter(Boolean).join(" · "));
     const own = site.conversations.filter((each) => !each.sample);
     const samples = site.conversations.filter((each) => each.sample);
     const listed = JSON.stringify(site.conversations.map(({ id, title, owner, sample, size }) => [id, title, owner, sample, document.activeElement === picker || size]));

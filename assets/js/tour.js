@@ -54,7 +54,7 @@ const steps = (call) => [
   },
   {
     title: t("Is it really gone?"),
-    text: t("Every applied request leaves a receipt here, and the audit checks the whole store against the log. The Files tab writes a report to pass on."),
+    text: t("Every applied request leaves a receipt here, and the audit checks the whole store against the log. The Files tab writes a report to pass on, and the Live tab shows all this for a running assistant."),
     tab: "forget",
     part: "receipts",
     subject: "#receipts-panel .card",

@@ -18,7 +18,7 @@ from inspector.masking.restore import pieces, restore
 from inspector.masking.restore_json import restore_json
 from inspector.masking.wire.request import copied_messages
 from inspector.service import access, export, uploads
-from inspector.service.forget import audit_of, quoted_matches, with_ticks
+from inspector.service.forget import audit_of, forget_now, quoted_matches, systems_preview, with_ticks
 from inspector.service.masking import TextMasker
 from inspector.service.owners import owner_named, vault_of
 from inspector.service.session import Right, Session
@@ -55,6 +55,7 @@ async def health(request: Request, _: Annotated[str | None, Security(TOKEN)]) ->
         ready=runtime.detector.ready and not problem,
         detector=runtime.detector.in_use,
         problem=problem,
+        recording=runtime.workspace.policy.proxy.record and not runtime.recorder.problem,
         upstreams=sorted(runtime.upstreams),
         messages_to_analyse=runtime.waiting,
     )
@@ -115,8 +116,8 @@ def _request(session: Session, given: shapes.ToForget) -> targets.Request:
 
 
 @router.post("/forgetting/plan")
-def plan(session: Reader, given: shapes.ToForget) -> shapes.Planned:
-    """What forgetting would delete and rebuild. Nothing changes."""
+def plan(session: Admin, given: shapes.ToForget) -> shapes.Planned:
+    """What forgetting would delete and rebuild, here and in each memory system. It needs an admin's token."""
     found = plan_forgetting(session.workspace, _request(session, given))
     matches = [
         shapes.PlannedMatch(
@@ -129,17 +130,22 @@ def plan(session: Reader, given: shapes.ToForget) -> shapes.Planned:
         for each in quoted_matches(session.workspace, found)
         if each.match.doubt != "owner" or each.match.ticked
     ]
-    rows = list(found.rows)
+    rows, systems = list(found.rows), systems_preview(session.workspace, found)
     return shapes.Planned(
-        digest=found.digest, counts=found.counts(), rows=rows, matches=matches, vault_values=found.vault_values
+        digest=found.digest,
+        counts=found.counts(),
+        rows=rows,
+        matches=matches,
+        vault_values=found.vault_values,
+        systems=list(map(asdict, systems)),
     )
 
 
 @router.post("/forgetting/apply", responses={200: {"model": Receipt}})
 def apply(session: Admin, given: Annotated[shapes.ToApply, Body()]) -> dict[str, Any]:
     """Do exactly what the plan with that digest showed, and give the receipt. It needs an admin's token."""
-    receipt = execution.forget(session.workspace, _request(session, given), given.digest, session.annotator.name)
-    session.runtime.index()
+    _, receipt = forget_now(session.workspace, _request(session, given), session.annotator.name, silent, given.digest)
+    session.runtime.arrived()
     return receipt.record()
 
 

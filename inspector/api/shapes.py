@@ -60,7 +60,7 @@ class ToForget(Given):
     nodes: tuple[str, ...] = ()
     owner: Owner | None = Field(None, description="Only in this owner's memory and blocklist.")
     unlabelled: bool = Field(False, description="Take the doubtful matches too.")
-    tick: tuple[str, ...] = Field((), description="Matches to take, as the plan names them.")
+    tick: tuple[str, ...] = Field((), description="Matches and stores' items to take, as the plan names them.")
     untick: tuple[str, ...] = Field((), description="Matches to leave.")
 
 
@@ -84,6 +84,7 @@ class Planned(BaseModel):
     rows: list[NodeChange]
     matches: list[PlannedMatch]
     vault_values: int
+    systems: list[dict[str, Any]]
 
 
 class Audited(BaseModel):
@@ -100,6 +101,7 @@ class Health(BaseModel):
     ready: bool
     detector: str
     problem: str
+    recording: bool
     upstreams: list[str]
     messages_to_analyse: int
 

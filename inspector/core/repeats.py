@@ -79,7 +79,7 @@ def _cores(value: str, type: str) -> list[str]:
         return []
     if type == "Medical Health":
         illness = _AROUND_ILLNESS.sub("", value)
-        found = [illness, *(eponym.groups() if (eponym := _EPONYM.search(illness)) else ())]
+        found = [illness, *([eponym[1], f"{eponym[1]}s"] if (eponym := _EPONYM.search(illness)) else ())]
         return [core for core in found if core != value and len(core) > 1 and not _is_vague(core)]
     if type not in PEOPLE or " " not in value:
         return []

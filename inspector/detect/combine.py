@@ -11,6 +11,7 @@ from inspector.core.conversation import Conversation, Range, Span
 from inspector.core.taxonomy import Level
 from inspector.core.text import Lexicon
 from inspector.detect.merge import LONGEST_SPREAD
+from inspector.detect.persona import beside_persona
 from inspector.detect.public import is_public
 from inspector.detect.rules.lookalikes import dates, lookalikes
 from inspector.detect.rules.names import FULL_NAME, NAME_PART, OWN_NAME, is_title
@@ -35,7 +36,10 @@ def combine(conversation: Conversation, candidates: Spans, threshold: float) -> 
         [span for span in spans if span.score >= threshold and not is_public(span, text)]
         for text, spans in zip(texts, candidates, strict=True)
     ]
-    tagged = [[span for span in spans if span.source == TAGGER] for spans in kept]
+    tagged = [
+        beside_persona(message, [span for span in spans if span.source == TAGGER])
+        for message, spans in zip(conversation.messages, kept, strict=True)
+    ]
     ruled = [[span for span in spans if span.source != TAGGER] for spans in kept]
     agreed = _agreed(texts, _supported(texts, tagged, candidates, threshold))
     named = any(span.source == FULL_NAME for spans in ruled for span in spans)
@@ -84,14 +88,19 @@ def _agreed(texts: Sequence[str], tagged: Spans) -> Spans:
 def _names(text: str, tagged: Sequence[Span], ruled: Sequence[Span], named: bool) -> list[Span]:
     """Leave the speakers' names to the rules, who know them. Once a speaker is `named`, other names are not theirs."""
     speakers = {span.start: span.end for span in ruled if span.source in (FULL_NAME, NAME_PART)}
-    speakers |= {span.start: span.end for span in ruled if span.source == FULL_NAME}
+    in_full = {span.start: span.end for span in ruled if span.source == FULL_NAME}
+    speakers |= in_full
 
     def is_speaker(span: Span) -> bool:
         names = ((start, speakers[start]) for start in range(span.start, span.end) if start in speakers)
         return any(end <= span.end and is_title(text[span.start : start], text[end : span.end]) for start, end in names)
 
+    def is_other(span: Span) -> bool:
+        """An owner who is known only as "dana" may well be Dana Whitlock."""
+        return named and span.type == OWN_NAME and span.start not in in_full
+
     return [
-        replace(span, type=_OTHER_NAME, reason=_NO_SPEAKER) if named and span.type == OWN_NAME else span
+        replace(span, type=_OTHER_NAME, reason=_NO_SPEAKER) if is_other(span) else span
         for span in tagged
         if span.type not in (OWN_NAME, _OTHER_NAME) or not is_speaker(span)
     ]

@@ -12,6 +12,7 @@ from inspector.labels.notes import NoteKind
 from inspector.service import editor
 from inspector.service.browsing import home
 from inspector.service.deployment import Action
+from inspector.service.pins import pin
 from inspector.service.session import Scope, Session
 from inspector.ui.excerpts import excerpt
 from inspector.ui.panel import Json
@@ -74,4 +75,4 @@ def history(session: Session, message: int) -> list[Json]:
 
 
 _EDITS: list[Action] = [editor.label, editor.review, editor.reopen, editor.replay, editor.label_all]
-HANDLERS: list[Action] = [*map(with_rows, _EDITS), editor.steps, occurrences, note, history, home]
+HANDLERS: list[Action] = [*map(with_rows, _EDITS), editor.steps, occurrences, note, history, home, pin]

@@ -7,12 +7,14 @@ import plotly.graph_objects as go
 
 from inspector.core.words import Phrase
 from inspector.masking.mask import Masked
-from inspector.service.deployment import Deployment
-from inspector.service.session import Session
+from inspector.service.deployment import Action, Deployment
+from inspector.service.forget import forget, systems_shown_to
+from inspector.service.session import Session, needs
 from inspector.service.traffic import live
 from inspector.service.traffic.recording import HIDDEN_LEVELS
 from inspector.ui import editor
 from inspector.ui.figures import colour, drawn
+from inspector.ui.listings import drawn_listings
 from inspector.ui.panel import Json, Panel
 from inspector.ui.rows import cloud_pieces, rows
 
@@ -45,6 +47,7 @@ def plots(session: Session, owner: int = 0, minutes_west: int = 0) -> Json:
     exposure.add_bar(y=clear, marker={"color": "var(--muted)", "pattern": {"shape": "/"}}, **bar)
     end = times[-1] + 1000 * seconds
     axis = {"type": "date", "range": [min(times[0], end - 1000 * seconds * _FEWEST_STRETCHES), end], "nticks": 6}
+    axis["tickformat"] = "%H:%M:%S" if seconds < 60 else "%m-%d %H:%M" if seconds < 6 * 3600 else "%Y-%m-%d"
     for figure, title in (traffic, "Requests"), (exposure, "Spans"):
         highest = max(map(sum, zip(*(trace.y for trace in figure.data), strict=True)))
         counts_axis = {"title": title, "range": [0, max(1.05 * highest, 5)]}  # Lower, it would count in halves.
@@ -73,5 +76,24 @@ def _restored(masked: Masked) -> Iterator[Json]:
     return (piece | {"text": next(values)} if "level" in piece else piece for piece in cloud_pieces(masked))
 
 
+@needs("manage")
+def erasure(
+    session: Session,
+    owner_id: int,
+    listed: frozenset[str] = frozenset(),
+    spared: frozenset[str] = frozenset(),
+    most: int = 100,
+) -> Json:
+    plan = live.erasure_of(session, owner_id, listed, spared)
+    return {
+        "people": plan.request.people,
+        "digest": plan.digest,
+        "messages": sum(message is None for message in plan.after.values()),
+        "vault": plan.vault_values,
+        "in_systems": drawn_listings(systems_shown_to(session, plan), most),
+    }
+
+
 def build(deployment: Deployment) -> None:
-    Panel(deployment, "live", [pulse, listing, plots, live.opened, as_sent, live.bodies, rows, *editor.HANDLERS])
+    of_a_request: list[Action] = [live.opened, as_sent, live.bodies, rows, erasure, forget]
+    Panel(deployment, "live", [pulse, listing, plots, *of_a_request, *editor.HANDLERS])

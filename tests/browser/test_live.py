@@ -2,7 +2,7 @@
 
 import clouds
 import openai
-from browsing import apply_plan, label, press, tab
+from browsing import label, press, tab
 from playwright.sync_api import expect
 
 from inspector.bench.client import free_port
@@ -54,9 +54,17 @@ def test_a_miss_is_found_labelled_and_hidden_and_its_owner_forgotten(workspace, 
         expect(page.locator("dialog pre").first).to_have_text(cloud.last.text)
         page.keyboard.press("Escape")
 
+        live.locator("[data-view=original] mark", has_text="ana@").first.click()
+        press(page, "Never hide…")
+        press(page, "Never hide")
+        expect(page.locator(".toast")).to_contain_text("Left in clear in")
+        say("Write to ana@example.com", user="cust_1")
+        assert "ana@example.com" in cloud.last.text
+
         press(page, "Forget this owner…")
-        apply_plan(page)
-        tab(page, "Live")
+        expect(page.get_by_role("dialog")).to_contain_text("All that is held for cust_1 goes")
+        press(page, "Forget")
+        expect(page.locator(".toast")).to_contain_text("Forgotten: cust_1.")
         expect(rows).to_have_count(1)
         expect(page.locator("body")).not_to_contain_text("Zorblat")
         assert workspace.store.erasure.vault_values(["Zorblat", "ana@example.com"]) == []

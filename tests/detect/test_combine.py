@@ -9,9 +9,9 @@ from inspector.detect.merge import settle
 OTHER = "Third-Party Identifiable Info"
 
 
-def decided(*messages, owner="me"):
+def decided(*messages, owner="me", role="user"):
     """Each message is a text followed by the tagger's (value, type, score) in it."""
-    conversation = Conversation(tuple(Message("user", text) for text, *_ in messages), owner)
+    conversation = Conversation(tuple(Message(role, text) for text, *_ in messages), owner)
     candidates = rules.candidates(conversation)
     for (text, *tagged), spans in zip(messages, candidates, strict=True):
         for value, type, score in tagged:
@@ -89,3 +89,27 @@ def test_nor_a_column_and_it_hides_neither_a_header_nor_a_date_as_a_code():
 def test_only_a_short_value_is_harmless_by_its_key():
     text = '{"sku": "KD-204", "product": "a gift card for my neighbour Ivo"}'
     assert decided((text, ("KD-204", "Key", 0.9), ("Ivo", OTHER, 0.9))) == [{"Ivo": OTHER}]
+
+
+@pytest.mark.parametrize(
+    ("role", "text", "is_hidden"),
+    [
+        ("system", "You are Max, a friendly nurse.", False),
+        ("system", "你是一位nurse。", False),
+        ("user", "Act as a nurse and check this.", False),
+        ("system", "You are an assistant for a nurse.", True),
+        ("system", "You are an assistant. She is a nurse.", True),
+        ("system", "You are the assistant of Ana, a nurse.", True),
+        ("user", "You are a nurse, Ana.", True),
+    ],
+)
+def test_the_role_that_a_prompt_gives_the_assistant_is_nobodys_job(role, text, is_hidden):
+    assert decided((text, ("nurse", "Job Title/Rank", 0.95)), role=role) == [
+        {"nurse": "Job Title/Rank"} if is_hidden else {}
+    ]
+
+
+def test_an_owner_who_goes_by_a_given_name_keeps_their_full_one():
+    assert decided(("I'm Dana Whitlock.", ("Dana Whitlock", "Real Name", 0.95)), owner="dana") == [
+        {"Dana Whitlock": "Real Name"}
+    ]

@@ -15,6 +15,7 @@ from inspector.core.taxonomy import Level
 from inspector.forgetting.audit import audit
 from inspector.forgetting.execution import receipts
 from inspector.service import editor
+from inspector.service.forget import forget
 from inspector.service.session import View
 from inspector.service.traffic import live
 from inspector.service.workspaces import open_workspace
@@ -56,7 +57,7 @@ def test_a_correction_holds_from_the_next_request_and_live_shows_what_went_befor
     editor.label(session, id, len(said), new=Span(0, 7, "Real Name", Level.PL2))
     editor.label(session, id, len(said), old=conversation.messages[0].labels[0])
     proxy.say(said, reply, "Call me zorblat", user="ana")
-    assert sent(cloud) == ["<Real_Name_1> is ana@example.com", cloud.text, "Call me <Real_Name_1b>"]
+    assert sent(cloud) == ["<Real_Name_1> is ana@example.com", reply.content, "Call me <Real_Name_1b>"]
     proxy.recorded()
     second, first = live.newest(session).rows
     assert (first.owner, first.model, first.hidden, first.lost) == ("ana", "m", [1, 0, 0], ["<Email_4>"])
@@ -67,6 +68,27 @@ def test_a_correction_holds_from_the_next_request_and_live_shows_what_went_befor
         live.newest(replace(session, view=View(blind=True)))
 
 
+def test_undoing_a_label_clears_the_value_also_where_it_was_restored(proxy, cloud):
+    proxy.say("I take humira")
+    [conversation] = proxy.recorded()
+    session, cloud.text = replace(proxy.session, view=View(conversation.id)), "Is <Medical_Health_1> new?"
+    editor.label(session, conversation.messages[0].id, 13, new=Span(7, 13, "Medical Health", Level.PL3))
+    history = ["I take humira", proxy.say("I take humira"), "No"]
+    proxy.say(*history)
+    assert sent(cloud)[1] == cloud.text
+    proxy.recorded()
+    editor.replay(session, "undo")
+    proxy.say(*history)
+    assert sent(cloud) == ["I take humira", "Is humira new?", "No"]
+
+
+def test_a_short_value_in_a_call_is_hidden_in_its_result(proxy, cloud):
+    cloud.calls = [("unlock", '{"pin": "<PIN_1>"}')]
+    history = ["My PIN is 2026", proxy.say("My PIN is 2026")]
+    proxy.say(*history, {"role": "tool", "tool_call_id": "call_0", "content": "Tried 2026 on 2026-12-25"})
+    assert sent(cloud)[2] == "Tried <PIN_1> on 2026-12-25"
+
+
 def test_only_the_vault_is_kept_if_the_policy_says_so(proxy, cloud, workspace, policy):
     policy("[proxy]\nrecord = false")
     proxy.say("Knitting is fun. My password is zq7-x9v2")
@@ -74,19 +96,22 @@ def test_only_the_vault_is_kept_if_the_policy_says_so(proxy, cloud, workspace, p
     workspace.invalidate()
     proxy.say("Is zq7-x9v2 good?")
     assert sent(cloud) == ["Is <Password_1> good?"]
-    forgotten(workspace, people=("me",), owner_id=workspace.owner_id("me"))
-    assert workspace.store.erasure.vault_values() == []
+    plan = live.erasure_of(proxy.session, workspace.owner_id("me"))
+    forget(proxy.session, plan.request, plan.digest)
+    assert (plan.vault_values, workspace.store.erasure.vault_values()) == (1, [])
 
 
 def test_forgetting_an_owner_takes_their_traffic_and_leaves_the_apps_prompt_working(proxy, cloud, workspace):
-    proxy.say(SYSTEM, "My mail is ana@example.com.", user="cust_1")
+    proxy.say(SYSTEM, "My mail is ana@example.com.", "What should I cook tonight?", user="cust_1")
     proxy.recorded()
     forgotten(workspace, people=("cust_1",))
     assert live.newest(proxy.session).rows == in_files(workspace, "ana@") == in_files(workspace, "cust_1") == []
     proxy.say(SYSTEM, "My mail is bo@example.com.", user="cust_2")
     assert sent(cloud) == [SYSTEM["content"], "My mail is <Email_1>."]
-    proxy.say(SYSTEM, "Now it is new@example.com.", user="cust_1")
-    assert sent(cloud) == [SYSTEM["content"], "Now it is <Email_2>."]
+    proxy.say(
+        SYSTEM, "My mail is ana@example.com.", "What should I cook tonight?", "I am new@example.com", user="cust_1"
+    )
+    assert sent(cloud) == [SYSTEM["content"], "[forgotten]", "What should I cook tonight?", "I am <Email_2>"]
     assert (len(proxy.recorded()), in_files(workspace, "cust_1")) == (2, [])
 
 

@@ -3,10 +3,11 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from inspector.core.conversation import LabelSet, Message, Range, Span
+from inspector.core.in_force import uncovered
 from inspector.core.taxonomy import Level, Policy
 from inspector.core.text import is_word
 from inspector.masking.known import KnownValues
@@ -130,6 +131,11 @@ def _unescaped(value: str) -> str:
 
 def restored_span(start: int, end: int, type: str, level: Level) -> Span:
     return Span(start, end, type, level, 1.0, RESTORED, _REASON)
+
+
+def beyond_echoes(content: str, restored: Sequence[Span], known: KnownValues) -> list[Span]:
+    """Only these need a label of their own. The others then go in clear once their value's last label is removed."""
+    return uncovered(restored, known.spans(Message("assistant", content))) if restored else []
 
 
 def known_entries(known: KnownValues, vault: Vault) -> list[tuple[str, str, Level]]:

@@ -5,9 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from inspector.core.conversation import LabelSet, Message
+from inspector.core.conversation import LabelSet, Message, Span
 from inspector.core.taxonomy import Level, Policy
 from inspector.masking.mask import Masked
+from inspector.masking.wire.draft import beyond_echoes
 from inspector.masking.wire.reply import Reply
 from inspector.store.database import now
 from inspector.workspace import Workspace
@@ -65,21 +66,29 @@ class Exchange:
             self._followed = self.workspace.forgettings
 
     def received(self) -> list[Sending]:
-        """The reply's turns, labelled with what was restored, and with the digests that they will have as history."""
-        turns = [*self.turns, *(each.message for each in self.replies)]
-        digests = self.workspace.blocklist.message_digests(self.line.uuid, turns)[len(self.turns) :]
-        labels = (LabelSet("detector", self.detector, tuple(each.spans), action="detect") for each in self.replies)
-        return [
-            Sending(digest, replace(each, message=each.message.with_versions([found])))
-            for digest, each, found in zip(digests, self.replies, labels, strict=True)
-        ]
+        """The reply's turns, with the digests that they will have as history. Call it under the workspace's lock.
+
+        It narrows their labels and notes to what no echo hides.
+        """
+        blocklist, known = self.workspace.blocklist, self.workspace.known(self.line.owner_id)
+        digests = blocklist.message_digests(self.line.uuid, [*self.turns, *(each.message for each in self.replies)])
+        sendings = []
+        for digest, each in zip(digests[len(self.turns) :], self.replies, strict=True):
+            spans = beyond_echoes(each.message.content, each.spans, known)
+            self._note(each.message.content, spans)
+            found = LabelSet("detector", self.detector, tuple(spans), action="detect")
+            sendings.append(Sending(digest, replace(each, message=each.message.with_versions([found]))))
+        return sendings
+
+    def _note(self, reply: str, restored: list[Span]) -> None:
+        self.notes[self.workspace.blocklist.digest("reply", reply)] = json.dumps([span.label for span in restored])
 
     def end(self, status: int) -> None:
         """Note what was restored where, before the client can send it back. It takes no lock."""
         blocklist, written = self.workspace.blocklist, list(self.reply.written())
         self.replies = [each.masked for each in written if each.is_turn]
-        notes = {blocklist.digest("reply", m.message.content): [s.label for s in m.spans] for m, *_ in written}
-        self.notes = {digest: json.dumps(note) for digest, note in notes.items()}
+        for masked, *_ in written:
+            self._note(masked.message.content, masked.spans)
         if self.reply.handles:
             sent = json.dumps(list(self.reply.sent.entries))
             self.notes |= {blocklist.digest("handle", handle): sent for handle in self.reply.handles}

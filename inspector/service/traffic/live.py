@@ -6,7 +6,10 @@ from typing import NamedTuple
 from inspector.core.conversation import Span
 from inspector.core.errors import InputError
 from inspector.core.taxonomy import Level
+from inspector.forgetting.plan import Plan, plan_forgetting
+from inspector.forgetting.targets import Request
 from inspector.masking.mask import Masked, Swap
+from inspector.service.access import owner_names
 from inspector.service.session import Session
 from inspector.store.traffic import ExchangeRow
 from inspector.workspace.traffic import traffic_memory
@@ -132,3 +135,12 @@ def bodies(session: Session, id: int) -> tuple[str, str, bool]:
             )
     request, reply = (each.decode(errors="replace") for each in (kept.request, bytes(kept.reply)))
     return request[:_LONGEST_BODY], reply[:_LONGEST_BODY], max(len(request), len(reply)) > _LONGEST_BODY
+
+
+def erasure_of(
+    session: Session, owner_id: int, listed: frozenset[str] = frozenset(), spared: frozenset[str] = frozenset()
+) -> Plan:
+    """The plan that erases an owner from their own memory. They may have a vault and no conversation."""
+    if not (name := owner_names(session.workspace).get(owner_id)):
+        raise InputError("That owner is not in the workspace; reload the page.")
+    return plan_forgetting(session.workspace, Request(people=(name,), owner_id=owner_id, listed=listed, spared=spared))

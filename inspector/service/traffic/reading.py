@@ -11,15 +11,15 @@ from inspector.core.matcher import spellings
 from inspector.core.taxonomy import Level
 from inspector.detect import Detector
 from inspector.detect.merge import resolve
-from inspector.forgetting.targets import is_distinctive
+from inspector.masking.known import KnownValues
 from inspector.masking.vault import Vault
-from inspector.masking.wire.draft import beside_placeholders, known_entries, restored_span, returning
+from inspector.masking.wire.draft import beside_placeholders, beyond_echoes, known_entries, restored_span, returning
 from inspector.masking.wire.texts import Text
 from inspector.service.detecting import detected
 from inspector.workspace import Workspace
 from inspector.workspace.traffic import SeenText, traffic_memory
 
-_SHORTEST_ID = 4
+_SHORTEST_ID, _CALLS_IN_REACH = 4, 20
 _OWNER = Span(0, 0, "Account ID/Username", Level.PL2, 1.0, "owner", "It is the id of the request's owner.")
 
 
@@ -72,12 +72,13 @@ class Reading:
         self._found = detected(self._texts, wanted, self._detector, self._owner)
 
     def finish(self) -> list[SeenText]:
-        vault = self._workspace.vault(self.line.owner_id)
+        vault, known = self._workspace.vault(self.line.owner_id), self._workspace.known(self.line.owner_id)
         for at, text in enumerate(self._texts):
             if at in self._seen:
                 continue
             seen = self._fresh.get(at) or self._new(at, vault)
-            seen.restored = tuple(self._returning(at, seen.message.content, vault))
+            content = seen.message.content
+            seen.restored = tuple(beyond_echoes(content, list(self._returning(at, content, vault, known)), known))
             if seen.is_new:
                 seen = self._labelled(at, seen)
             self._seen[at] = seen
@@ -100,20 +101,20 @@ class Reading:
             Message(self._texts[at].place.role, content).with_versions([replace(found, spans=tuple(spans))])
         )
 
-    def _returning(self, at: int, content: str, vault: Vault) -> Iterator[Span]:
+    def _returning(self, at: int, content: str, vault: Vault, known: KnownValues) -> Iterator[Span]:
         """What the proxy restored: by its note, in a reply that the client has changed, or in a tool's result."""
         place = self._texts[at].place
         if self._is_own_reply(at, content):
             yield from self._restored[at] or ()
         elif place.by_cloud:
-            yield from returning(content, known_entries(self._workspace.known(self.line.owner_id), vault))
+            yield from returning(content, known_entries(known, vault))
         elif place.role == "tool" and place.kind == "turn":
-            earlier = (self._seen[before] for before in range(at) if self._texts[before].place.by_cloud)
-            values = {(s.text(each.message.content), s.type, s.level) for each in earlier for s in each.restored}
-            yield from returning(content, sorted(values))
+            calls = (self._seen[n] for n in range(max(at - _CALLS_IN_REACH, 0), at) if self._texts[n].place.tool)
+            spans = ((s, each.message) for each in calls for s in (*known.spans(each.message), *each.restored))
+            yield from returning(content, sorted({(s.text(call.content), s.type, s.level) for s, call in spans}))
 
     def _labelled(self, at: int, seen: SeenText) -> SeenText:
-        """A message that was forgotten is not stored again. Unless it is a harmless word or two, it is not sent either.
+        """A message that was forgotten is not stored again. Unless it is short and harmless, it is not sent either.
 
         A system message is the app's own, and is sent whoever was forgotten with it.
         """
@@ -130,7 +131,8 @@ class Reading:
             [self.digests[at]], [text.content, message.content], owner_id
         ):
             is_private = any(span.level > Level.PL1 for span in seen.message.labels or ())
-            is_theirs = blocklist.has_message(self.digests[at], owner_id) and is_distinctive(text.content)
+            known_by = self.digests[at], blocklist.content_digest(text.content)
+            is_theirs = all(blocklist.has_message(digest, owner_id) for digest in known_by)
             if text.place.role != "system" and (is_private or is_theirs):
                 seen = SeenText(Message(message.role, MARK, labels=()))
             seen.is_blocked = True

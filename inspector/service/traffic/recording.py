@@ -147,7 +147,8 @@ def _entry(workspace: Workspace, exchange: Exchange) -> _Entry | None:
     if not status:
         return _Entry(exchange, status, sent, [], [], {})
     lost = [each for each in exchange.lost if not blocklist.find(each, owner_id)]
-    return _Entry(exchange, status, sent, [kept(turn, False) for turn in exchange.received()], lost, exchange.notes)
+    received = [kept(turn, False) for turn in exchange.received()]
+    return _Entry(exchange, status, sent, received, lost, exchange.notes)
 
 
 def _store_turns(
