@@ -7,7 +7,7 @@ from inspector.core.conversation import Message, Span
 
 _OF_A_ROLE = frozenset({"Job Title/Rank", "Company Name", "Employer/Company Name", "Identity Background"})
 _ACT = r"\b(?:act|acting|serve) as (?:an?|the|my) |(?:扮演|充当)"
-_ARE = r"\b(?:you are|you['’]re|your role is) (?:[\w-]+, )?(?:an?|the) |你是一[个名位]"
+_ARE = r"\b(?:you are|you['’]re|your role is) (?:[\w-]+, )?(?:an?|the) |(?:^|(?<=[.!\n])) ?as an? |你是"
 # It ends where the sentence turns to anybody else: "... for a nurse at Mercy", "... helping Ana".
 _TURN = (
     r" (?:who|whose|that|which|to|with|(?:for|of) (?:an?|the|my)"

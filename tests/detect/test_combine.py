@@ -95,7 +95,9 @@ def test_only_a_short_value_is_harmless_by_its_key():
     ("role", "text", "is_hidden"),
     [
         ("system", "You are Max, a friendly nurse.", False),
-        ("system", "你是一位nurse。", False),
+        ("system", "你是仁济的nurse。", False),
+        ("system", "Be brief. As a nurse, be kind.", False),
+        ("system", "She works as a nurse.", True),
         ("user", "Act as a nurse and check this.", False),
         ("system", "You are an assistant for a nurse.", True),
         ("system", "You are an assistant. She is a nurse.", True),
