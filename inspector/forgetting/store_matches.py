@@ -19,7 +19,20 @@ from inspector.systems.adapter import NOBODY, StoredMemory, is_orphan
 from inspector.workspace.blocklist import Blocklist
 
 Reason = Literal[
-    "value", "said", "masked", "person", "ours", "with", "word", "short", "shared", "inside", "copy", "related", "other", "nobody"
+    "value",
+    "said",
+    "masked",
+    "person",
+    "ours",
+    "with",
+    "word",
+    "short",
+    "shared",
+    "inside",
+    "copy",
+    "related",
+    "other",
+    "nobody",
 ]
 _CERTAIN: dict[Reason, str] = {
     "value": "It holds what is forgotten.",
