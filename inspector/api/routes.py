@@ -137,7 +137,7 @@ def plan(session: Admin, given: shapes.ToForget) -> shapes.Planned:
         rows=rows,
         matches=matches,
         vault_values=found.vault_values,
-        systems=list(map(asdict, systems)),
+        systems=[each.record() for each in systems],
     )
 
 

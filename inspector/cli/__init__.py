@@ -11,7 +11,6 @@ from pkgutil import iter_modules
 
 import typer
 
-from inspector.cli.relay import relayed
 from inspector.core.errors import DISK_FULL, InspectorError, is_disk_full, unexpected
 
 app = typer.Typer(
@@ -21,12 +20,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_THROUGH_A_SERVER = "import_", "export", "forget", "unblock", "audit", "report", "backup"
 _bench = typer.Typer(help="Measure quality and speed.", no_args_is_help=True)
 for _module in (import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)):
-    for _command in _module.app.registered_commands if hasattr(_module, "app") else ():
-        if _command.callback.__name__ in _THROUGH_A_SERVER:
-            _command.callback = relayed(_command.callback)
     for _parent, _group in (app, "app"), (_bench, "bench"):
         if hasattr(_module, _group):
             _parent.add_typer(getattr(_module, _group))

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
+from inspector.cli.relay import relayed
 from inspector.core.errors import InputError
 from inspector.service.logins import Token, User, new_token, new_user, read_tokens, read_users
 
@@ -78,6 +79,7 @@ def token(
 
 
 @app.command()
+@relayed
 def backup(
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The file to write.")],
     workspace: common.WorkspaceOption = None,

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from inspector.cli import common
+from inspector.cli.relay import relayed
 from inspector.core.errors import InputError
 from inspector.core.words import Language
 from inspector.masking.mask import Mode
@@ -21,6 +22,7 @@ _FORMATS = "bench|cloud|label-studio|doccano|spacy|parquet|access"
 
 
 @app.command("import")
+@relayed
 def import_(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     detector: common.DetectorOption = "default",
@@ -63,6 +65,7 @@ def import_(
 
 
 @app.command()
+@relayed
 def export(
     format: Annotated[str, typer.Option("--format", metavar=_FORMATS, help="What to write.")] = "bench",
     out: common.OutOption = None,
@@ -98,6 +101,7 @@ def export(
 
 
 @app.command()
+@relayed
 def report(
     out: common.OutOption = None,
     with_values: Annotated[bool, typer.Option("--with-values", help="Include names and private values.")] = False,

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inspector.cli import common
-from inspector.cli.listings import listing_record, print_checks, print_listing
+from inspector.cli.listings import print_checks, print_listing
+from inspector.cli.relay import relayed
 from inspector.core.errors import InputError
 from inspector.core.text import counted
 
@@ -22,6 +23,7 @@ _LISTED = 20
 
 
 @app.command()
+@relayed
 def forget(
     value: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Cut this text out, in every form.")] = None,
     message: Annotated[list[int] | None, typer.Option(metavar="ID", help="Delete this message.")] = None,
@@ -69,7 +71,7 @@ def forget(
     if as_json:
         result = {"applied": apply, "counts": plan.counts(), "rows": [asdict(row) for row in plan.rows]}
         result |= {"matches": list(map(_match_record, matches)), "unticked": [match.place for match in plan.left]}
-        result |= {"keeps_rules": plan.keeps_rules, "systems": list(map(listing_record, systems))}
+        result |= {"keeps_rules": plan.keeps_rules, "systems": [each.record() for each in systems]}
         common.print_json(result | {"vault_values": plan.vault_values, "receipt": receipt and receipt.record()})
     elif receipt:
         print(f"Forgotten: {_counts(plan)}. `inspector audit --receipt {receipt.request}` prints the receipt.")
@@ -85,6 +87,7 @@ def forget(
 
 
 @app.command()
+@relayed
 def unblock(
     value: Annotated[str, typer.Option(metavar="TEXT", help="The forgotten value or name.")],
     owner: Annotated[str, typer.Option(metavar="NAME", help="Lift only a block that is this owner's alone.")] = "",
@@ -155,6 +158,7 @@ def _print(plan: "Plan") -> None:
 
 
 @app.command()
+@relayed
 def audit(
     receipt: Annotated[int | None, typer.Option(metavar="N", help="Print that request's receipt instead.")] = None,
     as_json: common.JsonOption = False,

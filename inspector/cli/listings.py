@@ -30,13 +30,3 @@ def print_listing(listing: "Listing") -> None:
             # Quoted, so that control characters in a memory cannot act on the terminal.
             parts = "[x]" if each.ticked else "[ ]", each.key, each.item.place or "memory", repr(each.item.words)
             print("   ", *filter(None, parts), REASONS[each.reason])
-
-
-def listing_record(listing: "Listing") -> dict[str, object]:
-    items = [
-        {"key": each.key, "ticked": each.ticked, "reason": each.reason, "user": each.item.user}
-        | {"place": each.item.place or "memory", "id": each.item.id, "text": each.item.words}
-        for each in listing.items
-    ]
-    where = {"title": listing.title, "store": listing.name or None, "read_only": listing.read_only}
-    return where | {"problem": listing.problem, "notice": listing.notice, "items": items}

@@ -31,7 +31,8 @@ _commands: dict[str, Command] = {}
 
 def relayed(command: Command) -> Command:
     """The command, run by the server if one has its `workspace` open."""
-    _commands[command.__name__] = command
+    name = f"{command.__module__}.{command.__name__}"
+    _commands[name] = command
 
     @wraps(command)
     def run(**arguments: Any) -> None:
@@ -47,7 +48,7 @@ def relayed(command: Command) -> Command:
             except (OSError, EOFError, ValueError, LookupError, AuthenticationError):
                 raise in_use from None
             with server:
-                raise typer.Exit(_ask(server, command.__name__, arguments | {"workspace": folder})) from None
+                raise typer.Exit(_ask(server, name, arguments | {"workspace": folder})) from None
 
     return run
 

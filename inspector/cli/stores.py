@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inspector.cli import common
-from inspector.cli.listings import listing_record, print_checks, print_listing
+from inspector.cli.listings import print_checks, print_listing
 from inspector.cli.relay import relayed
 from inspector.core.errors import InputError, at_place
 from inspector.core.text import counted
@@ -231,7 +231,7 @@ def retry(
         common.print_json(
             [
                 {"request": each.step.request, "done": each.done, "checks": list(map(asdict, each.checks))}
-                | listing_record(each.listing)
+                | each.listing.record()
                 for each in attempts
             ]
         )

@@ -46,6 +46,16 @@ class Listing:
             return "It is connected read-only, so these stay, and its step stays pending."
         return "No user is chosen there, so only what this workspace wrote is searched." if self.unchosen else ""
 
+    def record(self) -> dict[str, object]:
+        """As the commands and the API give it."""
+        items = [
+            {"key": each.key, "ticked": each.ticked, "reason": each.reason, "user": each.item.user}
+            | {"place": each.item.place or "memory", "id": each.item.id, "text": each.item.words}
+            for each in self.items
+        ]
+        where = {"title": self.title, "store": self.name or None, "read_only": self.read_only}
+        return where | {"problem": self.problem, "notice": self.notice, "items": items}
+
 
 def listings(workspace: Workspace, plan: Plan, *, with_stores: bool = True) -> list[Listing]:
     """Nothing is changed. Call it without the workspace's lock, as a store may be slow to answer."""
