@@ -13,7 +13,7 @@ from inspector.workspace import Workspace
 
 JOB, TITLE = "retry", "Trying pending steps again"
 _PAUSE_SECONDS = 300
-_SHOWN = "store items shown"
+_SHOWN, _MOST_SHOWN = "store items shown", 100
 
 
 def try_again(
@@ -33,16 +33,19 @@ def last_attempts(workspace: Workspace) -> list[Attempt]:
 def note_shown(workspace: Workspace, subject: str, shown: Sequence[Listing]) -> None:
     """Keep the keys of what a command printed of connected stores, as its approval comes from a later command."""
     if any(each.name for each in shown):
-        keys = list(map(sorted, ticks_in(shown)))
-        workspace.store.db.set_setting(_SHOWN, {workspace.blocklist.digest(subject): keys})
+        db, digest = workspace.store.db, workspace.blocklist.digest(subject)
+        with workspace.lock:
+            others = [each for each in (db.setting(_SHOWN) or {}).items() if each[0] != digest][-_MOST_SHOWN:]
+            db.set_setting(_SHOWN, dict([*others, (digest, list(map(sorted, ticks_in(shown))))]))
 
 
 def last_shown(workspace: Workspace, subject: str) -> tuple[frozenset[str], frozenset[str]] | None:
-    """The ticked and the unticked keys, if the last listing was of that subject. It counts once."""
-    keys = (workspace.store.db.setting(_SHOWN) or {}).get(workspace.blocklist.digest(subject))
-    if keys is None:
-        return None
-    workspace.store.db.set_setting(_SHOWN, None)
+    """The ticked and the unticked keys, if that subject was listed lately. A listing counts once."""
+    with workspace.lock:
+        listings = workspace.store.db.setting(_SHOWN) or {}
+        if (keys := listings.pop(workspace.blocklist.digest(subject), None)) is None:
+            return None
+        workspace.store.db.set_setting(_SHOWN, listings)
     return frozenset(keys[0]), frozenset(keys[1])
 
 

@@ -16,6 +16,8 @@ from inspector.masking.placeholders import BLANK, LITERAL, Placeholder
 from inspector.masking.vault import Entry, Vault
 from inspector.masking.wire.texts import JSON_STRING, parsed_json
 
+Value = tuple[str, str, Level]
+"""With its type and level."""
 RESTORED = "restored"
 _REASON = "This value was restored in a reply."
 _SCALAR = re.compile(rf"{JSON_STRING}(?P<is_key>\s*:)?|(?P<number>-?[0-9][0-9.eE+-]*)")
@@ -138,15 +140,16 @@ def beyond_echoes(content: str, restored: Sequence[Span], known: KnownValues) ->
     return uncovered(restored, known.spans(Message("assistant", content))) if restored else []
 
 
-def known_entries(known: KnownValues, vault: Vault) -> list[tuple[str, str, Level]]:
-    """The value, type and level of all that may have been restored, and is still to be hidden."""
+def known_entries(known: KnownValues, vault: Vault) -> list[Value]:
+    """All that may have been restored, and is still to be hidden."""
     return [(each.value, each.type, each.level) for each in vault.entries() if each.value and known.knows(each.value)]
 
 
-def returning(content: str, values: Iterable[tuple[str, str, Level]]) -> Iterator[Span]:
-    """Where restored values, each with its type and level, stand as they were written, however short they are."""
+def returning(content: str, values: Iterable[Value]) -> Iterator[Span]:
+    """Where restored values stand as they were written, however short they are."""
     for value, type, level in values:
-        for written in {value, json.dumps(value, ensure_ascii=False)[1:-1]} if type != LITERAL else ():
+        escaped = json.dumps(value, ensure_ascii=False)[1:-1] if "\\" in content else value
+        for written in {value, escaped} if type != LITERAL else ():
             end = 0
             while written and (start := content.find(written, end)) >= 0:
                 end = start + len(written)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from inspector.core.conversation import LabelSet, Message, Span, is_name
 from inspector.core.cutting import MARK
@@ -11,9 +12,15 @@ from inspector.core.matcher import spellings
 from inspector.core.taxonomy import Level
 from inspector.detect import Detector
 from inspector.detect.merge import resolve
-from inspector.masking.known import KnownValues
 from inspector.masking.vault import Vault
-from inspector.masking.wire.draft import beside_placeholders, beyond_echoes, known_entries, restored_span, returning
+from inspector.masking.wire.draft import (
+    Value,
+    beside_placeholders,
+    beyond_echoes,
+    known_entries,
+    restored_span,
+    returning,
+)
 from inspector.masking.wire.texts import Text
 from inspector.service.detecting import detected
 from inspector.workspace import Workspace
@@ -41,6 +48,7 @@ class Reading:
         cut = workspace.blocklist.cut
         self._contents = {at: cut(texts[at].content, self.line.owner_id) for at in missing if at not in self._fresh}
         self._found: dict[int, LabelSet] = {}
+        self._values: dict[int, list[Value]] = {}
 
     def _digests(self) -> Iterator[str]:
         blocklist = self._workspace.blocklist
@@ -78,7 +86,7 @@ class Reading:
                 continue
             seen = self._fresh.get(at) or self._new(at, vault)
             content = seen.message.content
-            seen.restored = tuple(beyond_echoes(content, list(self._returning(at, content, vault, known)), known))
+            seen.restored = tuple(beyond_echoes(content, list(self._returning(at, content)), known))
             if seen.is_new:
                 seen = self._labelled(at, seen)
             self._seen[at] = seen
@@ -101,17 +109,27 @@ class Reading:
             Message(self._texts[at].place.role, content).with_versions([replace(found, spans=tuple(spans))])
         )
 
-    def _returning(self, at: int, content: str, vault: Vault, known: KnownValues) -> Iterator[Span]:
+    def _returning(self, at: int, content: str) -> Iterator[Span]:
         """What the proxy restored: by its note, in a reply that the client has changed, or in a tool's result."""
         place = self._texts[at].place
         if self._is_own_reply(at, content):
             yield from self._restored[at] or ()
         elif place.by_cloud:
-            yield from returning(content, known_entries(known, vault))
+            yield from returning(content, self._known_entries)
         elif place.role == "tool" and place.kind == "turn":
-            calls = (self._seen[n] for n in range(max(at - _CALLS_IN_REACH, 0), at) if self._texts[n].place.tool)
-            spans = ((s, each.message) for each in calls for s in (*known.spans(each.message), *each.restored))
-            yield from returning(content, sorted({(s.text(call.content), s.type, s.level) for s, call in spans}))
+            calls = (n for n in range(max(at - _CALLS_IN_REACH, 0), at) if self._texts[n].place.tool)
+            yield from returning(content, sorted({value for n in calls for value in self._values_in(n)}))
+
+    @cached_property
+    def _known_entries(self) -> list[Value]:
+        return known_entries(self._workspace.known(self.line.owner_id), self._workspace.vault(self.line.owner_id))
+
+    def _values_in(self, at: int) -> list[Value]:
+        if at not in self._values:
+            call = self._seen[at]
+            spans = *self._workspace.known(self.line.owner_id).spans(call.message), *call.restored
+            self._values[at] = [(span.text(call.message.content), span.type, span.level) for span in spans]
+        return self._values[at]
 
     def _labelled(self, at: int, seen: SeenText) -> SeenText:
         """A message that was forgotten is not stored again. Unless it is short and harmless, it is not sent either.
