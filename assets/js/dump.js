@@ -31,7 +31,7 @@ export function graphCard(title, searching, fetchPart, isDump = false) {
         : nodes.length < total ? t("{n} of {total} nodes. Click one to see its neighbours, or search.", { n: nodes.length, total })
         : t("{n} node.|{n} nodes.", { n: total }),
       isDump ? t("A node's colour is the highest level labelled in its message; 1 also stands for none.")
-        : t("Episodes are where or when the store filed its memories. A node's colour is the highest level found in it."),
+        : t("Episodes are where or when the store filed its memories. A node's colour is the highest level found in it; 1 also stands for none."),
       inferred > 0 && (isDump ? t("Dashed links are inferred: the dump does not state them.") : t("Dashed links lead to private values that the detector found.")),
       forgotten > 0 && t("{n} node is left out, as its message was forgotten.|{n} nodes are left out, as their messages were forgotten.", { n: forgotten }),
       isDump && unanalysed > 0 && t("{n} message is not analysed yet, and shows as PL1.|{n} messages are not analysed yet, and show as PL1.", { n: unanalysed }),

@@ -60,6 +60,7 @@ export class Forgetting {
   #target = h("input.grow", { "aria-label": t("What to forget"), required: true });
   #scope = select([["one", t("In this owner's memory")], ["all", t("In every owner's memory")]], "one",
     () => this.request && this.ask({ ...this.request, ticked: [], unticked: [], listed: [], spared: [] }), { "aria-label": t("Whose memory") });
+  #kind = /** @type {HTMLSelectElement} */ (h("select"));
   #verdict = h("div.stack.verdict");
   #status = h("p.hint", { role: "status" });
   // The buttons are made once: one that is replaced while it is pressed loses the click.
@@ -84,10 +85,18 @@ export class Forgetting {
   async ask(request) {
     if (request) {
       [this.request, this.#most] = [request, undefined];
+      this.#showInForm(request);
       return this.reload();
     }
     this.clear();
     await this.#tab.show(null);
+  }
+
+  /** A request that came from another tab reads in the form as if it had been typed there. */
+  #showInForm(/** @type {Request} */ { values = [], people = [] }) {
+    if (values.length + people.length !== 1 || this.#kind.value === "wish") return;
+    this.#kind.value = people.length ? "people" : "values";
+    Object.assign(this.#target, { disabled: false, value: people[0] ?? values[0] });
   }
 
   /** Choose every owner's memory for the next request. */
@@ -150,7 +159,7 @@ export class Forgetting {
     const examples = { values: t("A name, a number…"), messages: "12", people: t("Their name"), wish: t("my diabetes") };
     const kinds = [["values", t("A value")], ["messages", t("A message, by number")], ["people", t("A person")], ["wish", t("In my own words")], ["conversations", t("This conversation")]];
     const chosen = (/** @type {string} */ kind) => Object.assign(this.#target, { disabled: kind === "conversations", placeholder: examples[kind] ?? "" });
-    const kind = select(kinds, "values", chosen, { "aria-label": t("Kind of request") });
+    const kind = (this.#kind = select(kinds, "values", chosen, { "aria-label": t("Kind of request") }));
     const onsubmit = async (/** @type {Event} */ event) => {
       event.preventDefault();
       const typed = this.#target.value;

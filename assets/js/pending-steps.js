@@ -47,7 +47,7 @@ export function pendingSteps(call, changed) {
     const listing = { ...found, items: found.items.map((item) => ({ ...item, fixed: item.fixed && !item.place, ticked: ticks.get(item.key) ?? item.ticked })) };
     const tick = (/** @type {string[]} */ keys, /** @type {boolean} */ wanted) => (keys.forEach((key) => ticks.set(key, wanted)), draw(true));
     return h("section.stack", h("b", t("Request {number}: {what}", { number: request, what: found.title })),
-      found.problem ? h("div.notice.warning", t(found.problem)) : [!found.read_only && hint(t("No preview listed what is ticked here, so it waits for your approval.")), itemList(listing, tick),
+      found.problem ? h("div.notice.warning", t(found.problem)) : [!found.read_only && hint(t("Nobody has approved removing what is ticked here yet.")), itemList(listing, tick),
         found.read_only ? hint(t("It is connected read-only. Allow changes under Your stores, or remove these there yourself, and try again."))
           : h("div.bar", button(t("Remove what is ticked…"), () => approve(listing), "danger"))]);
   }

@@ -2,7 +2,7 @@
 import { button, card, empty, h, hint, table } from "./dom.js";
 import { placeName } from "./listings.js";
 import { badge, marked, typeBadge } from "./marks.js";
-import { open, view } from "./state.js";
+import { view } from "./state.js";
 import { levelName, t } from "./words.js";
 
 /**
@@ -35,10 +35,11 @@ export function summary({ levels, places, forgotten, unanalysed, unchecked }) {
 /**
  * @param {Findings} found
  * @param {() => unknown} more
+ * @param {(request: object) => unknown} preview Shows a forgetting request's plan.
  */
-export function lists({ clear, values, items, total }, more) {
+export function lists({ clear, values, items, total }, more, preview) {
   const forget = (/** @type {string} */ value) =>
-    button(t("Forget…"), () => open("memory", { request: { values: [value] }, everywhere: true }), "quiet", { title: t("Preview forgetting this value") });
+    button(t("Forget…"), () => preview({ values: [value] }), "quiet", { title: t("Preview forgetting this value") });
   const value = (/** @type {Findings["clear"][0]} */ each) =>
     [h("div.bar.tight", h("span.words", { dir: "auto" }, each.text), typeBadge(each)), each.count, forget(each.text)];
   const item = (/** @type {Findings["items"][0]} */ each) =>

@@ -1,7 +1,7 @@
 // "Your stores": connect the store that an assistant really uses, choose a user, and see what it holds.
 import { button, card, checkbox, confirmed, empty, field, fill, h, hint, select } from "./dom.js";
 import { graphCard } from "./dump.js";
-import { emit, may, on } from "./state.js";
+import { emit, may, on, open } from "./state.js";
 import { connectForm } from "./store-connect.js";
 import { lists, summary } from "./store-findings.js";
 import { t } from "./words.js";
@@ -62,6 +62,7 @@ export default function stores({ root, call, keepDrawn }) {
         field(t("Store"), select(known.stores.map((each) => [each.name, each.title]), at.store, (/** @type {string} */ name) => (Object.assign(at, { store: name, user: "" }), draw()))),
         users.length > 0 && field(t("User"), select([["", t("Choose a user…")], ...users.map(named)], at.user, (/** @type {string} */ key) => ((at.user = key), drawControls(), drawFindings()))),
         (user || problem !== "") && button(t("Read it again"), () => (problem ? draw() : inspect())),
+        user && user.name !== "(no user)" && button(t("Forget this user…"), () => forget({ people: [user.name] })),
         h("span.grow"),
         may("configure") && [button(t("Connect another"), () => ((adding = true), drawForm())), button(t("Disconnect…"), () => disconnect(store))]),
       problem !== "" && h("div.notice.warning", problem),
@@ -74,6 +75,13 @@ export default function stores({ root, call, keepDrawn }) {
         (/** @type {boolean} */ allowed) => call("allow", { store: at.store, allowed }).finally(() => emit("stores"))),
       hint(store.allows_changes ? t("Forgetting removes only what its preview lists. Inspecting never changes the store.") : t("It is connected read-only: nothing in it is changed."),
         " ", t("{n} user is covered.|{n} users are covered.", { n: store.chosen }))));
+  }
+
+  /** A request reaches only the users who are covered. */
+  async function forget(/** @type {object} */ request) {
+    if (users.some((each) => each.key === at.user && each.owner === null)) await call("choose", { ...at, owner: 0 });
+    emit("stores");
+    open("memory", { request, everywhere: true });
   }
 
   async function inspect() {
@@ -90,10 +98,10 @@ export default function stores({ root, call, keepDrawn }) {
     clearTimeout(timer);
     if (running) timer = window.setTimeout(() => drawFindings(most, start && forgetting), 600);
     if (at.user && !found && !running && start) return inspect();
-    fill(findings, found ? [summary(found), lists(found, () => drawFindings(most + PAGE))]
+    fill(findings, found ? [summary(found), lists(found, () => drawFindings(most + PAGE), forget)]
       : running ? empty(t("Reading the store…"))
       : error && at.user ? h("div.notice.warning", t(error))
-      : at.store !== "" && problem === "" && empty(users.length ? t("Choose a user to see what the store holds of them.") : t("The store holds nothing.")));
+      : at.store !== "" && problem === "" && empty(users.length ? t("Choose a user to see what the store holds of them.") : t("The store holds nothing under this configuration. If it should, check its namespace, collection or paths.")));
     graph.element.hidden = !found;
     if (found) await graph.draw();
   }

@@ -25,6 +25,7 @@ app.add_typer(_store, name="store")
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The store's name.")]
 Owner = Annotated[str, typer.Option(metavar="NAME", help="The workspace's owner whose memory the user is.")]
 _SHOWN = 20
+_EMPTY = "The store holds nothing under this configuration. If it should, check its namespace, collection or paths."
 
 
 def _read(config: Path) -> configurations.Settings:
@@ -68,7 +69,9 @@ def connect(
         )
     access = "with changes allowed" if allow_changes else "read-only"
     print(f"Connected {made.title}, {access}: {counted(len(users), 'user')}, {made.chosen:,} chosen.")
-    if not made.chosen:
+    if not users:
+        common.say(_EMPTY)
+    elif not made.chosen:
         common.say(f"Forgetting looks only at chosen users; see `inspector store users {made.name}`, then `choose`.")
 
 
@@ -102,7 +105,7 @@ def users(name: Name, as_json: common.JsonOption = False, workspace: common.Work
     for each in () if as_json else found:
         print(f"[{' ' if each.owner is None else 'x'}] {str(each.name)!r}")
     if not found:
-        common.say("The store holds nothing.")
+        common.say(_EMPTY)
 
 
 @_store.command()

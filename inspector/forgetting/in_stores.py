@@ -16,7 +16,15 @@ from inspector.forgetting.plan import Plan
 from inspector.forgetting.receipts import Check
 from inspector.forgetting.store_matches import Listed
 from inspector.forgetting.store_steps import STEPS, Step
-from inspector.forgetting.system_preview import Listing, items_in, ours_in, reach_in, together, whole_users
+from inspector.forgetting.system_preview import (
+    Listing,
+    covered_users,
+    items_in,
+    ours_in,
+    reach_in,
+    together,
+    whole_users,
+)
 from inspector.systems.adapter import Connection
 from inspector.workspace import Workspace
 from inspector.workspace.mirror import LEDGER, Ledger, Mirror, Withdrawal
@@ -60,7 +68,7 @@ def prepare(workspace: Workspace, plan: Plan) -> Any:
         )
         with suppress(InspectorError):  # A damaged entry must not hold up the request; its step will say so.
             if not request.expired:
-                step.users, step.whole = store.entry.users, whole_users(store, plan)
+                step.users, step.whole = covered_users(store, plan), whole_users(store, plan)
             if store.entry.allows_changes:
                 step.listed, step.offered = listed, set()
         steps.append(step)
@@ -91,7 +99,7 @@ def purge(workspace: Workspace, prepared: Any) -> list[Check]:
 
 
 def unfinished(title: str, passed: bool | None, detail: str) -> Check:
-    return Check(Phrase("The request is complete in {title}", title=title), passed, detail)
+    return Check(Phrase("This request's step in {title}", title=title), passed, detail)
 
 
 def _pending(title: str, why: str) -> Check:
@@ -184,7 +192,7 @@ class _Try:
         if unlisted and self._tried.listing.read_only:
             checks.append(_pending(title, tally("Items that stay while it is connected read-only", unlisted)))
         elif unlisted:
-            checks.append(_pending(title, tally("Items that no preview listed, which wait for approval", unlisted)))
+            checks.append(_pending(title, tally("Items that wait for approval", unlisted)))
         elif left:
             checks.append(_pending(title, ""))
         else:

@@ -15,6 +15,7 @@ from inspector.forgetting.matches import DOUBTS, near_matcher
 from inspector.forgetting.plan import Plan
 from inspector.forgetting.system_checks import without_placeholders
 from inspector.forgetting.targets import is_distinctive
+from inspector.memory.names import short_forms
 from inspector.systems.adapter import NOBODY, StoredMemory, is_orphan
 from inspector.workspace.blocklist import Blocklist
 
@@ -134,7 +135,8 @@ def _value_hit(value: str, written: str, named: bool) -> Reason:
 def by_text(plan: Plan) -> Seek:
     sentences, named = forgotten_sentences(plan), set(plan.request.values)
     values, find_sentences = matcher_of(plan.values), finder(sentences, words=False)
-    names = matcher_of({*plan.request.people, *(name for each in plan.called.values() for name in each)})
+    shorter = (form.text for name in plan.request.people for form in short_forms(name))
+    names = matcher_of({*plan.request.people, *shorter, *(name for each in plan.called.values() for name in each)})
     near, _ = near_matcher(plan.values)
     related = matcher_of(value for _, values, _ in _taken(plan) for value in values)
 
@@ -181,7 +183,8 @@ def _hit(item: StoredMemory, reach: Reach, seek: Seek) -> Hit | None:
         restored = seek(without_placeholders(reach.restore(item.words, owner)), owner)
         hits += [Hit("masked") for each in restored if each.reason in _CERTAIN]
     if not (hit := min(hits, key=lambda each: [*REASONS].index(each.reason), default=None)):
-        return None
+        # Mem0 keeps the history of a deleted memory without its user, so it may be that of the person who goes.
+        return Hit("nobody") if item.user == NOBODY and reach.whole else None
     if item.user == NOBODY and NOBODY not in reach.owners:
         return hit._replace(reason="nobody")
     return hit if reach.scope in (0, owner) else hit._replace(reason="other")

@@ -80,14 +80,16 @@ def checks(
     return found
 
 
-def _value_bytes(title: str, values: Iterable[str], places: Sequence[Path], why: str = _BY_CHANCE) -> list[Check]:
+def _value_bytes(
+    title: str, values: Iterable[str], places: Sequence[Path], why: str = _BY_CHANCE, is_held: bool = False
+) -> list[Check]:
     spellings = {each.encode() for value in _telling(values) for each in (value, value.lower())}
-    seen = bool(spellings and _found(spellings, _files(*places)))
+    seen = is_held or bool(spellings and _found(spellings, _files(*places)))
     what = Phrase("No file of {title} holds a value's bytes", title=title)
     return [Check(what, None if seen else True, why * seen)] if spellings else []
 
 
-def store_checks(title: str, connection: Connection, removed: Collection[str], values: Iterable[str]) -> list[Check]:
+def store_checks(title: str, connection: Connection, removed: Collection[str], values: Sequence[str]) -> list[Check]:
     """For a store that is not ours, given the `removed` texts and the forgotten `values` as those wrote them."""
     found, verifiable = [], connection.verifiable()
     gone = {piece for text in removed for piece in _pieces(text)}
@@ -96,9 +98,10 @@ def store_checks(title: str, connection: Connection, removed: Collection[str], v
             left -= _found(left, (each.words.encode(errors="replace") for each in connection.items()))
         what = Phrase("No file of {title} holds a removed item's text", title=title)
         found.append(counted_check(what, len(left), "Pieces found"))
-    if verifiable.files:
-        why = "Those letters occur, perhaps in an item that stays or in another user's."
-        found += _value_bytes(title, values, verifiable.files, why)
+    if verifiable.files and (values := list(filter(None, values))):
+        why, holds = "Those letters occur, perhaps in an item that stays or in another user's.", holder(values)
+        is_held = any(holds(each.words) for each in connection.items())  # In any form, which bytes would not show.
+        found += _value_bytes(title, values, verifiable.files, why, is_held)
     if verifiable.unchecked:
         places = (Phrase("Not checked: {what}.", what=each) for each in verifiable.unchecked)
         found.append(Check(Phrase("{title} keeps no other copy", title=title), None, joined(" ", places)))

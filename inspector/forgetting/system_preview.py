@@ -98,13 +98,14 @@ def _in_copy(workspace: Workspace, name: str, plan: Plan) -> Listing:
 def _in_store(store: ConnectedStore, plan: Plan) -> Listing:
     listing, work, request = Listing(store.title, store.name), in_systems.work_of(plan), plan.request
     with _noting_problem(listing):
-        chosen, mirror = store.entry.users, Mirror(store.workspace, store.system, store)
-        listing.read_only, listing.unchosen = not store.entry.allows_changes, not chosen
+        chosen, mirror = covered_users(store, plan), Mirror(store.workspace, store.system, store)
+        listing.read_only, listing.unchosen = not store.entry.allows_changes, not store.entry.users
         if chosen or mirror.connected:
             _wait_for_systems(store.workspace)
             ticks = dict.fromkeys(request.listed, True) | dict.fromkeys(request.spared, False)
             with mirror.opened(to_change=False) as (connection, ledger):
                 reach = reach_in(store, connection, chosen, whole_users(store, plan), request.owner_id)
+                listing.unchosen = listing.unchosen and not reach.whole
                 items, seek = items_in(connection, reach), store_matches.by_text(plan)
                 theirs = store_matches.listed(items, store.item_key, reach, seek, ticks)
                 written = connection.items(mirror.users(ledger))
@@ -113,15 +114,26 @@ def _in_store(store: ConnectedStore, plan: Plan) -> Listing:
     return listing
 
 
+def _named(store: ConnectedStore, plan: Plan) -> set[str]:
+    return {store.user_key(form) for name in plan.request.people for form in (name, fold(name))}
+
+
+def covered_users(store: ConnectedStore, plan: Plan) -> dict[str, int]:
+    """The chosen users, and any who has a forgotten person's name, each by their key and with their owner or 0.
+
+    A request for one owner reaches such a user only if it erases that owner.
+    """
+    scope, chosen = plan.request.owner_id, store.entry.users
+    if scope and scope not in plan.owners:
+        return chosen
+    return chosen | {key: chosen.get(key) or scope for key in _named(store, plan)}
+
+
 def whole_users(store: ConnectedStore, plan: Plan) -> list[str]:
-    """The keys of the chosen users who are a forgotten person: by their owner, or by their very name."""
-    scope, names = plan.request.owner_id, {form for name in plan.request.people for form in (name, fold(name))}
-    named = set(map(store.user_key, names))
-    return [
-        key
-        for key, owner in store.entry.users.items()
-        if owner in plan.owners or (key in named and scope in (0, owner))
-    ]
+    """The keys of the users who are a forgotten person: by their owner, or by their very name."""
+    scope, named = plan.request.owner_id, _named(store, plan)
+    covered = covered_users(store, plan).items()
+    return [key for key, owner in covered if owner in plan.owners or (key in named and scope in (0, owner))]
 
 
 def reach_in(

@@ -32,7 +32,7 @@ from inspector.systems.isolation import silence
 from inspector.systems.vectors import nearest
 
 Namespace = tuple[str, ...]
-_RANDOM_KEY = re.compile(r"[0-9a-f-]{32,36}")
+_PLAIN_KEY = re.compile(r"[0-9a-f-]{32,36}|[a-z]?[-_]?[0-9]{0,4}")
 _SHOWN_TO_MODEL = 5  # As many as LangMem's own store manager shows it.
 
 
@@ -140,7 +140,7 @@ class LangMem(Connection):
 def _memory(item: Any, user: str) -> StoredMemory:
     ours = item.value.get("writer") == WRITER
     text = item.value["content"]["content"] if ours else langmem_text(item.value)
-    notes = "" if _RANDOM_KEY.fullmatch(item.key) else item.key  # An assistant may key an item by a name.
+    notes = "" if _PLAIN_KEY.fullmatch(item.key) else f"({item.key})"  # An assistant may key an item by a name.
     memory = StoredMemory(
         item.key, text, notes=notes, user=user, at=".".join(item.namespace), time=str(item.created_at)
     )

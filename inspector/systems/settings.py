@@ -105,5 +105,5 @@ def with_keys(settings: Mapping[str, Any]) -> Settings:
 def existing(path: Path, setting: str) -> Path:
     """The libraries would make an empty store at a mistyped path, which would then pass for one that holds nothing."""
     if not path.exists():
-        raise InputError(Phrase("There is no store where the setting {name} points; check its path.", name=setting))
+        raise InputError(Phrase("No store lies at the path in the setting '{name}'; check that path.", name=setting))
     return path

@@ -77,7 +77,7 @@ def test_connect_inspect_and_forget_in_a_store_that_goes_down(page, tmp_path):
         apply_plan(page)
         tab(page, "Forget")
         tab(page, "Receipts and audit")
-        expect(page.locator(".pending")).to_contain_text("There is no store where the setting path points")
+        expect(page.locator(".pending")).to_contain_text("No store lies at the path in the setting 'path'")
         expect(page.locator("#receipts-panel")).to_contain_text("Still pending in: my-langmem.")
     press(page, "Try again now")
     expect(page.locator(".pending .check")).to_contain_text("Later: ana@example.org again")

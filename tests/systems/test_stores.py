@@ -11,7 +11,7 @@ from inspector.core.errors import Cancelled, InputError
 from inspector.core.progress import silent
 from inspector.core.taxonomy import Level
 from inspector.detect import load_detector
-from inspector.forgetting import execution, store_steps
+from inspector.forgetting import execution, store_matches, store_steps
 from inspector.forgetting.audit import audit
 from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.system_preview import listings, ticks_in
@@ -23,6 +23,7 @@ from inspector.service.report import report
 from inspector.service.runtime import Runtime
 from inspector.service.systems import disconnect_from, holdings_of, send_to
 from inspector.service.workspaces import open_workspace
+from inspector.systems.adapter import StoredMemory
 from inspector.systems.registry import SYSTEMS
 from inspector.systems.sqlite_files import rewrite
 
@@ -159,7 +160,7 @@ def test_a_store_that_was_down_at_the_preview_loses_nothing_unseen(workspace, th
     theirs.put("ana", "User said: my locker at the pool has the broken hinge")
     with theirs.down():
         shown, apply = preview(workspace, replace(MARZIPAN, messages=(chat.messages[0].id,)))
-    assert "check its path" in shown.problem
+    assert "check that path" in shown.problem
     assert apply().waiting == ["prod"] and theirs.has_bytes(SECRET)
     [tried] = pending.try_again(workspace, silent)
     keys = {each.reason: each.key for each in tried.listing.items}
@@ -273,7 +274,7 @@ def test_the_receipt_owns_up_to_bytes_and_names_that_stay(workspace, theirs, mon
     monkeypatch.setattr("inspector.systems.sqlite_files.rewrite", rewrite)
     pending.try_again(workspace, silent, *ticks_in([pending.try_again(workspace, silent)[0].listing]))
     found = outcomes(execution.receipt(workspace, 1).checks)
-    assert "The request is complete in LangMem" not in found
+    assert "This request's step in LangMem" not in found
     assert found["No file of LangMem holds a removed item's text"] is False
     assert found["No user, file or namespace in LangMem is named after it"] is None
 
@@ -392,3 +393,33 @@ def test_the_commands(cli, home, theirs, tmp_path):
     assert cli("store", "disconnect", "my-langmem", "--abandon").code == 0 and theirs.has_bytes(BOS)
     assert cli("restore", tmp_path / "all.zip", "--workspace", tmp_path / "new").code == 0
     assert "my-langmem" in cli("store", "list", "--workspace", tmp_path / "new").out
+
+
+@one_system
+@pytest.mark.parametrize("as_owner", [True, False])
+def test_forgetting_a_person_reaches_the_user_of_that_name_unchosen(workspace, theirs, as_owner):
+    theirs.put("cust_7", SECRET)
+    theirs.put("bo", BOS)
+    stores.connect(workspace, theirs.system, theirs.settings, "prod", allow_changes=True)
+    elsewhere, _ = preview(workspace, Request(people=("cust_7",), owner_id=workspace.owner_id("somebody")))
+    shown, apply = preview(workspace, Request(people=("cust_7",), owner_id=as_owner * workspace.owner_id("cust_7")))
+    assert (ticks(elsewhere), ticks(shown), shown.notice) == (set(), {(SECRET, True, "person")}, "")
+    assert apply().waiting == []
+    assert [each.name for each in stores.users_of(workspace, "prod")] == ["bo"]
+
+
+@one_system
+def test_a_value_that_stays_in_another_form_or_a_name_with_a_title_is_not_passed_over(workspace, theirs):
+    theirs.put("ana", "Call 608-555-0142", "陈医生说下周复诊")
+    theirs.put("bo", "Call +1 608 555 0142")
+    stores.connect(workspace, theirs.system, theirs.settings, "prod", allow_changes=True, users=["ana"])
+    assert ticks(preview(workspace, Request(people=("陈静",)))[0]) == {("陈医生说下周复诊", False, "shared")}
+    _, apply = preview(workspace, Request(values=("608-555-0142",)))
+    assert outcomes(apply().checks)["No file of LangMem holds a value's bytes"] is None
+
+
+def test_history_that_is_tied_to_nobody_is_listed_when_a_user_goes():
+    orphan = StoredMemory("1", "Old phone, HIV test negative", place="history")
+    for whole, reasons in ({"ana"}, [("nobody", False)]), (set(), []):
+        found = store_matches.listed([orphan], str, store_matches.Reach({"ana": 0}, whole, 0, str), lambda *_: (), {})
+        assert [(each.reason, each.ticked) for each in found] == reasons
