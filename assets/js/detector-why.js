@@ -93,7 +93,7 @@ export function asking(tab) {
       emit("labels");
     };
     fill(list, !pins.length ? empty(t("No words are listed. Ask why about some, then choose Always hide or Never hide."))
-      : table([t("Words"), t("Order"), t("Who"), ""], pins.map((pin) => [h("span.words", { dir: "auto" }, pin.text),
+      : table([t("Words"), t("List"), t("Who"), ""], pins.map((pin) => [h("span.words", { dir: "auto" }, pin.text),
         pin.hide ? [t("Always hide"), " ", typeBadge(pin)] : t("Never hide"), pin.author, may("manage") && button(t("Remove"), remove(pin.id), "quiet.link")])));
   }
 

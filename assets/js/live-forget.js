@@ -31,9 +31,9 @@ export async function forgetOwner(call, owner_id) {
       return preview({ ...choices, listed: going, spared: staying });
     };
     fill(body, h("p.words", t("All that is held for {owner} goes, and this cannot be undone:", { owner: plan.people[0] })),
-      h("ul.goes", h("li", t("{n} message, with all that the memory drew from it|{n} messages, with all that the memory drew from them", { n: plan.messages })),
+      h("ul.goes", plan.messages > 0 && h("li", t("{n} message, with all that the memory drew from it|{n} messages, with all that the memory drew from them", { n: plan.messages })),
         h("li", t("{n} value in their vault|{n} values in their vault", { n: plan.vault })), h("li", t("their requests on this tab"))),
-      hint(t("Other owners' memories stay as they are. If this owner writes again, what is new is recorded.")),
+      hint(t("Other owners' memories stay as they are. If this owner writes again, their id and their old private messages become [forgotten]; what is new is sent and kept as usual.")),
       systems.map((each) => listingCard(each, tick, (most) => preview({ ...choices, most }))));
   }
 

@@ -115,11 +115,12 @@ export class SpanCard {
   /** Deleting a label corrects one place, and the detector may find the words again in the next message. */
   async neverHide() {
     const { value: text, row } = this.editor;
+    const lasts = row.role === "system"; // A system prompt is nobody's.
     this.dismiss();
-    const warning = [h("p.words.clamped", h("b", text)), h("p", t("These words will go to the cloud in clear, for every owner, now and later. The Detector tab lists them."))];
+    const warning = [h("p.words.clamped", h("b", text)), h("p", t("These words will go to the cloud in clear, for every owner. Undo does not reach this: take them off the list on the Detector tab, under “Why missed?”.")),
+      !lasts && hint(t("The entry is forgotten together with this message. To keep it, put the words under “allow” in policy.toml."))];
     if (!(await confirmed(t("Never hide"), warning, t("Never hide")))) return;
-    // An entry is forgotten with the message that it came from. A system prompt is nobody's, so its entries last.
-    toast(pinned(await this.editor.call("pin", { text, hide: false, message: row.role === "system" ? 0 : row.id }), false));
+    toast(pinned(await this.editor.call("pin", { text, hide: false, message: lasts ? 0 : row.id }), false));
     await this.editor.goTo(this.editor.id, {}, false);
     emit("labels");
   }

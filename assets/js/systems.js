@@ -1,4 +1,4 @@
-// "In a memory system": what one holds of the open conversation, beside the restored view. Any system is drawn alike.
+// "Send a masked copy": what one holds of the open conversation, beside the restored view. Any system is drawn alike.
 import { button, card, checkbox, confirmed, empty, field, fill, h, hint, latest, select, table, toast } from "./dom.js";
 import { dumpCard } from "./dump.js";
 import { placeName } from "./listings.js";

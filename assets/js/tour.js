@@ -9,20 +9,20 @@ const [HEALTH, GROUP] = ["Living with diabetes", "A secret in a group chat"];
 const steps = (call) => [
   {
     title: t("What is private here?"),
-    text: t("The first column colours each private span by the harm it can do, from PL1 to PL4. Click one to see what it is and why it was found."),
+    text: t("“Original” colours each private span by the harm it can do, from PL1 to PL4. Click one to see what it is and why it was found."),
     tab: "inspect",
     subject: "[data-view=original]",
   },
   {
     title: t("What does the cloud get?"),
-    text: t("Only the middle column. The level is now PL3, so names leave in clear. Even a placeholder tells its type: try Untyped and Irreversible above."),
+    text: t("Only the text under “What the cloud sees”. The level is now PL3, so names leave in clear. Even a placeholder tells its type: try Untyped and Irreversible above."),
     level: "PL3",
     tab: "inspect",
     subject: "[data-view=cloud]",
   },
   {
     title: t("Put a miss right"),
-    text: t("Whatever has no label leaves in clear. Select some words in the first column and choose a type: the cloud's view changes at once, and Undo takes it back."),
+    text: t("Whatever has no label leaves in clear. Select some words under “Original” and choose a type: the cloud's view changes at once, and Undo takes it back."),
     tab: "inspect",
     subject: "[data-view=original]",
   },

@@ -35,6 +35,8 @@ def blocks_of(
             blocks += blocklist.short_form_blocks(form, family, owner_id) if owner_id not in person.owners else []
     for id, digest in sorted(_digests(workspace, found, messages, conversation_of)):
         blocks.append(blocklist.message_block(digest, scope and conversation_of[id].owner_id))
+    for owner_id in sorted({id for person in found.people for id in person.owners}):
+        blocks += [blocklist.message_block(each, scope) for each in workspace.store.traffic.unrecorded(owner_id)]
     for id, ranges in sorted(found.statements.items()):
         content = messages[id].content
         owner_id = 0 if is_distinctive(content) and not scope else conversation_of[id].owner_id

@@ -30,7 +30,8 @@ def after_pruning(workspace: Workspace, plan: Plan) -> list[Check]:
     ]
     if plan.owners:
         kept = len(store.erasure.vault_values(owner_ids=plan.owners))
-        checks.append(counted_check("The vault of each forgotten owner is empty", kept, "Values left"))
+        detail = tally("Values left", kept) if kept else tally("Values erased", plan.vault_values)
+        checks.append(Check("The vault of each forgotten owner is empty", not kept, detail))
     if telling := [value for value in plan.values if not is_very_short(value)]:
         checks.append(
             counted_check(_NOT_IN_SCOPE if scope else _NOWHERE, _holders(workspace, plan, telling), "Texts that do")

@@ -8,6 +8,8 @@ from inspector.store.database import Tables, among, now
 
 Swaps = tuple[tuple[int, int, str, str], ...]
 """The start, the end and the level of each range of a message that the cloud got otherwise, and what it got there."""
+UNRECORDED = '"unrecorded"'
+"""The note on a private turn that was not stored. Erasing its owner blocks it, as it would a stored message."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,11 @@ class Traffic(Tables):
     def add_notes(self, owner_id: int, notes: Mapping[str, str]) -> None:
         rows = [{"owner_id": owner_id, "digest": digest, "time": now(), "note": note} for digest, note in notes.items()]
         self._db.insert("reply_notes", rows)
+
+    def unrecorded(self, owner_id: int) -> list[str]:
+        """The digests of the private turns that were sent and not stored."""
+        sql = "SELECT DISTINCT digest FROM reply_notes WHERE owner_id = ? AND note = ? ORDER BY 1"
+        return self._db.column(sql, owner_id, UNRECORDED)
 
     def idle_messages(self, time: str) -> list[int]:
         """The recorded messages that no request has sent since then."""

@@ -65,7 +65,7 @@ def build(deployment: Deployment) -> None:
             Panel(deployment, "receipts", [receipts, receipt_file, start_audit, audit_result, lift_block, *of_steps])
         with gr.Tab("In the model", id="unlearning"):
             unlearning.build(deployment)
-        with gr.Tab("In a memory system", id="systems"):
-            systems.build(deployment)
         with gr.Tab("Your stores", id="stores"):
             stores.build(deployment)
+        with gr.Tab("Send a masked copy", id="systems"):
+            systems.build(deployment)

@@ -1,4 +1,4 @@
-"""The Forget tab's "In a memory system": what we sent there beside the restored view, and a loaded dump's graph."""
+"""The Forget tab's "Send a masked copy": what we sent there beside the restored view, and a loaded dump's graph."""
 
 from functools import partial
 from typing import Annotated

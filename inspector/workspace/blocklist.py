@@ -164,15 +164,20 @@ class Blocklist:
         known_by = (*digests, *map(self.content_digest, set(texts))) if self._loaded().scopes else ()
         return any(self.has_message(digest, owner_id) for digest in known_by)
 
-    def find(self, text: str, owner_id: int = 0) -> list[Range]:
-        """Where a forgotten value stands in any form, and each statement that was forgotten, or whose person was."""
+    def find(self, text: str, owner_id: int = 0, *, names_alone: bool = False) -> list[Range]:
+        """Where a forgotten value stands in any form, and each statement that was forgotten, or whose person was.
+
+        With `names_alone`, what is said of a forgotten person stays.
+        """
         found = [each for hashes in self._for(owner_id, text) for each in scan(text, hashes)]
         if not found:
             return []
         names = {(start, end) for start, end, block in found if block.means and not _is_other(text, start, end, block)}
         ranges = {(start, end) for start, end, block in found if not block.means}
         named = outside_marks(text, names)
-        return outside_marks(text, sorted(ranges.union(statements_about(text, named) if named else ())))
+        return outside_marks(
+            text, sorted(ranges.union(statements_about(text, named) if named and not names_alone else named))
+        )
 
     def _values(self, text: str, owner_id: int) -> Iterator[tuple[int, int, Block]]:
         """The forgotten values and full names. A part of a name proves nothing: it may be somebody else's."""

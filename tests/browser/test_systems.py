@@ -11,7 +11,7 @@ from inspector.systems import registry
 
 def in_mem0(page):
     tab(page, "Forget")
-    tab(page, "In a memory system")
+    tab(page, "Send a masked copy")
     return page.locator("#systems-panel")
 
 

@@ -98,7 +98,20 @@ def test_only_the_vault_is_kept_if_the_policy_says_so(proxy, cloud, workspace, p
     assert sent(cloud) == ["Is <Password_1> good?"]
     plan = live.erasure_of(proxy.session, workspace.owner_id("me"))
     forget(proxy.session, plan.request, plan.digest)
+    proxy.say("Knitting is fun. My password is zq7-x9v2", "Hello again")
+    assert sent(cloud) == ["[forgotten]", "Hello again"]
     assert (plan.vault_values, workspace.store.erasure.vault_values()) == (1, [])
+    assert all(check.passed for check in audit(workspace))
+
+
+def test_an_owner_who_comes_back_loses_only_their_name(proxy, cloud, workspace):
+    proxy.say("Hello", user="nina")
+    proxy.recorded()
+    forgotten(workspace, people=("nina",), owner_id=workspace.owner_id("nina"))
+    proxy.say("Hi, this is Nina, when do you open on Sunday?", user="nina")
+    assert sent(cloud) == ["Hi, this is [forgotten], when do you open on Sunday?"]
+    assert proxy.recorded()[0].messages[0].content == sent(cloud)[0]
+    assert all(check.passed for check in audit(workspace))
 
 
 def test_forgetting_an_owner_takes_their_traffic_and_leaves_the_apps_prompt_working(proxy, cloud, workspace):

@@ -8,6 +8,7 @@ from inspector.forgetting.plan import plan_forgetting
 from inspector.forgetting.targets import Request
 from inspector.service.traffic.outbound import current_policy
 from inspector.workspace import Workspace
+from inspector.workspace.traffic import drop_traffic_memory
 
 AUTHOR = "keep_days"
 
@@ -28,5 +29,6 @@ def expire(workspace: Workspace, time: str, report: Progress) -> None:
             execution.begin(workspace, request, plan_forgetting(workspace, request).digest, AUTHOR)
         with workspace.writing():
             traffic.delete_older(time)
+        drop_traffic_memory(workspace)
     if ids:
         execution.finish(workspace, report)

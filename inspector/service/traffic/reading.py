@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from inspector.core.conversation import LabelSet, Message, Span, is_name
-from inspector.core.cutting import MARK
+from inspector.core.cutting import MARK, Cut
 from inspector.core.frequency import is_common
 from inspector.core.in_force import uncovered
 from inspector.core.matcher import spellings
@@ -45,8 +45,7 @@ class Reading:
         missing = [at for at in range(len(texts)) if at not in self._seen]
         self._restored = {at: self._restored_in(texts[at]) for at in missing}
         self._fresh = self._stored(missing)
-        cut = workspace.blocklist.cut
-        self._contents = {at: cut(texts[at].content, self.line.owner_id) for at in missing if at not in self._fresh}
+        self._contents = {at: self._cut(texts[at].content) for at in missing if at not in self._fresh}
         self._found: dict[int, LabelSet] = {}
         self._values: dict[int, list[Value]] = {}
 
@@ -56,6 +55,12 @@ class Reading:
         for text in self._texts:
             place = text.place
             yield next(of_turns) if place.kind == "turn" else blocklist.digest(self.line.uuid, *place[:3], text.content)
+
+    def _cut(self, text: str) -> str:
+        """An owner who was erased and comes back loses only their name: "This is Nina, when do you open?" is new."""
+        blocklist, owner_id = self._workspace.blocklist, self.line.owner_id
+        has_returned = blocklist.cut_name(self._owner, owner_id) != self._owner
+        return Cut(text, blocklist.find(text, owner_id, names_alone=has_returned)).text
 
     def _restored_in(self, text: Text) -> tuple[Span, ...] | None:
         """None unless the text is exactly what the proxy gave this owner as a reply."""

@@ -11,10 +11,11 @@ from inspector.core.errors import sentence_of
 from inspector.core.taxonomy import Level
 from inspector.core.text import well_formed
 from inspector.forgetting.execution import receipts
+from inspector.forgetting.targets import is_distinctive
 from inspector.service.traffic.exchange import Exchange, Sending
 from inspector.store.bulk_import import NewConversation
 from inspector.store.database import now
-from inspector.store.traffic import ExchangeRow, Swaps
+from inspector.store.traffic import UNRECORDED, ExchangeRow, Swaps
 from inspector.workspace import Workspace
 from inspector.workspace.traffic import TITLE, Line, drop_traffic_memory, traffic_memory
 
@@ -143,12 +144,23 @@ def _entry(workspace: Workspace, exchange: Exchange) -> _Entry | None:
         )
         return turn if records and is_fit else turn._replace(digest="")
 
-    sent = [kept(turn, not is_behind) for turn in exchange.sent]
-    if not status:
-        return _Entry(exchange, status, sent, [], [], {})
-    lost = [each for each in exchange.lost if not blocklist.find(each, owner_id)]
-    received = [kept(turn, False) for turn in exchange.received()]
-    return _Entry(exchange, status, sent, received, lost, exchange.notes)
+    replies, lost = (exchange.received(), exchange.lost) if status else ([], [])
+    notes = dict(exchange.notes) if status else {}
+    if not exchange.policy.proxy.record:
+        private = (each for turn in (*exchange.sent, *replies) for each in _known_by(workspace, turn))
+        notes |= {digest: UNRECORDED for digest in private if digest not in exchange.line.notes}
+    sent, received = [kept(turn, not is_behind) for turn in exchange.sent], [kept(turn, False) for turn in replies]
+    return _Entry(
+        exchange, status, sent, received, [each for each in lost if not blocklist.find(each, owner_id)], notes
+    )
+
+
+def _known_by(workspace: Workspace, turn: Sending) -> list[str]:
+    """The digests by which forgetting would block it, if it holds something private."""
+    message = turn.masked.message
+    if not (turn.digest and turn.masked.swaps) or message.role == "system":
+        return []
+    return [turn.digest, *[workspace.blocklist.content_digest(message.content)] * is_distinctive(message.content)]
 
 
 def _store_turns(
