@@ -1,6 +1,5 @@
 """The API as an ASGI app: who may call it, and how it refuses."""
 
-import json
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -10,6 +9,7 @@ from fastapi.responses import JSONResponse
 
 from inspector.api.routes import TOKEN, router
 from inspector.core.errors import sentence_of, status_of
+from inspector.core.text import json_bytes
 from inspector.service.deployment import Deployment
 
 PREFIX = "/api/v1"
@@ -17,8 +17,7 @@ PREFIX = "/api/v1"
 
 class _Json(JSONResponse):
     def render(self, content: Any) -> bytes:
-        """A text may hold half an emoji."""
-        return json.dumps(content, ensure_ascii=False).encode(errors="backslashreplace")
+        return json_bytes(content)
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:

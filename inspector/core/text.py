@@ -1,5 +1,6 @@
 """Finding values in text whatever their width, case or invisible characters, with offsets into the original."""
 
+import json
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -26,6 +27,11 @@ _LATIN_WORD = re.compile("[A-Za-z]+")
 def well_formed(text: str) -> str:
     """The text with U+FFFD for each lone surrogate (half an emoji), which UTF-8 cannot hold. Offsets stay."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def json_bytes(value: object) -> bytes:
+    """In UTF-8, with half an emoji as an escape."""
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 class _Table(dict[int, str]):

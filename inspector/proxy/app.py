@@ -12,10 +12,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from inspector.core.text import json_bytes
 from inspector.masking.wire import request as wire
 from inspector.masking.wire.reply import object_in
 from inspector.masking.wire.streams import stream_of
-from inspector.proxy.events import Events, encoded
+from inspector.proxy.events import Events
 from inspector.proxy.incoming import Refusal, body_of, error_body, error_response, header, parsed
 from inspector.proxy.upstream import FLAGS, Provider, Upstream, returned_headers
 from inspector.service.deployment import Deployment
@@ -167,7 +168,7 @@ class _Call:
             if not is_success or not (reply := object_in(text)) or not (copy := object_in(text)):
                 return body
             exchange.reply.restore_whole(reply, copy)
-            return body if reply == copy else encoded(reply)
+            return body if reply == copy else json_bytes(reply)
 
         return await self._restored(exchange, body, restore)
 

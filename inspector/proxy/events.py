@@ -1,18 +1,14 @@
 """Server-sent events on their way back. One in which nothing is restored passes byte for byte."""
 
-import json
 import re
 from collections.abc import Iterator
 
+from inspector.core.text import json_bytes
 from inspector.masking.wire.reply import object_in
 from inspector.masking.wire.request import Json
 from inspector.masking.wire.streams import Stream
 
 _END = re.compile(rb"\r\n\r\n|\n\n|\r\r")
-
-
-def encoded(value: Json) -> bytes:
-    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 class Events:
@@ -37,7 +33,7 @@ class Events:
 
     def written(self, event: Json) -> bytes:
         name = f"event: {event.get('type', 'error')}\n".encode() if self._are_named else b""
-        return name + b"data: " + encoded(event) + b"\n\n"
+        return name + b"data: " + json_bytes(event) + b"\n\n"
 
     def _restored(self, raw: bytes) -> Iterator[bytes]:
         lines = raw.splitlines()
@@ -54,5 +50,5 @@ class Events:
             yield from map(self.written, added)
             if event != object_in(data):
                 others = [line for line in lines if line and not line.startswith(b"data:")]
-                raw = b"\n".join([*others, b"data: " + encoded(event), b"", b""])
+                raw = b"\n".join([*others, b"data: " + json_bytes(event), b"", b""])
         yield raw

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from inspector.core.text import json_bytes
 from inspector.masking.restore import Piece, Restorable, Restorer, pieces
 from inspector.masking.vault import Entry
 
@@ -102,5 +103,4 @@ def _decoded(text: str) -> str:
 
 def _escaped(piece: Piece) -> Piece:
     """Half an emoji stays an escape: its other half may come with the next chunk."""
-    text = json.dumps(piece.text, ensure_ascii=False)[1:-1]
-    return replace(piece, text=text.encode(errors="backslashreplace").decode())
+    return replace(piece, text=json_bytes(piece.text).decode()[1:-1])
