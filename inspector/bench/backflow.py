@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from inspector.core.conversation import Conversation, Message
 from inspector.core.cutting import MARK
+from inspector.retrieval.passage import Backend
 from inspector.service.ingest import store
 from inspector.unlearning.lessons import Lesson
 from inspector.unlearning.probing import gives_away
@@ -84,7 +85,10 @@ def _loop(workspace: Workspace, secrets: Sequence[Lesson], model: Completions) -
 
 def _retrieve(workspace: Workspace, secrets: Sequence[Lesson]) -> list[list[str]]:
     """For each secret's cue, the best of its owner's messages."""
-    hits = (index_of(workspace, workspace.owner_id(each.owner)).search(each.cue, most=_HITS) for each in secrets)
+    hits = (
+        index_of(workspace, workspace.owner_id(each.owner)).candidates(each.cue, Backend.BM25, _HITS)
+        for each in secrets
+    )
     return [[hit.passage.text for hit in found] for found in hits]
 
 
