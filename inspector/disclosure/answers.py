@@ -87,7 +87,7 @@ class Quoter:
 
     def search(self, asked: str, most: int) -> list[Sequence[Decision]]:
         """What is heard of the best messages, however poorly they fit, for a language model to judge."""
-        return [self._of(hit.passage.id) for hit in self._index.search(asked, self._backend, most)]
+        return [self._of(hit.passage.id) for hit in self._index.candidates(asked, self._backend, most)]
 
     def _is_known(self, name: str) -> bool:
         return not terms(name) or any(map(self._index.holds, terms(name))) or bool(self._directory.named(name))

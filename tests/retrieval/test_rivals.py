@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from endpoints import completion, endpoint
 from making import records
+from systems import memobase_stand_in
 
 from inspector.systems.registry import SYSTEMS
 
@@ -80,6 +81,17 @@ def test_a_served_system_is_measured_and_left_as_it_was(cli, locomo, served, tmp
     assert records((tmp_path / "out").read_text()) == [{"turns": ["D1:2"]}] * 2
     assert served.seen[0] == "[2023-05-08] Bo: The rent is due on Friday."
     assert ([each["user"] for each in served.held], served.settings["key"]) == (["other"], "k-123")
+
+
+def test_memobase_is_measured_by_the_turns_most_like_its_memories(cli, locomo, tmp_path, monkeypatch):
+    """Against a stand-in for its server."""
+    monkeypatch.setenv("MEMOBASE_API_KEY", memobase_stand_in.KEY)
+    with memobase_stand_in.serving() as server:
+        (tmp_path / "memobase.toml").write_text(f'url = "{server.url}"')
+        options = "--system", "memobase", "--system-config", tmp_path / "memobase.toml", "--detector", "rules"
+        result = cli("bench", "locomo", locomo, *options, "--answers", tmp_path / "out")
+    assert [line["turns"][0] for line in records((tmp_path / "out").read_text())] == ["D1:2"] * 2
+    assert "the turn most like it" in result.out and server.accounts == {}
 
 
 def test_a_failing_system_is_cleaned_up_and_its_words_are_not_passed_on(cli, locomo, served):

@@ -23,7 +23,6 @@ from inspector.memory.graph import links
 from inspector.retrieval.encoder import Embed
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Backend, Hit, Passage
-from inspector.retrieval.reranker import Rerank
 
 ORACLE = "oracle"
 BACKENDS = (Backend.VANILLA, Backend.BM25, Backend.PROFILE, Backend.DENSE, Backend.FUSION, ORACLE)
@@ -44,11 +43,6 @@ class _Delegating(Index):
         allowed = {each.id: each for each in self.passages}
         found = (allowed[each.id] for each in self._search(question, _BEFORE_GATE) if each.id in allowed)
         return [Hit(each, 1 / rank) for rank, each in enumerate(found, 1)][:most]
-
-    def search(
-        self, question: str, backend: Backend = Backend.FUSION, most: int = 10, rerank: Rerank | None = None
-    ) -> list[Hit]:
-        return self.candidates(question, backend, most)
 
 
 class Memory:
