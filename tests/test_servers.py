@@ -23,7 +23,7 @@ MANAGE = set(
     """session.cancel files.access files.export files.owners files.report forget.forget forget.lift_block
     benchmark.freeze benchmark.export costs.measure pins.pin pins.unpin review.split_queue systems.disconnect
     toolbar.my_work uploads.adopt forget.retry forget.pending_steps stores.overview stores.users stores.choose
-    stores.inspect stores.inspected stores.graph""".split()
+    stores.inspect stores.inspected stores.graph live.erasure""".split()
 )
 CONFIGURE = set(
     """files.backup backups.restore_backup costs.measure_answers systems.send training.train training.adopt

@@ -121,3 +121,15 @@ def test_a_teams_server_needs_a_token_which_has_a_role_and_can_be_revoked(
 def test_an_upstream_that_cannot_work_is_refused_at_the_start(cli, options, said):
     result = cli("serve", *options)
     assert (result.code, said in result.err) == (2, True)
+
+
+def test_a_public_server_has_neither_the_api_nor_the_proxy(cli, monkeypatch):
+    def serve(deployment, host, port, routes=()):
+        served.append((deployment.kind, [each.path for each in routes]))
+        deployment.stop()
+
+    served = []
+    monkeypatch.setattr("inspector.ui.server.serve", serve)
+    cli("serve", "--public", "--detector", "rules")
+    cli("serve", "--detector", "rules")
+    assert served == [("public", []), ("own", ["/v1", "/api/v1"])]
