@@ -40,7 +40,7 @@ export function keyboard(editor, card, walk, find) {
     [["Escape"], t("Let go of the span"), () => editor.goTo(editor.id, {}, false)],
     [["/"], t("Find text; Escape then selects the match"), find],
     [["?"], t("List the keys"), () => list()],
-  ];
+  ].filter(([, , step]) => step);
   const shown = (key) => h("kbd", key.replace(/Arrow\w+/, (name) => NAMES[name]).replace("Ctrl+Z", "Ctrl+Shift+z"));
   const list = () => dialog(t("Keys"), table([t("Key"), t("Action")], keys.map(([names, action]) => [names.map(shown), action])));
 
@@ -66,9 +66,9 @@ export function keyboard(editor, card, walk, find) {
 }
 
 /** The line above the messages: the guideline of the span under the cursor, or the keys that help where it is. */
-export function cursorLine({ span, draft }) {
+export function cursorLine({ span, draft }, canFind = true) {
   const key = (name, action) => h("span.key", h("kbd", name), action);
   if (span) return [typeBadge(span), " ", t(site.types[span.type]?.guideline ?? ""), span.source === "echo" && ` ${t("Labelled elsewhere; accepting the message labels it here.")}`];
   if (draft) return [draft.level && [badge(draft.level), " "], key("Enter", t("choose the type")), key("← →", t("another word")), key("Shift+→", t("longer")), key("Esc", t("cancel"))];
-  return [key("j k", t("messages")), key("n p", t("spans")), key("s", t("select a word")), key("/", t("find")), key("a", t("accept")), key("?", t("all keys"))];
+  return [key("j k", t("messages")), key("n p", t("spans")), key("s", t("select a word")), canFind && key("/", t("find")), key("a", t("accept")), key("?", t("all keys"))];
 }

@@ -65,13 +65,13 @@ export class ExchangeView {
     this.closed = closed;
     const list = (this.#list = new MessageList(this.#scroller, (/** @type {number[]} */ ids) => this.#rows(ids), (/** @type {Row} */ row) => this.#draw(row)));
     const editorsCall = (/** @type {string} */ name, /** @type {any} */ values) => (name === "next_with_spans" ? this.#nextWithSpans(values) : call(name, values));
-    const moved = () => (this.#card.draw(), fill(this.#cursor, cursorLine(editor)));
+    const moved = () => (this.#card.draw(), fill(this.#cursor, cursorLine(editor, false)));
     const visit = (/** @type {{ message: number, start: number, end: number }} */ to) =>
       (list.ids.includes(to.message) ? editor.goToRange(to.message, to) : toast(t("That changed a message outside this request.")));
     /** @type {any} */
     const editor = (this.#editor = new Editor(list, editorsCall, moved, visit));
     this.#card = new SpanCard(editor);
-    this.keys = keyboard(editor, this.#card, { skip() {}, follow() {} }, () => {});
+    this.keys = keyboard(editor, this.#card, { skip() {}, follow() {} }, null);
     attach(this.element, editor, this.#card, this.keys, () => shown() && Boolean(this.opened?.outline.length));
     fill(this.element, this.#head, this.#cursor, this.#scroller, this.#card.element);
     on("labels", () => this.opened && shown() && list.refresh());

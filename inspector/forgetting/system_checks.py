@@ -1,6 +1,5 @@
 """The receipt's checks on a memory system. They open it afresh, and then read its files without it."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -9,10 +8,10 @@ from inspector.core.matcher import is_everyday, is_very_short, matcher_of
 from inspector.core.text import finder
 from inspector.core.words import Phrase, joined, tally
 from inspector.forgetting.receipts import Check, counted_check
+from inspector.retrieval.terms import PLACEHOLDER
 from inspector.systems.adapter import Connection, StoredMemory
 from inspector.workspace.mirror import Mirror
 
-_PLACEHOLDER = re.compile(r"<[A-Za-z0-9_]+_[0-9]+[a-z]?>")
 # A long text lies scattered over SQLite's pages, so it is sought in pieces. A shorter one could be there by chance.
 _PIECE, _SHORTEST = 48, 16
 _BY_CHANCE = "Those letters occur, perhaps only inside a longer word, in a field's name or by chance in a vector."
@@ -25,7 +24,7 @@ def _telling(values: Iterable[str]) -> list[str]:
 
 def without_placeholders(text: str) -> str:
     """Every offset stays as it was."""
-    return _PLACEHOLDER.sub(lambda found: "\0" * len(found[0]), text)
+    return PLACEHOLDER.sub(lambda found: "\0" * len(found[0]), text)
 
 
 def holder(values: Sequence[str]) -> Callable[[str], bool]:
