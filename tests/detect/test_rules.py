@@ -82,6 +82,10 @@ Mon mot de passe est «pw|l'été2024», or the password is «pw|C:\new\north9!�
 name,phone,ssn⏎«other|Li Wei»,«phone|608-555-0111»,«ID Number|433-21-9087»
 The password is **«pw|Kelp_901»**.
 我把密码改成了«pw|Qing2024»，IP没变！
+无线密码是«pw|小猫吃鱼88»，连一下
+网盘密码是 «pw|Lu@77#春眠不觉晓» 记好了
+密码是默认的«pw|123456»
+my login is tpike / «pw|Gr33n#Tea t1me»
 邮箱密码是«pw|ａｂｃ１２３４５»。
 The passphrase is «pw|purple cactus rides north».
 Maybe «pw|V3lvet!Moth» would do

@@ -17,6 +17,7 @@ _GIVEN = r"""(?: \b(?: is | was | be | to | just | still | ist | lautet | est | 
 _DESCRIBES = r"[\w-]* (?: ed | ing | ly | [ai]ble | ive | ous | ful | less | proof | tion ) $"
 _PLAIN_WORD = compiled(r"[ ]? (?P<word> [A-Za-zß-ÿ]{1,16}+ | \d{1,4}+ ) (?= [ \n,;)] | [.!?](?!\S) | $ )")
 _ANSWERED = compiled(r"""\b (?: says | gives | shows | throws | returns | (?: fails | loops ) [ ]with ) [ :"]{1,3} $""")
+_SPELLED_ODDLY = compiled(r"[ ] [A-Za-z]{1,12}+ [01345] [A-Za-z]{2,12}+ \d{0,4}+ !? (?= [.,\n] | $ )")
 _LONGEST_PHRASE = 12
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _STATES = frozenset(
@@ -49,6 +50,12 @@ def trim_token(hit: Hit) -> Hit:
     return hit._replace(end=hit.start + len(value))
 
 
+def _trim_spaced(hit: Hit) -> Hit:
+    """A last word with a digit for a letter, as in "P@ss w0rd", is the password's too."""
+    more = None if hit.value[-1:] in ".,;:" else _SPELLED_ODDLY.match(hit.text, hit.end)
+    return hit._replace(end=more.end()) if more else trim_token(hit)
+
+
 def _trim_password(hit: Hit) -> Hit:
     """A password that is given as several plain words goes on until the sentence takes over."""
     if hit.after(2) == "\\n" and not compiled(r""" " | (?<!\w)' """).search(hit.before(400)):
@@ -64,7 +71,7 @@ def _trim_password(hit: Hit) -> Hit:
         words.append(word)
         end = match.end()
     if len(words) < 2 or not compiled(_GIVEN).search(hit.before(10)) or compiled(_DESCRIBES).match(words[0]):
-        return trim_token(hit)
+        return _trim_spaced(hit)
     # "correct horse battery staple", but not "correct according to them" or "case sensitive".
     return hit._replace(end=end) if len(words) >= (4 if words[0] in _STATES else 3) else trim_token(hit)
 
@@ -192,6 +199,23 @@ RULES: tuple[Rule, ...] = (
     ),
     Named("passphrase", "Password", "a passphrase", r"pass[ _-]?phrase | 密码短语", _PHRASE),
     Shape(
+        "chinese_password",
+        "Password",
+        0.95,
+        "It follows the word for a password, and mixes Chinese characters with digits or symbols.",
+        rf"""密[码碼] [ ]? (?: [是为] :? | : ) [ ]?
+        (?P<value> [{HAN}]{{2,8}}+ [A-Za-z]{{0,20}}+ \d [!-+\--~]{{0,40}}+ | [!-~]{{2,40}} [\#@_&$%^] [{HAN}]{{1,8}}+ )
+        (?= [\s,。、] | $ )""",
+        gate="密[码碼]",
+        checks=(
+            unlike(
+                r"(?: 不是 | 还是 | 不要 | 至少 | 默认 | 初始 | 什么 | 多少 | .{0,6}[的是] ) .*",
+                "It is a question or a remark.",
+            ),
+        ),
+        trim=trim_token,
+    ),
+    Shape(
         "command_password",
         "Password",
         0.9,
@@ -222,7 +246,7 @@ RULES: tuple[Rule, ...] = (
         (?P<value> {BOLD_TOKEN} )""",
         gate="[ ]/[ ]",
         checks=_BOLD_SECRET,
-        trim=trim_token,
+        trim=_trim_spaced,
     ),
     Shape(
         "password_look",
