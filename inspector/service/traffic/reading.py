@@ -56,11 +56,13 @@ class Reading:
             place = text.place
             yield next(of_turns) if place.kind == "turn" else blocklist.digest(self.line.uuid, *place[:3], text.content)
 
+    @cached_property
+    def _has_returned(self) -> bool:
+        return self._workspace.blocklist.cut_name(self._owner, self.line.owner_id) != self._owner
+
     def _cut(self, text: str) -> str:
         """An owner who was erased and comes back loses only their name: "This is Nina, when do you open?" is new."""
-        blocklist, owner_id = self._workspace.blocklist, self.line.owner_id
-        has_returned = blocklist.cut_name(self._owner, owner_id) != self._owner
-        return Cut(text, blocklist.find(text, owner_id, names_alone=has_returned)).text
+        return Cut(text, self._workspace.blocklist.find(text, self.line.owner_id, names_alone=self._has_returned)).text
 
     def _restored_in(self, text: Text) -> tuple[Span, ...] | None:
         """None unless the text is exactly what the proxy gave this owner as a reply."""
