@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from secrets import token_hex
 from typing import Any
 
-from inspector.core.errors import InspectorError, ModelError
+from inspector.core.errors import ModelError, foreign_errors_as
 from inspector.retrieval.index import Index
 from inspector.retrieval.passage import Backend, Passage
 from inspector.systems.adapter import Complete, Config, Connection, OutgoingMessage, user_of
@@ -40,7 +40,7 @@ class Rival:
         # A server may have other users, so ours gets a name that nobody has.
         prefix = "" if self.settings is None else f"bench-{token_hex(8)}-"
         user = user_of(_OWNER, prefix)
-        with self._errors(), ExitStack() as stack:
+        with foreign_errors_as(self._failed), ExitStack() as stack:
             if self.settings is None:
                 store = stack.enter_context(self.system.temporary())
             else:
@@ -54,22 +54,13 @@ class Rival:
             store.flush()
             closing = stack.pop_all()
         try:
-            yield self._errors()(_searching(store, user, turns))
+            yield foreign_errors_as(self._failed)(_searching(store, user, turns))
         finally:
-            with self._errors():
+            with foreign_errors_as(self._failed):
                 closing.close()
 
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        """A library's own errors may quote the text."""
-        try:
-            yield
-        except InspectorError:
-            raise
-        except Exception as error:
-            raise ModelError(
-                f"{self.system.title} failed ({type(error).__name__}); check its installation, or that its server runs."
-            ) from None
+    def _failed(self, error: str) -> ModelError:
+        return ModelError(f"{self.system.title} failed ({error}); check its installation, or that its server runs.")
 
 
 def _dated(turn: Passage) -> str:

@@ -3,6 +3,8 @@
 import errno
 import sys
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from inspector.core.words import Phrase
 
@@ -66,6 +68,17 @@ def words_of(error: Exception) -> Phrase:
 def at_place(place: object, error: Exception) -> InputError:
     """An error's cause and remedy, after the file or the place in it that they are about."""
     return InputError(Phrase("{place}: {what}.", place=place, what=words_of(error)))
+
+
+@contextmanager
+def foreign_errors_as(ours: Callable[[str], InspectorError]) -> Iterator[None]:
+    """Replace a library's or a plugin's error, which may quote private text, by `ours` for the name of its type."""
+    try:
+        yield
+    except InspectorError:
+        raise
+    except Exception as error:
+        raise ours(type(error).__name__) from None
 
 
 def sentence_of(error: Exception) -> str:

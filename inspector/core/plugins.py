@@ -7,7 +7,7 @@ from importlib.metadata import EntryPoint, entry_points
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
-from inspector.core.errors import InputError, InspectorError, ModelError
+from inspector.core.errors import InputError, ModelError, foreign_errors_as
 from inspector.core.words import Phrase
 
 T = TypeVar("T")
@@ -47,11 +47,9 @@ class Registry(Generic[T]):
 @contextmanager
 def plugin_errors(name: str) -> Iterator[None]:
     """Turns a plugin's own errors, which may quote private text, into one that names the plugin."""
-    try:
+    with foreign_errors_as(
+        lambda error: ModelError(
+            Phrase("The plugin {name} failed ({error}); update or uninstall it.", name=name, error=error)
+        )
+    ):
         yield
-    except InspectorError:
-        raise
-    except Exception as error:
-        raise ModelError(
-            Phrase("The plugin {name} failed ({error}); update or uninstall it.", name=name, error=type(error).__name__)
-        ) from None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pydantic import TypeAdapter
 
 from inspector.core.endpoint import ReplyError
-from inspector.core.errors import InputError, InspectorError, WorkspaceError
+from inspector.core.errors import InputError, WorkspaceError, foreign_errors_as
 from inspector.core.progress import Progress
 from inspector.core.taxonomy import Level
 from inspector.core.words import Phrase, joined
@@ -100,23 +100,21 @@ class Mirror:
             with self.store.opened(to_change=to_change) as connection:
                 yield connection, self.ledger()
             return
-        with self._lock:
-            try:
-                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with self.system.connect(self.folder) as connection:
-                    yield connection, self.ledger()
-            except InspectorError:
-                raise
-            except Exception as error:  # The library's own words may quote the text.
-                raise WorkspaceError(
-                    Phrase(
-                        "{folder} is open in another program, full or damaged ({error}); close that program, or "
-                        "disconnect {title} and send again.",
-                        folder=self.folder,
-                        error=type(error).__name__,
-                        title=self.title,
-                    )
-                ) from None
+        with self._lock, foreign_errors_as(self._unusable):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self.system.connect(self.folder) as connection:
+                yield connection, self.ledger()
+
+    def _unusable(self, error: str) -> WorkspaceError:
+        return WorkspaceError(
+            Phrase(
+                "{folder} is open in another program, full or damaged ({error}); close that program, or "
+                "disconnect {title} and send again.",
+                folder=self.folder,
+                error=error,
+                title=self.title,
+            )
+        )
 
     def disconnect(self) -> None:
         """Delete our own copy whole, which needs none of its code. In a store, remove what we wrote."""

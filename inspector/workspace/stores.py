@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from inspector.core.errors import InputError, InspectorError, ModelError, WorkspaceError
+from inspector.core.errors import InputError, InspectorError, ModelError, WorkspaceError, foreign_errors_as
 from inspector.core.words import Phrase
 from inspector.systems.adapter import Config, Connection, StoredMemory
 from inspector.systems.registry import SYSTEMS, System
@@ -105,20 +105,19 @@ class ConnectedStore:
             raise InputError(
                 Phrase("{title} is connected read-only; allow changes to it first.", title=self.title),
             )
-        try:
+        with foreign_errors_as(self._unreachable):
             config = Config(with_keys(self.entry.settings), not to_change, changes_allowed=self.entry.allows_changes)
             with self.workspace.systems_lock, self.system.open(config) as connection:
                 yield connection
-        except InspectorError:
-            raise
-        except Exception as error:
-            raise ModelError(
-                Phrase(
-                    "{title} is down, busy or open in another program ({error}); check it and its configuration.",
-                    title=self.title,
-                    error=type(error).__name__,
-                )
-            ) from None
+
+    def _unreachable(self, error: str) -> ModelError:
+        return ModelError(
+            Phrase(
+                "{title} is down, busy or open in another program ({error}); check it and its configuration.",
+                title=self.title,
+                error=error,
+            )
+        )
 
 
 def is_item_key(text: str) -> bool:
